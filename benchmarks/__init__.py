@@ -1,0 +1,1 @@
+"""Speed, memory and fidelity figures. Each module has a `main(home)`."""

@@ -1,0 +1,23 @@
+"""The entry point. `run` and `hook` start for every command and prompt, so they go past click."""
+
+import sys
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments[:2] == ["run", "--"] and len(arguments) > 2:
+        from threescore.shell.run import run
+
+        sys.exit(run(arguments[2:]))
+    if arguments[:1] == ["hook"] and "--help" not in arguments:
+        from threescore.agents.live.dispatch import handle
+
+        sys.exit(handle(arguments[1:]))
+
+    from threescore.cli.root import main as cli_main
+
+    cli_main(arguments)
+
+
+if __name__ == "__main__":
+    main()

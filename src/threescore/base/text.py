@@ -1,0 +1,29 @@
+"""Making untrusted text safe to print and to store."""
+
+_DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_VISIBLE = {
+    **{code: chr(0x2400 + code) for code in range(0x20) if chr(code) not in "\n\t"},
+    **dict.fromkeys((*range(0x7F, 0xA0), *_DIRECTION_OVERRIDES), "\ufffd"),
+}
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which neither UTF-8 nor SQLite can hold."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def printable(text: str) -> str:
+    """Show control characters as symbols, so that text cannot drive the terminal."""
+    return well_formed(text).replace("\r\n", "\n").translate(_VISIBLE)
+
+
+def one_line(text: str, width: int) -> str:
+    """Printable text on one line of at most `width` characters."""
+    flat = printable(" ".join(text[: width * 8].split()))
+    return flat if len(flat) <= width else flat[: width - 1].rstrip() + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,1 @@
+"""Runs agents on suites and turns the attempts into evidence."""

@@ -1,0 +1,1 @@
+"""Verdict files: loading, validation and standing."""

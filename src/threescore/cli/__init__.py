@@ -1,0 +1,1 @@
+"""The commands. Each module parses arguments and prints; the work is done below."""

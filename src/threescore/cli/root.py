@@ -1,0 +1,114 @@
+"""The `threescore` command: finds a subcommand, and turns every failure into a plain message."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from threescore import __version__
+from threescore.base.errors import ThreescoreError
+from threescore.base.text import printable
+
+# section: {command: (module, summary)}. A module is imported only when its command runs.
+SECTIONS = {
+    "Prompts": {
+        "pulse": ("pulse", "First-try wins, and the habit worth changing (the default)."),
+        "web": ("web", "Pulse in the browser."),
+        "demo": ("demo", "Pulse on sample history."),
+        "prompt": ("prompt", "Score and explain one prompt."),
+        "tasks": ("tasks", "List tasks."),
+    },
+    "Sessions": {
+        "install": ("install", "Add threescore's hooks to your agents."),
+        "uninstall": ("install", "Take the hooks out again."),
+        "doctor": ("doctor", "Check logs, hooks and settings, and name each fix."),
+        "run": ("run", "Run a command and print a faithful summary."),
+        "summarize": ("run", "Summarise output that is on stdin."),
+        "show": ("run", "Print the raw output behind a summary."),
+        "score": ("score", "A session's score, with its breakdown."),
+        "savings": ("savings", "What summaries saved, or would have saved."),
+        "cost": ("cost", "Tokens and list-price cost."),
+        "hook": ("install", "What the installed hooks call."),
+    },
+    "Your data": {
+        "sync": ("data", "Read what is new in the agents' logs."),
+        "export": ("data", "Everything stored, as JSON Lines."),
+        "forget": ("data", "Delete stored data for good."),
+    },
+    "Teams": {
+        "submit": ("submit", "Send your figures to a team server."),
+        "server": ("server", "Run the team server and manage its tokens."),
+    },
+    "Agents": {
+        "bench": ("bench", "Run agents on suites, compare them, and make suites."),
+        "verdict": ("verdict", "Keep and publish a catalogue of Verdict Scores."),
+    },
+}
+_MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"threescore.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in commands.items()])
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own_options = ("-h", "--help", "--version")
+        means_pulse = not args or (args[0].startswith("-") and args[0] not in own_options)
+        return super().parse_args(
+            ctx, ["pulse", *args] if means_pulse and not ctx.resilient_parsing else args
+        )
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="threescore %(version)s")
+def threescore() -> None:
+    """Score your prompts, your coding agent's sessions and the agent itself.
+
+    \b
+    Examples:
+      threescore --since 7d
+      threescore prompt "fix the rate limiter"
+      threescore run -- pytest
+    """
+
+
+def main(arguments: Sequence[str]) -> None:
+    try:
+        exit_code = threescore.main(arguments, prog_name="threescore", standalone_mode=False)
+        sys.stdout.flush()
+    except ThreescoreError as error:
+        _fail(error.cause, error.fix, error.exit_code)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # Python flushes stdout again on the way out, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}.", "Check the path, its permissions and the free space.", 1)
+    sys.exit(exit_code if isinstance(exit_code, int) else 0)
+
+
+def _fail(cause: str, fix: str, exit_code: int) -> None:
+    click.echo(printable(f"Error: {cause}\n{fix}".rstrip()), err=True)
+    sys.exit(exit_code)

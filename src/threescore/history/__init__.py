@@ -1,0 +1,1 @@
+"""The local store: sync from logs and the journal, and queries."""

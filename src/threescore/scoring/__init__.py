@@ -1,0 +1,1 @@
+"""The formulas. Pure: no model, clock, network or disk."""

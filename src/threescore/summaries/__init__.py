@@ -1,0 +1,1 @@
+"""Command output in, shorter text out. Pure."""

@@ -1,0 +1,1 @@
+"""The submit client, and the server's API and database."""

@@ -1,0 +1,1 @@
+"""Templates, charts and routes for every page."""
