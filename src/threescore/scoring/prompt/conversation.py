@@ -1,0 +1,57 @@
+"""Scoring the turns of one task, in order."""
+
+from collections.abc import Sequence
+
+from threescore.scoring.prompt import rules
+from threescore.scoring.prompt.formula import dimensions_of, length_share, shares_of, total_of
+from threescore.scoring.prompt.iteration import Memory
+from threescore.scoring.prompt.reading import Reading, read
+from threescore.scoring.prompt.result import PromptScore, Signal, Span
+
+_LONGEST_EVIDENCE = 160
+
+
+class Conversation:
+    """Reads each turn once, and remembers only what Iteration needs of it."""
+
+    def __init__(self) -> None:
+        self._memory = Memory()
+
+    def add(self, text: str, *, handoff: bool = False) -> PromptScore:
+        """Score the next turn. A `handoff` is a plan that the agent wrote: an ask with no score."""
+        reading = read(text)
+        if handoff:
+            self._memory.remember(reading)
+            return PromptScore("handoff")
+        if reading.approval:
+            self._memory.accept()
+            return PromptScore("approval")
+
+        turn = self._memory.follow(reading)
+        shares = shares_of(reading.spans, length_share(reading.words))
+        dimensions = dimensions_of(shares, sum(turn.points.values()))
+        total = total_of(dimensions)
+        spans = reading.spans | turn.spans
+        spans["scope.named_file"] = spans.get("context.file_path")
+        signals = [
+            _signal(name, points, spans.get(name), text, reading)
+            for name, points in (shares | turn.points).items()
+        ]
+        return PromptScore(
+            "ask", total, rules.band_of(total), dimensions, tuple(signals), turn.correction, reading.question
+        )
+
+
+def score_prompt(text: str, earlier: Sequence[str] = ()) -> PromptScore:
+    """Score `text` as the turn that follows `earlier` in one task."""
+    conversation = Conversation()
+    for turn in earlier:
+        conversation.add(turn)
+    return conversation.add(text)
+
+
+def _signal(name: str, points: float, span: Span | None, text: str, reading: Reading) -> Signal:
+    if span is None:
+        return Signal(name, f"{reading.words} word{'' if reading.words == 1 else 's'}", 0, 0, points)
+    start, end = span[0], min(span[1], span[0] + _LONGEST_EVIDENCE)
+    return Signal(name, text[start:end], start, end, points)
