@@ -35,7 +35,7 @@ def codes(document):
         ("limitedData", False, True, "dimension_mismatch"),
         ("families__0__summarized", 12, 13, "impossible_totals"),
         ("families__1__savedTokens", 0, -1, "impossible_totals"),
-        ("families__0__commands", MAX_COUNT, MAX_COUNT + 1, "impossible_totals"),
+        ("families__1__commands", MAX_COUNT, MAX_COUNT + 1, "impossible_totals"),
         ("totals__totalCommands", 20.0, 20.5, "impossible_totals"),
     ],
 )

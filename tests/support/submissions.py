@@ -9,7 +9,7 @@ MARCH_FIRST = 1772355600  # 2026-03-01T09:00:00Z
 
 
 def example(**changes):
-    """The published example, with only the required fields. `totals__wastePatterns=2` changes a nested one."""
+    """The published example, with only the required fields. Change one with `totals__wastePatterns=2`."""
     document = {
         "sessionId": "s1",
         "agent": "claude-code",
