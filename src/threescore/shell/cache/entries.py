@@ -1,0 +1,63 @@
+"""The last run of a command in a session and folder. A cache entry that cannot be read is a miss."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.shell import quick_json
+from threescore.shell.places import open_private, remove, writable_folder
+from threescore.shell.records import Record, digest_of, new_id
+
+VERSION = 1
+MAX_BYTES = 8_000_000
+
+
+class Entry(Record):
+    version: int = VERSION
+    cwd: str
+    time: float
+    seconds: float | None
+    exit_code: int | None
+    fingerprint: str
+    failures: list[list[str]]  # [identity, name] of each.
+    raw_id: str = ""
+    # The rest is for a replay, and empty where there can be none.
+    raw_digest: str = ""
+    proof: str = ""
+    references: list[str]  # Paths outside the project that its files point to.
+    recent: list[list[str]]  # [path, digest of content] of files too new for their times to be trusted.
+    proof_seconds: float = 0.0
+
+
+def entry_name(session: str, cwd: str, command: str) -> str:
+    return digest_of(session, cwd, command)
+
+
+def load_entry(name: str) -> Entry | None:
+    """Only from where this process would write, so a sandbox's entries are never believed outside it."""
+    try:
+        return read_entry(os.path.join(writable_folder("cache"), name))
+    except OSError:
+        return None
+
+
+def read_entry(path: str) -> Entry | None:
+    try:
+        with open(path, encoding="ascii", opener=open_private) as file:
+            entry = Entry.from_json(dict(quick_json.loads(file.read(MAX_BYTES))))
+    except (OSError, ValueError, TypeError):
+        return None
+    pairs = entry.failures + entry.recent
+    is_sound = all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs)
+    return entry if entry.version == VERSION and is_sound else None
+
+
+def save_entry(name: str, entry: Entry) -> None:
+    folder = writable_folder("cache")
+    scratch = os.path.join(folder, f"{new_id()}.tmp")
+    try:
+        with open(scratch, "x", encoding="ascii", opener=open_private) as file:
+            file.write(quick_json.dumps(entry.to_json()))
+        os.replace(scratch, os.path.join(folder, name))
+    finally:
+        remove(scratch)

@@ -1,0 +1,44 @@
+"""A quick look at whether a project's own files have changed. It finds waste; it never allows a replay."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.base.folders import data_folder
+from threescore.shell.places import project_root, spool_name
+from threescore.shell.records import digest_of
+
+MAX_FILES = 10_000
+
+# What tools write for their own use, which changes no result.
+TOOL_CACHES = frozenset(
+    "__pycache__ .mypy_cache .ruff_cache .pytest_cache .eslintcache .stylelintcache .DS_Store".split()  # noqa: SIM905
+)
+HISTORY = frozenset((".git", ".hg", ".jj"))
+# Too large to walk for every command. Installing or removing a package changes the folder's own time.
+_DEPENDENCIES = frozenset(("node_modules", "site-packages", "vendor"))
+_BY_PRODUCTS = frozenset((".cache", ".coverage", ".gradle", ".hypothesis", ".next", ".tox", "target"))
+
+
+def workspace_state(cwd: str) -> str:
+    """Empty, for unknown, if the project is too large or cannot be read."""
+    skipped = TOOL_CACHES | HISTORY | _BY_PRODUCTS | {spool_name()}
+    ours = data_folder()
+    folders = [project_root(cwd)]
+    seen: list[str] = []
+    try:
+        for folder in folders:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name in skipped or entry.path == ours:
+                        continue
+                    if entry.is_dir(follow_symlinks=False) and entry.name not in _DEPENDENCIES:
+                        folders.append(entry.path)
+                    else:
+                        found = entry.stat(follow_symlinks=False)
+                        seen.append(f"{entry.path} {found.st_size} {found.st_ctime_ns}")
+                    if len(seen) + len(folders) > MAX_FILES:
+                        return ""
+    except OSError:
+        return ""
+    return digest_of("\0".join(sorted(seen)))

@@ -1,0 +1,96 @@
+"""The raw output behind summaries: a plain file for each, and beside it a note of its folder and summary."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.base.folders import data_folder
+from threescore.shell import quick_json
+from threescore.shell.places import existing_folders, open_private, remove, writable_folder, write_all
+from threescore.shell.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_BYTES = 2 * 1024**3
+NOTE_SUFFIX = ".json"
+CHUNK_BYTES = 1 << 20
+_ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
+
+
+class Note(Record):
+    version: int = 1
+    cwd: str
+    answer: str = ""
+
+
+class RawFile:
+    """An output being stored. Every method raises OSError when there is no room for it."""
+
+    def __init__(self, raw_id: str, cwd: str) -> None:
+        self.path = os.path.join(writable_folder("raw"), raw_id)
+        self.size = 0
+        self._cwd = cwd
+        self._descriptor = open_private(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+        self.note("")
+
+    def write(self, chunk: bytes) -> None:
+        if self.size + len(chunk) > MAX_BYTES:
+            raise OSError("The output is too large to store.")
+        write_all(self._descriptor, chunk)
+        self.size += len(chunk)
+
+    def note(self, answer: str) -> None:
+        with open(self.path + NOTE_SUFFIX, "w", encoding="ascii", opener=open_private) as file:
+            file.write(quick_json.dumps(Note(cwd=self._cwd, answer=answer).to_json()))
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+
+def raw_folder() -> str:
+    return os.path.join(data_folder(), "raw")
+
+
+def new_raw_id() -> str:
+    lowest = 10 ** (_ID_DIGITS - 1)
+    return str(lowest + int.from_bytes(os.urandom(8)) % (9 * lowest))
+
+
+def is_raw_id(text: str) -> bool:
+    return len(text) == _ID_DIGITS and text.isascii() and text.isdigit()
+
+
+def find_raw(raw_id: str) -> str | None:
+    if not is_raw_id(raw_id):
+        return None
+    paths = (os.path.join(folder, raw_id) for folder in existing_folders("raw"))
+    return next((path for path in paths if os.path.isfile(path) and not os.path.islink(path)), None)
+
+
+def raw_id_in(text: str) -> str | None:
+    """The stored output that a path or a command line names, if any."""
+    digits = "".join(character if character.isdigit() else " " for character in text[:2_000])
+    return next((word for word in digits.split() if find_raw(word)), None)
+
+
+def read_note(raw_path: str) -> Note | None:
+    try:
+        with open(raw_path + NOTE_SUFFIX, encoding="ascii", opener=open_private) as file:
+            return Note.from_json(dict(quick_json.loads(file.read())))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def remove_raw(path: str) -> bool:
+    remove(path + NOTE_SUFFIX)
+    return remove(path)
+
+
+def chunks_of(path: str, start: int = 0, end: int | None = None) -> Iterator[bytes]:
+    with open(path, "rb", buffering=0) as file:
+        file.seek(start)
+        while chunk := file.read(CHUNK_BYTES if end is None else min(CHUNK_BYTES, end - start)):
+            start += len(chunk)
+            yield chunk
