@@ -1,0 +1,171 @@
+"""Pulse, from tallies. A tally is named counts, so tallies add up across days, machines and people."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from math import sqrt
+
+from threescore.scoring.prompt import band_of
+from threescore.scoring.rounding import round_half_up
+from threescore.scoring.task_figures import TaskFigures
+
+BANDS = ("Pass", "Watch", "Risk")
+DIMENSIONS = ("context", "specific", "scope", "iteration")
+FEWEST_TASKS_TO_COMPARE = 10
+_Z_95 = 1.96
+
+Tally = Counter[str]
+
+
+def tally_of(task: TaskFigures) -> Tally:
+    tally = Tally(tasks=1, open=int(task.open), undated=int(task.undated))
+    for prompt in task.prompts:
+        tally["prompts"] += 1
+        tally["points"] += prompt.score
+        tally[f"prompts.{band_of(prompt.score)}"] += 1
+        for dimension in DIMENSIONS:
+            tally[f"points.{dimension}"] += getattr(prompt, dimension)
+        if prompt.habit:
+            tally[f"habit.{prompt.habit}"] += 1
+            tally[f"gain.{prompt.habit}"] += prompt.habit_points
+    if task.rated:
+        for group in _groups_of(task):
+            tally[f"rated.{group}"] = 1
+            tally[f"wins.{group}"] = int(task.first_try_win)
+        if task.rework_loop:
+            tally["loops"], tally["loops.asks"], tally["loops.corrections"] = 1, task.asks, task.corrections
+    return +tally
+
+
+def _groups_of(task: TaskFigures) -> list[str]:
+    groups = ["all", "changing"] if task.changed_files else ["all"]
+    return groups if task.first_ask_score is None else [*groups, band_of(task.first_ask_score)]
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """`count` of `total`, in percent with a 95% Wilson interval; unknown when `total` is 0."""
+
+    count: int
+    total: int
+    percent: int | None
+    low: int | None
+    high: int | None
+
+    @classmethod
+    def of(cls, count: int, total: int) -> "Rate":
+        if not total:
+            return cls(0, 0, None, None, None)
+        centre = count + _Z_95**2 / 2
+        spread = _Z_95 * sqrt(count * (total - count) / total + _Z_95**2 / 4)
+        low, high = (
+            round_half_up(100 * edge / (total + _Z_95**2)) for edge in (centre - spread, centre + spread)
+        )
+        return cls(count, total, round_half_up(100 * count / total), low, high)
+
+    @property
+    def thin(self) -> bool:
+        return self.total < FEWEST_TASKS_TO_COMPARE
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    monday: date
+    wins: Rate
+
+
+@dataclass(frozen=True, slots=True)
+class Habit:
+    """It was the best change for `prompts` prompts, and would add `points` to each on average."""
+
+    id: str
+    prompts: int
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    tasks: int
+    open_tasks: int
+    undated_tasks: int
+    wins: Rate
+    wins_before: Rate
+    wins_changing_files: Rate
+    wins_by_band: dict[str, Rate]
+    weeks: list[Week]
+    loops: Rate
+    loop_asks: int
+    loop_corrections: int
+    prompts: int
+    mean_score: int | None
+    bands: dict[str, Rate]
+    dimensions: dict[str, int | None]
+    habits: list[Habit]
+
+    @property
+    def change(self) -> int | None:
+        """Percentage points gained on the period before."""
+        if self.wins.percent is None or self.wins_before.percent is None:
+            return None
+        return self.wins.percent - self.wins_before.percent
+
+
+def build_pulse(days: Iterable[tuple[date, Mapping[str, int]]], before: Mapping[str, int]) -> Pulse:
+    """Pulse from a period's tallies, each with its day, and the total of the period before."""
+    by_week: dict[date, Tally] = {}
+    for day, tally in days:
+        by_week.setdefault(day - timedelta(day.weekday()), Tally()).update(tally)
+    total = add_up(by_week.values())
+    prompts = total["prompts"]
+    return Pulse(
+        tasks=total["tasks"],
+        open_tasks=total["open"],
+        undated_tasks=total["undated"],
+        wins=_wins(total, "all"),
+        wins_before=_wins(before, "all"),
+        wins_changing_files=_wins(total, "changing"),
+        wins_by_band={band: _wins(total, band) for band in BANDS},
+        weeks=[Week(monday, _wins(by_week.get(monday, {}), "all")) for monday in _mondays(list(by_week))],
+        loops=Rate.of(total["loops"], total["rated.all"]),
+        loop_asks=total["loops.asks"],
+        loop_corrections=total["loops.corrections"],
+        prompts=prompts,
+        mean_score=_mean(total["points"], prompts),
+        bands={band: Rate.of(total[f"prompts.{band}"], prompts) for band in BANDS},
+        dimensions={name: _mean(total[f"points.{name}"], prompts) for name in DIMENSIONS},
+        habits=_habits(total),
+    )
+
+
+def add_up(tallies: Iterable[Mapping[str, int]]) -> Tally:
+    total = Tally()
+    for tally in tallies:
+        total.update(tally)
+    return total
+
+
+def _wins(tally: Mapping[str, int], group: str) -> Rate:
+    return Rate.of(tally.get(f"wins.{group}", 0), tally.get(f"rated.{group}", 0))
+
+
+def _mean(points: int, prompts: int) -> int | None:
+    return round_half_up(points / prompts) if prompts else None
+
+
+def _mondays(seen: list[date]) -> list[date]:
+    """Every Monday from the first seen to the last, so that an idle week shows as one."""
+    if not seen:
+        return []
+    first = min(seen)
+    return [first + timedelta(weeks=week) for week in range((max(seen) - first).days // 7 + 1)]
+
+
+def _habits(total: Tally) -> list[Habit]:
+    """Best first: the most points over all prompts."""
+    names = [key.removeprefix("habit.") for key in total if key.startswith("habit.") and total[key]]
+    names.sort(key=lambda name: (-total[f"gain.{name}"], name))
+    return [
+        Habit(name, total[f"habit.{name}"], round_half_up(total[f"gain.{name}"] / total[f"habit.{name}"]))
+        for name in names
+    ]

@@ -1,0 +1,79 @@
+"""A task as numbers alone: all that Pulse needs, and all that a team server is told about prompts."""
+
+from dataclasses import dataclass
+
+from threescore.scoring.prompt import PromptScore, best_habit
+from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP, Task, task_score
+
+
+@dataclass(frozen=True, slots=True)
+class PromptFigures:
+    """One scored ask. `habit` is the change that would have added most, and `habit_points` how much."""
+
+    score: int
+    context: int
+    specific: int
+    scope: int
+    iteration: int
+    habit: str | None = None
+    habit_points: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class TaskFigures:
+    """`started` is in Unix milliseconds. `asks` includes handoffs, which have no score and no `prompts`."""
+
+    started: int
+    asks: int
+    corrections: int
+    prompts: tuple[PromptFigures, ...]
+    answered: bool
+    interrupted: bool
+    changed_files: bool
+    open: bool = False
+    undated: bool = False
+    starts_with_handoff: bool = False
+
+    @property
+    def score(self) -> int | None:
+        return task_score([prompt.score for prompt in self.prompts])
+
+    @property
+    def first_ask_score(self) -> int | None:
+        return self.prompts[0].score if self.prompts and not self.starts_with_handoff else None
+
+    @property
+    def rated(self) -> bool:
+        """Whether it counts in the win and loop rates."""
+        return self.asks > 0 and not self.open and not self.undated
+
+    @property
+    def first_try_win(self) -> bool:
+        return self.rated and self.asks == 1 and self.answered and not self.interrupted
+
+    @property
+    def rework_loop(self) -> bool:
+        return self.asks > MOST_ASKS_BEFORE_LOOP and not self.undated
+
+
+def prompt_figures(scored: PromptScore) -> PromptFigures | None:
+    if scored.score is None or scored.dimensions is None:
+        return None
+    habit, points = best_habit(scored) or (None, 0)
+    return PromptFigures(scored.score, *scored.dimensions, habit, points)
+
+
+def task_figures(task: Task, *, may_go_on: bool) -> TaskFigures:
+    first_ask = next((score.kind for score in task.scores if score.kind != "approval"), None)
+    return TaskFigures(
+        started=task.started,
+        asks=task.asks,
+        corrections=task.corrections,
+        prompts=tuple(filter(None, map(prompt_figures, task.scores))),
+        answered=task.answered,
+        interrupted=any(turn.interrupted for turn in task.turns),
+        changed_files=any(turn.changed_files for turn in task.turns),
+        open=may_go_on,
+        undated=task.turns[0].undated,
+        starts_with_handoff=first_ask == "handoff",
+    )
