@@ -1,0 +1,79 @@
+"""Tells what a person typed from what Claude Code wrote in the person's name."""
+
+import re
+
+from threescore.agents.reading.injected import strip_tags
+
+INTERRUPT = "[Request interrupted by user"
+PLAN = "Implement the following plan:"
+
+_ASIDES = ("<command-name>", "<command-message>", "<command-args>", "<bash-input>", "/compact ")
+_INJECTED = (
+    "<local-command-",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<task-notification",
+    "<agent-notification",
+    "<bash-notification",
+    "<teammate-message",
+    "<user-memory-input>",
+    "This session is being continued",
+    "Caveat: The messages below were generated",
+    "Stop hook feedback",
+    "Operation stopped by hook",
+)
+_SHARED_TAGS = (
+    "system-reminder",
+    "ide_opened_file",
+    "ide_selection",
+    "ide_diagnostics",
+    "user-prompt-submit-hook",
+)
+_SLASH_COMMAND = re.compile(r"/[a-z][\w:-]*(?=\s|$)")
+
+_REFUSALS = (
+    "The user doesn't want to",
+    "Permission for this",
+    "Permission to use",
+    "Claude requested permissions",
+    "This command requires approval",
+    "This Bash command contains",
+    "PreToolUse:",
+    "<tool_use_error>",
+)
+_CORRECTION = re.compile(r"(?:the user said|reason for the rejection):\s*", re.IGNORECASE)
+_AFTER_CORRECTION = "\n\nNote: The user's next message"
+_BARE_CORRECTION_VERSIONS = re.compile(r"2\.0\.[12]?\d$")
+_SPOKEN = re.compile(r"\b(?:please|instead|let's|don't|[Ww]ait|I|we)\b")
+
+
+def typed_text(texts: list[str]) -> str:
+    """The person's own words among the text blocks of a record."""
+    stripped = (strip_tags(text, _SHARED_TAGS).strip() for text in texts)
+    return "\n".join(text for text in stripped if text and not text.startswith(_INJECTED))
+
+
+def is_aside(text: str, *, queued: bool = False) -> bool:
+    """A slash command or a shell escape. The queue holds them as typed; elsewhere they are tagged."""
+    if queued:
+        return bool(_SLASH_COMMAND.match(text)) or text.startswith(_ASIDES)
+    return text.startswith(_ASIDES) or bool(_SLASH_COMMAND.fullmatch(text))
+
+
+def was_refused(error: str) -> bool:
+    """Whether a tool call's error says that it never ran."""
+    return error.startswith(_REFUSALS) or "was blocked. For security" in error[:500]
+
+
+def correction_in(error: str, version: str | None) -> str:
+    """What the person said when refusing a tool call, if anything."""
+    if error.startswith(("The user doesn't want to", "Permission ")):
+        marker = _CORRECTION.search(error, 0, 500)
+        return typed_text([error[marker.end() :].partition(_AFTER_CORRECTION)[0]]) if marker else ""
+    # Early 2.0 releases log the words alone, so only their voice tells them from a program's error.
+    is_one_plain_line = (
+        "\n" not in error and ": " not in error and len(error) < 2000 and not was_refused(error)
+    )
+    if is_one_plain_line and _BARE_CORRECTION_VERSIONS.match(version or "") and _SPOKEN.search(error):
+        return error
+    return ""

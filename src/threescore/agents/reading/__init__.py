@@ -1,0 +1,1 @@
+"""What all log readers share. An agent's `logs` module is a `LogReader`."""

@@ -1,0 +1,122 @@
+"""What happened in a session, in the same terms for every agent.
+
+The store keeps these as they are, so a field may be added with a default but never renamed or removed.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+import msgspec
+
+
+class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
+    """Times are Unix milliseconds.
+
+    `id` is the same whenever the event is read again, from whatever file, which makes reading twice
+    harmless. An agent that gives a fork's inherited history new ids names the original in `copy_of`.
+    """
+
+    id: str
+    at: int
+    ended: int = 0
+    subagent: bool = False
+    copy_of: str | None = None
+
+    def updated_by(self, later: Self) -> Self:
+        """What is known after seeing this event a second time. It may change `self`."""
+        later.at, later.ended = min(self.at, later.at), max(self.ended, later.ended)
+        return later
+
+
+class Prompt(Event):
+    """`handoff` marks a plan that the agent wrote; `undated`, a log whose times are only a guess."""
+
+    text: str = ""
+    repo: str | None = None
+    branch: str | None = None
+    handoff: bool = False
+    scripted: bool = False
+    undated: bool = False
+
+
+class Response(Event):
+    """One call of the model. `input` is uncached, `output` includes reasoning, and None is unknown.
+
+    `cache_write_hour` is the part of `cache_write` that is kept for an hour, at a higher price.
+    `acted` is false while the response has said and done nothing.
+    """
+
+    model: str | None = None
+    input: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    output: int | None = None
+    cache_write_hour: int = 0
+    acted: bool = True
+
+    def updated_by(self, later: Self) -> Self:
+        # A response is logged again as it streams, and its counts only grow.
+        kept = later if later._size() > self._size() else self
+        kept.at, kept.ended = min(self.at, later.at), max(self.ended, later.ended, later.at)
+        kept.acted = self.acted or later.acted
+        return kept
+
+    def _size(self) -> int:
+        return (self.input or 0) + (self.cache_read or 0) + (self.cache_write or 0) + (self.output or 0)
+
+
+class Command(Event):
+    """A shell command. `failed` can be known where `exit_code` is not."""
+
+    line: str = ""
+    folder: str | None = None
+    call_id: str | None = None
+    exit_code: int | None = None
+    failed: bool = False
+
+    def updated_by(self, later: Self) -> Self:
+        return self if self.ended and not later.ended else super().updated_by(later)
+
+
+class FileUse(Event):
+    """The agent edited or read a file. `part` tells apart reads of different ranges."""
+
+    action: Literal["edit", "read"] = "read"
+    path: str = ""
+    part: str = ""
+
+
+class Mark(Event):
+    """`interrupt`: the person stopped the agent. `aside`: they used a slash command, which is no turn.
+
+    `activity`: the agent was at work, in a way that no other event shows.
+    """
+
+    kind: Literal["interrupt", "aside", "activity"] = "activity"
+
+
+class Place(Event):
+    """Where a session began, for activity that belongs to no task."""
+
+    repo: str | None = None
+    branch: str | None = None
+
+    def updated_by(self, later: Self) -> Self:
+        return later if (later.subagent, later.at) < (self.subagent, self.at) else self
+
+
+class Withdrawn(Event):
+    """The event with this id did not happen after all: a refused call, a prompt taken out of the queue."""
+
+
+LogEvent = Prompt | Response | Command | FileUse | Mark | Place | Withdrawn
+
+
+def merge_into(known: dict[str, Event], events: Iterable[Event]) -> None:
+    """Add `events` to `known`, by id. A withdrawal is final."""
+    for event in events:
+        earlier = known.get(event.id)
+        if earlier is None or type(event) is Withdrawn:
+            known[event.id] = event
+        elif type(earlier) is type(event):
+            known[event.id] = earlier.updated_by(event)
