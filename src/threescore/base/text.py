@@ -1,6 +1,7 @@
 """Making untrusted text safe to print and to store."""
 
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _VISIBLE = {
     **{code: chr(0x2400 + code) for code in range(0x20) if chr(code) not in "\n\t"},
     **dict.fromkeys((*range(0x7F, 0xA0), *_DIRECTION_OVERRIDES), "\ufffd"),
@@ -27,3 +28,11 @@ def one_line(text: str, width: int) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def spreadsheet_cell(text: str) -> str:
+    """Text that no spreadsheet takes for a formula, even one that splits cells at semicolons."""
+    pieces = printable(" ".join(text.split())).split(";")
+    return ";".join(
+        f"'{piece}" if piece.lstrip('" ').startswith(_FORMULA_STARTS) else piece for piece in pieces
+    )

@@ -1,0 +1,151 @@
+"""Turns stored events into the rows that reports read. It touches no database, so workers can run it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from threescore.agents.reading.events import Command, Event, Place, Response
+from threescore.agents.reading.repositories import repository_name
+from threescore.base.text import one_line
+from threescore.base.times import day_of
+from threescore.history.chunks import StoredSession, all_events, encode_events, own_events
+from threescore.history.timeline import Timeline, lay_out
+from threescore.scoring.prompt import RULES_VERSION
+from threescore.scoring.pulse import tally_of
+from threescore.scoring.task_figures import TaskFigures, task_figures
+from threescore.scoring.tasks import GAP_MS, Task
+
+TITLE_CHARACTERS = 160
+# The context sizes above which some models cost more, largest first.
+PRICE_STEPS = (512_000, 272_000, 256_000, 200_000, 128_000, 100_000, 32_000)
+
+Row = tuple[object, ...]
+
+
+class Derived(msgspec.Struct):
+    """`rows` are by table. `joined` is set when the session's chunks should be replaced by this one."""
+
+    key: int
+    joined: bytes | None
+    stale_at: int | None
+    rows: dict[str, list[Row]]
+
+
+class _Where(NamedTuple):
+    """The columns that filters look at, the same in every table."""
+
+    agent: str
+    day: str
+    repo: str | None
+    repo_name: str | None
+    branch: str | None
+    scripted: bool
+
+
+def derive_families(families: list[list[StoredSession]], now: int) -> list[Derived]:
+    return [derived for family in families for derived in _derive_family(family, now)]
+
+
+def _derive_family(family: list[StoredSession], now: int) -> Iterator[Derived]:
+    merged = {session.key: all_events(session) for session in family}
+    joined = {one.key: encode_events(merged[one.key].values()) for one in family if len(one.chunks) > 1}
+    owned = own_events(merged, {session.key: session.id for session in family})
+    for session in family:
+        derived = Derived(session.key, joined.get(session.key), None, {})
+        events = owned[session.key]
+        if any(type(event) is not Place for event in events):
+            _add_session(derived, session.agent, events, now)
+        yield derived
+
+
+def _add_session(derived: Derived, agent: str, events: list[Event], now: int) -> None:
+    timeline = lay_out(events)
+    rows = derived.rows = {table: [] for table in ("overviews", "tasks", "task_figures", "prompts", "usage")}
+    for index, task in enumerate(timeline.tasks):
+        may_go_on = task is timeline.tasks[-1] and now - task.ended <= GAP_MS and not task.turns[0].undated
+        if may_go_on:
+            derived.stale_at = task.ended + GAP_MS + 1
+        where = _where(agent, task.started, task.repo, task.branch, all(turn.scripted for turn in task.turns))
+        _add_task(rows, (derived.key, index + 1), where, task, task_figures(task, may_go_on=may_go_on))
+        rows["usage"] += _usage_rows((derived.key, index + 1), where, timeline.events_in(index))
+    where = _where_session_is(agent, timeline, events[0].at)
+    rows["usage"] += _usage_rows((derived.key, None), where, timeline.outside_tasks)
+    ended = max(max(event.at, event.ended) for event in events)
+    commands = sum(type(event) is Command for event in events)
+    rows["overviews"].append((derived.key, *where, events[0].at, ended, commands, 0))
+
+
+def _where(agent: str, at: int, repo: str | None, branch: str | None, scripted: bool) -> _Where:
+    return _Where(agent, day_of(at), repo, repo and repository_name(repo), branch, scripted)
+
+
+def _where_session_is(agent: str, timeline: Timeline, started: int) -> _Where:
+    first = timeline.tasks[0] if timeline.tasks else timeline.place or Place("", started)
+    scripted = [turn.scripted for task in timeline.tasks for turn in task.turns]
+    return _where(agent, started, first.repo, first.branch, bool(scripted) and all(scripted))
+
+
+def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, figures: TaskFigures) -> None:
+    turns = list(zip(task.turns, task.scores, strict=True))
+    first_ask = next((turn for turn, scored in turns if scored.kind != "approval"), task.turns[0])
+    counts = (task.started, task.ended, figures.asks, figures.corrections, figures.score)
+    outcome = (figures.first_try_win, figures.rework_loop, figures.open, figures.undated)
+    course = (figures.answered, figures.interrupted, figures.changed_files)
+    title = one_line(first_ask.text, TITLE_CHARACTERS)
+    rows["tasks"].append((*key, *where, *counts, *outcome, *course, RULES_VERSION, title))
+    encode = msgspec.msgpack.encode
+    rows["task_figures"].append((*key, where.day, encode(figures), encode(dict(tally_of(figures)))))
+    habits = (prompt.habit for prompt in figures.prompts)
+    for number, (turn, scored) in enumerate(turns, 1):
+        habit = None if scored.score is None else next(habits)
+        rows["prompts"].append(
+            (
+                *key,
+                number,
+                turn.at,
+                scored.kind,
+                scored.score,
+                habit,
+                turn.scripted,
+                len(turn.text),
+                turn.text,
+            )
+        )
+
+
+def _usage_rows(key: Row, where: _Where, events: Iterable[Event]) -> Iterator[Row]:
+    """Responses that are priced alike, and known alike, share a row."""
+    groups: dict[tuple[str, str | None, int, bool, bool], list[Response]] = {}
+    for event in events:
+        if type(event) is Response:
+            context = (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
+            alike = (
+                day_of(event.at),
+                event.model,
+                _step_below(context),
+                event.input is None,
+                event.output is None,
+            )
+            groups.setdefault(alike, []).append(event)
+    for (day, model, step, no_input, no_output), group in groups.items():
+        inputs = (
+            sum(response.input or 0 for response in group),
+            sum(response.cache_read or 0 for response in group),
+            sum(response.cache_write or 0 for response in group),
+        )
+        yield (
+            *key,
+            *where._replace(day=day),
+            *(model, step, len(group)),
+            *((None, None, None) if no_input else inputs),
+            sum(response.cache_write_hour for response in group),
+            None if no_output else sum(response.output or 0 for response in group),
+        )
+
+
+def _step_below(context: int) -> int:
+    for step in PRICE_STEPS:
+        if context > step:
+            return step
+    return 0

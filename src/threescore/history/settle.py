@@ -1,0 +1,87 @@
+"""Brings the derived tables up to date with the stored events, the rules and the clock."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import msgspec
+
+from threescore.base.times import now_ms, zone_key
+from threescore.history.chunks import StoredSession, load_family, replace_chunks
+from threescore.history.derive import Derived, derive_families
+from threescore.history.progress import Progress
+from threescore.history.store import Store
+from threescore.history.workers import in_batches, run_in_order
+from threescore.scoring.prompt import RULES_VERSION
+from threescore.scoring.pulse import Tally
+
+# Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
+DERIVATION_VERSION = 1
+_SESSION_TABLES = ("overviews", "tasks", "task_figures", "prompts", "usage")
+_BATCH_BYTES = 1_000_000
+_FEWEST_SESSIONS_FOR_WORKERS = 150
+
+
+def is_settled(store: Store) -> bool:
+    waiting = store.value(
+        "SELECT 1 FROM sessions WHERE stale_at <= ? UNION ALL SELECT 1 FROM stale_days", (now_ms(),)
+    )
+    return not waiting and store.meta("derived_with") == _derived_with()
+
+
+def settle(store: Store, progress: Progress) -> None:
+    """The caller must be the store's only writer."""
+    if store.meta("derived_with") != _derived_with():
+        with store.transaction():
+            store.db.execute("UPDATE sessions SET stale_at = 0")
+            store.set_meta("derived_with", _derived_with())
+    now = now_ms()
+    stale = store.column(
+        "SELECT min(key) FROM sessions WHERE stale_at <= ? GROUP BY coalesce(family, key)", (now,)
+    )
+    batches = in_batches((load_family(store, key) for key in stale), _size_of, _BATCH_BYTES)
+    parallel = len(stale) >= _FEWEST_SESSIONS_FOR_WORKERS
+    with progress.step("Scoring prompts", len(stale)) as advance:
+        for batch in run_in_order(partial(derive_families, now=now), batches, parallel=parallel):
+            with store.transaction():
+                for derived in batch:
+                    _write(store, derived)
+            advance(len(batch))
+    with store.transaction():
+        for day in store.column("SELECT day FROM stale_days"):
+            store.db.execute("DELETE FROM days WHERE day = ?", (day,))
+            store.insert("days", list(_day_rows(store, day)))
+        store.db.execute("DELETE FROM stale_days")
+
+
+def _derived_with() -> str:
+    return f"{DERIVATION_VERSION} {RULES_VERSION} {zone_key()}"
+
+
+def _size_of(family: list[StoredSession]) -> int:
+    return sum(len(chunk) for session in family for chunk in session.chunks)
+
+
+def _write(store: Store, derived: Derived) -> None:
+    key = (derived.key,)
+    mark_days = "INSERT OR IGNORE INTO stale_days SELECT day FROM tasks WHERE session = ?"
+    if store.value("SELECT 1 FROM overviews WHERE session = ?", key):
+        store.db.execute(mark_days, key)
+        for table in _SESSION_TABLES:
+            store.db.execute(f"DELETE FROM {table} WHERE session = ?", key)
+    for table, rows in derived.rows.items():
+        store.insert(table, rows)
+    store.db.execute(mark_days, key)
+    if derived.joined is not None:
+        replace_chunks(store, derived.key, derived.joined)
+    store.db.execute("UPDATE sessions SET stale_at = ? WHERE key = ?", (derived.stale_at, derived.key))
+
+
+def _day_rows(store: Store, day: str) -> Iterator[tuple[object, ...]]:
+    tallies: dict[tuple[object, ...], Tally] = {}
+    for *where, tally in store.rows(
+        "SELECT agent, tasks.day, repo, repo_name, branch, scripted, tally"
+        " FROM task_figures CROSS JOIN tasks USING (session, number) WHERE task_figures.day = ?",
+        (day,),
+    ):
+        tallies.setdefault(tuple(where), Tally()).update(msgspec.msgpack.decode(tally))
+    return ((*where, msgspec.msgpack.encode(dict(tally))) for where, tally in tallies.items())
