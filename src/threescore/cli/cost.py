@@ -1,0 +1,122 @@
+"""`cost`."""
+
+import csv
+import sys
+
+import click
+from rich.table import Table
+
+from threescore.base.amounts import compact, dollars
+from threescore.base.errors import UsageError
+from threescore.base.text import counted, one_line, spreadsheet_cell
+from threescore.cli.filters import filter_options, no_sync_option, synced_store
+from threescore.cli.output import console, json_option, print_json, table, warn
+from threescore.history.cost import (
+    GROUPINGS,
+    Cost,
+    CostGroup,
+    cost_by,
+    loops_cost,
+    total_cost,
+    unpriced_models,
+)
+from threescore.history.filters import Filters
+
+_MOST_TABLE_ROWS = 40
+_WIDE = 78
+
+
+@click.command()
+@click.option(
+    "--by", type=click.Choice(list(GROUPINGS)), default="day", show_default=True, help="What a row is."
+)
+@filter_options(since="30d")
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV. An unknown figure is an empty cell.")
+@no_sync_option
+def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> None:
+    """Tokens, and what they would cost at list price.
+
+    A subscription bills differently. Where a count or a price is unknown, the cost is too.
+
+    \b
+    Examples:
+      threescore cost --by model
+      threescore cost --by task --since 7d
+      threescore cost --by repo --since all --csv > cost.csv
+    """
+    if as_json and as_csv:
+        raise UsageError("--json and --csv cannot be combined.", fix="Choose one.")
+    with synced_store(no_sync) as opened:
+        store = opened.store
+        groups, total, loops = (
+            cost_by(store, filters, by),
+            total_cost(store, filters),
+            loops_cost(store, filters),
+        )
+        unpriced = unpriced_models(store, filters)
+    if as_json:
+        print_json(
+            {"by": by, "rows": groups, "total": total, "reworkLoops": loops, "unpricedModels": unpriced}
+        )
+    elif as_csv:
+        _print_csv(by, groups)
+    elif not groups:
+        warn(f"No tokens are stored for {filters.describe_period()}. Try --since all.")
+    else:
+        terminal = console()
+        terminal.print(f"Tokens and list-price cost, {filters.describe_period()}\n", style="bold")
+        terminal.print(_table(by, groups, total, terminal.width))
+        if loops.tokens.total:
+            spent = f"{compact(loops.tokens.total)} tokens, {dollars(loops.cost_usd, loops.known_cost_usd)}"
+            terminal.print(f"\nRework loops took {spent}.")
+        if not total.tokens.complete:
+            terminal.print("Some logs do not count every call, so their tokens are a floor.", style="dim")
+        if unpriced:
+            terminal.print(f"No list price is known for {one_line(', '.join(unpriced), 300)}.", style="dim")
+
+
+def _table(by: str, groups: list[CostGroup], total: Cost, width: int) -> Table:
+    wide = width >= _WIDE
+    counts = (">Input", ">Cache read", ">Cache write", ">Output") if wide else (">Tokens",)
+    made = table(by.capitalize(), *counts, ">Cost")
+
+    def figures(row: Cost) -> list[str]:
+        tokens = row.tokens
+        shown = (
+            (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output) if wide else (tokens.total,)
+        )
+        return [*map(compact, shown), dollars(row.cost_usd, row.known_cost_usd)]
+
+    for group in groups[-_MOST_TABLE_ROWS:] if by == "day" else groups[:_MOST_TABLE_ROWS]:
+        made.add_row(one_line(_label(by, group), width - (54 if wide else 24)), *figures(group))
+    if len(groups) > _MOST_TABLE_ROWS:
+        made.add_row(f"{counted(len(groups) - _MOST_TABLE_ROWS, 'more row')} in --csv", style="dim")
+    made.add_row("Total", *figures(total), style="bold")
+    return made
+
+
+def _label(by: str, group: CostGroup) -> str:
+    name = group.name or "unknown"
+    if by == "task":
+        return group.detail or f"(no task) {name[:8]}"
+    if by == "session":
+        return f"{name[:13]} {group.detail}"
+    return f"{group.detail}: {name}" if by == "branch" and group.detail else name
+
+
+def _print_csv(by: str, groups: list[CostGroup]) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow([by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"])
+    for group in groups:
+        tokens = group.tokens
+        writer.writerow(
+            [
+                *(spreadsheet_cell(text or "") for text in (group.name, group.detail)),
+                *(tokens.input, tokens.cache_read, tokens.cache_write, tokens.output),
+                *(
+                    "" if amount is None else f"{amount:.6f}"
+                    for amount in (group.cost_usd, group.known_cost_usd)
+                ),
+            ]
+        )

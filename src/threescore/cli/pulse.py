@@ -1,0 +1,52 @@
+"""`pulse`, the default command."""
+
+import click
+
+from threescore.cli.filters import filter_options, no_sync_option, synced_store
+from threescore.cli.output import console, json_option, print_json, warn
+from threescore.cli.wording import where_we_looked
+from threescore.history.filters import Filters
+from threescore.history.pulse import local_pulse
+from threescore.history.pulse_json import pulse_json
+from threescore.history.store import Store
+
+
+@click.command()
+@filter_options(since="30d", scripted=False)
+@json_option
+@no_sync_option
+def pulse(filters: Filters, as_json: bool, no_sync: bool) -> None:
+    """How well you have been asking: first-try wins, and the habit worth most to change.
+
+    \b
+    Examples:
+      threescore
+      threescore pulse --since 7d --repo shop
+      threescore pulse --json | jq .firstTryWins
+    """
+    with synced_store(no_sync) as opened:
+        store, synced = opened.store, opened.synced
+        nothing_anywhere = synced and not synced.found and not store.value("SELECT 1 FROM sessions")
+        if synced and nothing_anywhere:
+            warn(where_we_looked(synced.folders) + "\n")
+        if as_json or not nothing_anywhere:
+            show_pulse(store, filters, as_json=as_json)
+            return
+    from threescore.history.demo import demo_store
+
+    with demo_store() as sample:
+        show_pulse(sample, filters, is_sample=True)
+
+
+def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_sample: bool = False) -> None:
+    local = local_pulse(store, filters)
+    if as_json:
+        print_json(pulse_json(local, filters) | {"sample": is_sample})
+        return
+    from threescore.cli.pulse_view import MOST_COLUMNS, draw_pulse
+
+    terminal = console()
+    terminal.width = min(terminal.width, MOST_COLUMNS)
+    title = "Pulse on sample history (not your data)" if is_sample else "Pulse"
+    for part in draw_pulse(local, filters, terminal.width, title):
+        terminal.print(part)
