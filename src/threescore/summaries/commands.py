@@ -1,6 +1,6 @@
 """Which programs a command line runs, behind its wrappers. A hint only: nothing is run from it."""
 
-_LONGEST_LINE = 8_000
+_LONGEST_LINE = 20_000
 _DEEPEST_SHELL = 3
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _KEYWORDS = ("do", "then", "else", "if", "elif", "while", "until", "!", "{", "}", "done", "fi")
@@ -21,14 +21,15 @@ _OPTIONS_WITH_VALUES = (
 
 
 class Step:
-    """One program of a command line. `piped` says that it reads the step before it."""
+    """One program of a command line. `piped`: it reads the step before. `target`: where its output goes."""
 
-    __slots__ = ("arguments", "piped", "program")
+    __slots__ = ("arguments", "piped", "program", "target")
 
-    def __init__(self, program: str, arguments: list[str], piped: bool) -> None:
+    def __init__(self, program: str, arguments: list[str], piped: bool, target: str) -> None:
         self.program = program
         self.arguments = arguments
         self.piped = piped
+        self.target = target
 
     @property
     def operands(self) -> list[str]:
@@ -37,7 +38,8 @@ class Step:
 
 def steps_of(command: str, depth: int = 0) -> list[Step]:
     steps = []
-    for words, piped in _simple_commands(command[:_LONGEST_LINE]):
+    for written, piped in _simple_commands(_without_here_documents(command)[:_LONGEST_LINE]):
+        words, target = _without_redirections(written)
         words = _unwrapped(words)
         if not words:
             continue
@@ -45,8 +47,35 @@ def steps_of(command: str, depth: int = 0) -> list[Step]:
         if program in _SHELLS and len(words) > 2 and words[1].endswith("c") and depth < _DEEPEST_SHELL:
             steps += steps_of(words[2], depth + 1)
         else:
-            steps.append(Step(program, words[1:], piped))
+            steps.append(Step(program, words[1:], piped and "xargs" not in written, target))
     return steps
+
+
+def _without_here_documents(command: str) -> str:
+    lines = []
+    end = ""
+    for line in command.split("\n"):
+        if end:
+            end = "" if line.strip() == end else end
+            continue
+        lines.append(line)
+        word = line.partition("<<")[2].lstrip("- ").partition(" ")[0].strip("'\"")
+        end = word if word.isidentifier() else ""
+    return "\n".join(lines)
+
+
+def _without_redirections(written: list[str]) -> tuple[list[str], str]:
+    words = []
+    target = ""
+    remaining = iter(written)
+    for word in remaining:
+        if not word.startswith((">", "1>", "2>")):
+            words.append(word)
+            continue
+        path = word.rpartition(">")[2] or next(remaining, "")
+        if word[0] != "2" and not path.isdigit():
+            target = path
+    return words, target
 
 
 def _program(word: str) -> str:

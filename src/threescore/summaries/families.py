@@ -1,6 +1,7 @@
 """The family of a command, for the session score."""
 
 from threescore.summaries.commands import Step, steps_of
+from threescore.summaries.intent import prints_log
 
 # In a chain, the family that comes first here wins: `git pull && npm ci && npm test` is a test.
 FAMILIES = (
@@ -40,8 +41,6 @@ _TASKS = {
     "install": "install i ci add sync update upgrade restore get download tidy",
     "logs": "logs",
 }
-_FILE_PRINTERS = ("cat", "bat", "batcat", "head", "tail", "less", "more", "nl", "sed", "awk", "tac", "zcat")
-_LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 
 
 def family_of(command: str) -> str:
@@ -54,16 +53,8 @@ def family_of_steps(steps: list[Step]) -> str:
     return min(families, key=FAMILIES.index, default="other")
 
 
-def prints_file(step: Step) -> bool:
-    return step.program in _FILE_PRINTERS
-
-
-def is_log(path: str) -> bool:
-    return path.rstrip("0123456789").removesuffix(".").endswith(_LOG_ENDINGS) or "/var/log/" in path
-
-
 def _family(step: Step) -> str:
-    if prints_file(step) and any(map(is_log, step.operands)):
+    if prints_log(step):
         return "logs"
     if step.program == "git" and step.arguments[:1] == ["grep"]:
         return "search"

@@ -1,20 +1,35 @@
 """What goes into a summary and what comes out. Plain classes: dataclasses cost 10 ms to import."""
 
+from threescore.summaries.commands import Step
+
+
+class Run:
+    """What is known of a command besides its output."""
+
+    __slots__ = ("exit_code", "family", "steps")
+
+    def __init__(self, steps: list[Step], family: str, exit_code: int | None) -> None:
+        self.steps = steps
+        self.family = family
+        self.exit_code = exit_code
+
 
 class Failure:
     """One failed test or one error of a checker. `place` and `message` may be empty."""
 
-    __slots__ = ("message", "name", "place")
+    __slots__ = ("message", "name", "occurrence", "place")
 
     def __init__(self, name: str, place: str = "", message: str = "") -> None:
         self.name = name
         self.place = place
         self.message = message
+        self.occurrence = 1
 
     @property
     def identity(self) -> str:
         """The same from run to run, though edits move the failure to another line."""
-        return f"{self.place.rstrip('0123456789:')} {self.name}".strip()
+        identity = f"{self.place.rstrip('0123456789:')} {self.name}".strip()
+        return identity if self.occurrence == 1 else f"{identity} #{self.occurrence}"
 
     def __str__(self) -> str:
         text = f"{self.name} ({self.place})" if self.place else self.name

@@ -1,9 +1,15 @@
-"""The one way in: decide whether output can be summarised, and have it read."""
+"""The way in. Output that is too small to gain from a summary is turned away before `re` is loaded."""
 
-from threescore.summaries.families import family_of
-from threescore.summaries.records import Rules, Summary, as_text
+from threescore.summaries.commands import steps_of
+from threescore.summaries.families import family_of_steps
+from threescore.summaries.records import Rules, Run, Summary, as_bytes, as_text
+
+TYPE_CHECKING = False  # Importing typing would slow every command.
+if TYPE_CHECKING:
+    from threescore.summaries.excerpt import Excerpt
 
 SMALL = 400
+WHOLE = 2_000_000
 
 
 def summarize(
@@ -15,20 +21,49 @@ def summarize(
     rules: Rules | None = None,
     read_small: bool = False,
 ) -> Summary:
-    family = family_of(command)
-    text = as_text(output)
-    if len(text) < SMALL or "\0" in text or family in ("files", "git"):
-        return Summary(None, family)
-    lines = text.splitlines()
-    seen: dict[str, int] = {}
-    kept = []
-    for line in lines:
-        shape = line.translate(dict.fromkeys(b"0123456789"))
-        seen[shape] = seen.get(shape, 0) + 1
-        if seen[shape] <= 3:
-            kept.append(line)
-    left_out = len(lines) - len(kept)
-    short = "\n".join([*kept, f"[{left_out} lines left out: {raw_hint}]\n"])
-    if len(short) >= len(text):
-        return Summary(None, family)
-    return Summary(short, family, formats=("general",), lines_left_out=left_out)
+    """Summarise what `command` printed. `raw_hint` names the way to the whole output.
+
+    Small output is passed through unread, unless `read_small` asks for its failures.
+    """
+    digest = Digest(rules)
+    digest.feed(as_bytes(output))
+    return digest.summary(command, exit_code, raw_hint=raw_hint, read_small=read_small)
+
+
+class Digest:
+    """Takes output piece by piece, in flat memory. Beyond `WHOLE` bytes it holds only an excerpt."""
+
+    def __init__(self, rules: Rules | None = None) -> None:
+        self._rules = rules or Rules()
+        self._held = bytearray()
+        self._excerpt: Excerpt | None = None
+
+    def feed(self, chunk: bytes) -> None:
+        if self._excerpt is None and len(self._held) + len(chunk) > WHOLE:
+            from threescore.summaries.excerpt import Excerpt
+
+            self._excerpt = Excerpt(self._rules.keep)
+            self._excerpt.feed(bytes(self._held))
+            self._held.clear()
+        if self._excerpt:
+            self._excerpt.feed(chunk)
+        else:
+            self._held += chunk
+
+    def summary(
+        self, command: str, exit_code: int | None, *, raw_hint: str, read_small: bool = False
+    ) -> Summary:
+        steps = steps_of(command)
+        family = family_of_steps(steps)
+        output, skipped = self._excerpt.taken() if self._excerpt else (bytes(self._held), 0)
+        is_small = len(output) < SMALL and not skipped
+        if (is_small and not read_small) or b"\0" in output:
+            return Summary(None, family)
+
+        from threescore.summaries.reading import read
+
+        run = Run(steps, family, exit_code)
+        summary = read(as_text(output), run, self._rules, raw_hint, skipped)
+        if is_small:
+            summary.text, summary.lines_left_out = None, 0
+        return summary

@@ -1,0 +1,80 @@
+"""The table of formats. Each is a module with a `read(page)` that marks the lines it knows.
+
+A format is loaded only when one of its clues is in the output. They read in the order of the table:
+first those that protect lines or claim whole reports, last those that pick off noise.
+"""
+
+from threescore.summaries.page import Page
+
+ANY = ()
+_LISTING = ("files", "search", "git")
+_TOOLS = ("test", "typescript", "eslint", "lint", "build", "install", "github", "git", "logs", "other")
+
+# Module, the family that it suggests, the families of command that it reads, clues.
+FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
+    ("diff", "", ANY, ("@@ -",)),
+    ("github_json", "github", _TOOLS, ('"node_id"',)),
+    (
+        "prefixes",
+        "",
+        _TOOLS,
+        ("Z ", "\n#", "\n[", " | ", ":test: ", ":build: ", ":lint: ", " test: ", " build: "),
+    ),
+    ("actions", "github", _TOOLS, ("##[",)),
+    ("grep", "", ("search",), (":",)),
+    ("ls", "", ANY, ("\n-rw", "\ndrw")),
+    ("paths", "", _LISTING, ("/",)),
+    ("git", "", ANY, ("\nAuthor: ", '  (use "git ', " objects: ")),
+    (
+        "pytest",
+        "test",
+        _TOOLS,
+        ("test session starts", "\nE   ", "short test summary", " passed", ".py::", "%]"),
+    ),
+    ("unittest", "test", _TOOLS, ("\nRan ", "\nFAIL: ", "\nERROR: test", ") ... ")),
+    ("jest", "test", _TOOLS, ("Test Suites:", "  ● ", "PASS ")),
+    ("vitest", "test", _TOOLS, ("Test Files ", "⎯⎯⎯", " RUN  v")),
+    ("mocha", "test", _TOOLS, (" passing (", " failing\n")),
+    ("tap", "test", _TOOLS, ("TAP version", "\nok ", "\nnot ok ")),
+    ("node_test", "test", _TOOLS, ("ℹ tests ", "✖ failing tests")),
+    ("go_test", "test", _TOOLS, ("=== RUN", "--- FAIL", "--- PASS", "\nok  \t", "[no test files]")),
+    ("cargo_test", "test", _TOOLS, ("test result: ", "\nrunning ", " stdout ----")),
+    ("maven", "build", _TOOLS, ("[INFO] ", "[ERROR] ")),
+    ("gradle", "build", _TOOLS, ("> Task :", "BUILD FAILED", "BUILD SUCCESSFUL")),
+    ("rustc", "", _TOOLS, (" --> ",)),
+    ("eslint", "eslint", _TOOLS, ("  error  ", "  warning  ", "  ✖  ")),
+    ("compilers", "", _TOOLS, ("error", "warning", ".go:", ".py:", ".rb:", ".kt:")),
+    ("stacks", "", _TOOLS, ('  File "', "  at ", "\tat ", "goroutine ", ".rb:")),
+    ("passes", "", _TOOLS, ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ")),
+    ("coverage", "", _TOOLS, (" Stmts ",)),
+    ("cargo", "build", _TOOLS, ("   Compiling ", "    Checking ", "  Downloaded ")),
+    ("make", "build", _TOOLS, ("make", "%] ", "\n-- ", " -c ", "] Building ", "] Compiling ", "\nchecking ")),
+    ("bundlers", "build", _TOOLS, (" kB", " KiB ")),
+    ("prettier", "lint", _TOOLS, ("(unchanged)", "[warn] ")),
+    ("npm", "", _TOOLS, ("npm ", "Progress: resolved", "yarn ", "YN00")),
+    ("pip", "install", _TOOLS, ("Collecting ", "Requirement already", "Resolved ", "Downloading ")),
+    ("apt", "install", _TOOLS, ("Reading package lists", "Preparing to unpack")),
+)
+
+
+def apply_formats(page: Page) -> tuple[str, ...]:
+    """Let each format with a clue read the page, and name those that knew something on it."""
+    names = []
+    text = "\n".join(["", *page.lines, ""])
+    for name, _, families, clues in FORMATS:
+        if (families == ANY or page.run.family in families) and any(clue in text for clue in clues):
+            before = bytes(page.marks), len(page.labels), len(page.failures)
+            __import__(f"{__name__}.{name}", fromlist=["read"]).read(page)
+            if before != (page.marks, len(page.labels), len(page.failures)):
+                names.append(name)
+            if before[1] != len(page.labels):
+                text = "\n".join(["", *page.lines, ""])
+    return tuple(names)
+
+
+def family_by_format(family: str, formats: tuple[str, ...]) -> str:
+    """A script's name may say little or nothing of the tool that it runs."""
+    if family == "lint" and "eslint" in formats:
+        return "eslint"
+    suggested = (suggestion for name, suggestion, _, _ in FORMATS if suggestion and name in formats)
+    return next(suggested, family) if family == "other" else family

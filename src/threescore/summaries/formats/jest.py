@@ -1,0 +1,54 @@
+"""Jest."""
+
+from threescore.summaries.page import GONE, HELD, PRINTED, Page
+from threescore.summaries.toolkit.failures import Report, hold_reports, places_in, trim_code_frames
+from threescore.summaries.toolkit.progress import drop_emptied_headings, drop_passes
+
+_FILE = r" ?(PASS|FAIL) +((?:\S+ +)?\S+\.\w+)(?: \([\d.]+ m?s.*\))?"
+_REPORT_END = (
+    r"  ● | ?(?:PASS|FAIL) |Test Suites: |Summary of all failing| › \d+ snapshot|Snapshot Summary|-{5,}\|"
+)
+_NOISE = r"Snapshots: +0 total|Time: +[\d.]+ m?s.*|Ran all test suites\."
+
+
+def read(page: Page) -> None:
+    tallied = bool(page.find(r"Test Suites: .*"))
+    files = dict(page.find(_FILE))
+    reports = _reports(page, {index: match[2] for index, match in files.items()})
+    hold_reports(page, reports)
+    if not (tallied or files):
+        return
+    if reports:
+        page.drop_matching(r" +✕ .+")
+    ticks = [index for index, _ in page.find(r" +[✓√] .+")]
+    drop_passes(page, ticks, tallied=tallied)
+    drop_emptied_headings(page, ticks)
+    passed = [index for index, match in files.items() if match[1] == "PASS"]
+    drop_passes(page, [index for index in passed if page.line(index + 1) != "  ● Console"], tallied=tallied)
+    page.drop_matching(_NOISE)
+
+
+def _reports(page: Page, files: dict[int, str]) -> list[Report]:
+    reports = []
+    seen = set()
+    file = ""
+    titles = dict(page.find(r"  ● (.+)"))
+    for start in sorted([*titles, *files]):
+        if start in files:
+            file = files[start]
+            continue
+        name = titles[start][1]
+        lines = range(start, page.next_match(_REPORT_END, start + 1))
+        text = tuple(filter(None, page.lines[start : lines.stop]))
+        if name == "Console":
+            page.mark(lines, PRINTED)
+        elif (file, text) in seen:  # A long run repeats its failures at the end.
+            page.mark(lines, GONE)
+        else:
+            seen.add((file, text))
+            trim_code_frames(page, lines)
+            frames = [index for index, _ in page.find(r"\s+at .*", lines, up_to=HELD)]
+            places = places_in(page, range(frames[0], lines.stop)) if frames else []
+            name = f"{file} › {name}" if name == "Test suite failed to run" else name
+            reports.append(Report(name, lines, place=places[-1] if places else file))
+    return reports

@@ -1,0 +1,137 @@
+"""pytest, with any traceback style, and cut at either end."""
+
+import re
+
+from threescore.summaries.formats.pytest_tracebacks import trim_traceback
+from threescore.summaries.page import FIXED, HELD, PRINTED, Page
+from threescore.summaries.toolkit.failures import Report, places_in, record_reports
+from threescore.summaries.toolkit.progress import drop_passes
+
+_SECTION = r"=+ (.+?) =+|((?:\d+ [a-z]+(?:, )?)+ in [\d.]+s.*)"
+_TITLE = r"_+ (?!_ )(?:ERROR (?:at \w+ of|collecting) )?(.+?) _+"
+_CAPTURED = r"-+ (Captured .+?) -+"
+_VERDICT = r"(FAILED|ERROR) (\S+?(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?"
+_PERCENT = r"(?: +\[ *\d+(?:%|/\d+)\])"
+_NOISE = (
+    r"platform \w+ -- Python .*|(?:rootdir|configfile|testpaths|plugins|cachedir|asyncio|hypothesis profile)[: ].*"
+    r"|(?:collecting \.\.\. )?collected \d+ items?|created: \d+/\d+ workers?|\d+ workers? \[\d+ items?\]"
+    r"|scheduling tests via \w+|bringing up nodes\.\.\.|-- Docs: https://docs\.pytest\.org\S+"
+)
+_DOTS = rf"(?:\S+\.py )?[.sxXFE]*{_PERCENT}|\S+\.py [.sxXFE]+"
+_RESULT = rf"(\S+::.+?) (PASSED|FAILED|ERROR){_PERCENT}?|\[gw\d+\]{_PERCENT}? (PASSED|FAILED|ERROR) (\S+::.+)"
+
+
+def read(page: Page) -> None:
+    headings = {index: match[1] or match[2] for index, match in page.find(_SECTION)}
+    tallies = [index for index, title in headings.items() if re.search(r" in [\d.]+s", title)]
+    verdicts = [found for found in page.find(_VERDICT, up_to=FIXED) if re.search(r"\.py\b|::", found[1][2])]
+    reports: list[Report] = []
+    starts = [-1, *headings]
+    for start, end in zip(starts, [*starts[1:], len(page)], strict=True):
+        title, lines = headings.get(start, ""), range(start + 1, end)
+        if title in ("FAILURES", "ERRORS") or (start < 0 and _is_cut_traceback(page, lines)):
+            reports += _read_reports(page, lines)
+        elif title.startswith("warnings summary"):
+            _trim_warnings(page, lines)
+    named = _name_reports(page, reports, verdicts)
+    record_reports(page, reports)
+    _trim_progress(page, named, tallied=bool(tallies))
+    for index, title in headings.items():
+        if title in ("test session starts", "FAILURES", "ERRORS"):
+            page.drop(index)
+        elif title == "short test summary info" and not page.remaining(
+            range(index + 1, page.next_match(_SECTION, index + 1))
+        ):
+            page.drop(index)
+        elif index in tallies:
+            page.rewrite(index, title)
+
+
+def _is_cut_traceback(page: Page, lines: range) -> bool:
+    return any(page.lines[index].startswith("E   ") for index in lines)
+
+
+def _read_reports(page: Page, section: range) -> list[Report]:
+    titles = page.find(_TITLE, section)
+    starts = [index for index, _ in titles]
+    _trim_report(page, range(section.start, starts[0] if starts else section.stop))
+    reports = []
+    for (start, title), end in zip(titles, [*starts[1:], section.stop], strict=False):
+        traceback = _trim_report(page, range(start + 1, end))
+        errors = [page.lines[index][1:] for index in traceback if page.lines[index].startswith("E  ")]
+        located = [i for i in traceback if not page.lines[i].startswith(("E ", " ", ">"))]
+        places = [place for index in located for place in places_in(page, range(index, index + 1))]
+        reports.append(
+            Report(title[1], range(start, end), place="".join(places[:1]), message="".join(errors[:1]))
+        )
+        page.rewrite(start, f"___ {page.lines[start].strip('_ ')} ___")
+    return reports
+
+
+def _trim_report(page: Page, lines: range) -> range:
+    """Trim a traceback and what the test printed, and return the traceback's lines."""
+    captures = page.find(_CAPTURED, lines)
+    traceback = range(lines.start, captures[0][0] if captures else lines.stop)
+    trim_traceback(page, traceback)
+    for index, capture in captures:
+        page.rewrite(index, f"{capture[1]}:")
+    page.mark(lines, PRINTED)
+    return traceback
+
+
+def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, re.Match[str]]]) -> set[str]:
+    """Give each report its test's full id, so that the short summary need not repeat it."""
+    by_title: dict[str, list[Report]] = {}
+    for report in sorted(reports, key=lambda report: "ERROR" in page.lines[report.lines.start]):
+        by_title.setdefault(report.name, []).append(report)
+    for index, verdict in verdicts:
+        path, bracket, parameters = verdict[2].partition("[")
+        title = (path.partition("::")[2].replace("::", ".") or path) + bracket + parameters
+        if not by_title.get(title):
+            page.mark([index], PRINTED)
+            page.fail(verdict[2], message=verdict[3] or "")
+            continue
+        report = by_title[title].pop(0)
+        heading = page.lines[report.lines.start].strip("_ ")
+        report.name = verdict[2]
+        page.rewrite(
+            report.lines.start,
+            heading.replace(title, verdict[2]) if heading.startswith("ERROR ") else f"FAILED {verdict[2]}",
+        )
+        said = (verdict[3] or "").removesuffix("...")
+        if any(said in page.lines[line] for line in page.remaining(report.body)):
+            page.drop(index)
+    return {verdict[2] for _, verdict in verdicts}
+
+
+def _trim_progress(page: Page, named: set[str], *, tallied: bool) -> None:
+    page.drop_matching(_NOISE)
+    passes = []
+    for index, result in page.find(_RESULT):
+        test = result[1] or result[4]
+        if "PASSED" in (result[2], result[3]):
+            passes.append(index)
+        elif test in named:
+            page.drop(index)
+        else:
+            page.rewrite(index, f"{test} {result[2] or result[3]}")
+            page.fail(test)
+    drop_passes(page, passes, tallied=tallied)
+    if tallied:
+        page.drop(
+            *(
+                i
+                for i, dots in page.find(_DOTS)
+                if named or not re.search(r"[FE]\S* +\[|[FE]\S*$", dots[0].rpartition(".py")[2])
+            )
+        )
+        if any(line.startswith("[gw") for line in page.lines):  # With xdist, each test is announced first.
+            page.drop_matching(r"\S+\.py::[^\s\[]+(?:\[.*\])?")
+
+
+def _trim_warnings(page: Page, section: range) -> None:
+    """Each warning comes with the tests that raised it and the line that did."""
+    page.drop_matching(r"\S+\.py(?:::.+|: \d+ warnings?|:\d+)", section)
+    for index, _ in page.find(r"  \S+:\d+: \w+: .*", section):
+        page.mark([index], HELD)
+    page.drop_matching(r"    _?(?:warnings\.)?warn\(.*|", section)

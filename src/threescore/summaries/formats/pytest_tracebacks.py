@@ -1,0 +1,49 @@
+"""pytest's own style of traceback, which prints each function down to the line that failed."""
+
+from threescore.summaries.page import HELD, Page
+from threescore.summaries.toolkit.failures import is_library
+
+_LOCATION = r"\S+:\d+:(?: (in \S+|\w+))?"
+_NOISE = (
+    r"(?:_ )+_?| +[\^~]+|\[gw\d+\] \w+ -- Python .*|(?:self|cls) = <[\w.<> =]+>|E|E +Use -v to get more diff"
+)
+_LEAD_UP = 2
+
+
+def trim_traceback(page: Page, lines: range) -> None:
+    start = lines.start
+    for index, location in page.find(_LOCATION, lines):
+        if location[1] and location[1].startswith("in "):
+            start = _trim_short_frame(page, index, lines)
+        else:
+            _trim_long_frame(page, range(start, index + 1))
+            start = index + 1
+    page.drop_matching(_NOISE, lines)
+    if any(page.lines[index].startswith("E ") for index in lines):
+        page.drop_matching("", lines)
+    page.mark(lines, HELD)
+
+
+def _trim_short_frame(page: Page, location: int, lines: range) -> int:
+    """`path:line: in name`, then the statement. Returns where the next frame starts."""
+    end = page.next_match(r"(?!    )", location + 1, lines.stop)
+    if is_library(page.lines[location]) and not page.line(end).startswith("E "):
+        page.drop(*range(location, end))
+    return end
+
+
+def _trim_long_frame(page: Page, frame: range) -> None:
+    """Arguments, source, the statement marked with `>`, any error, and last the location."""
+    marked = page.next_match(r">   ", frame.start, frame.stop)
+    if marked == frame.stop:
+        return
+    start = marked
+    while start > frame.start and page.lines[start - 1][:4] in ("", "    "):
+        start -= 1
+    source = [index for index in range(start, marked) if page.lines[index]]
+    if is_library(page.lines[frame[-1]]):
+        page.drop(*source)
+        page.drop_matching(r"\w+ = .*", range(frame.start, start))
+    else:
+        page.drop(*source[:-_LEAD_UP])
+        page.drop_matching(r"\s+(?:(?:async )?def test|@).*", source)

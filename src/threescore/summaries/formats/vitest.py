@@ -1,0 +1,25 @@
+"""Vitest. Its passing tests are left to the general reader of ticks."""
+
+from threescore.summaries.page import Page
+from threescore.summaries.toolkit.failures import Report, hold_reports, trim_code_frames
+
+_NOISE = (
+    r"⎯+(?:\[\d+/\d+\]⎯*)?|⎯+ Failed (?:Tests|Suites) \d+ ⎯+| +Start at  [\d:]+| +Duration  \d.*| RUN  v\d.*"
+)
+
+
+def read(page: Page) -> None:
+    reports = []
+    for start, title in page.find(r" FAIL  (.+)"):
+        lines = range(start, page.next_match(r"⎯⎯| FAIL  | Test Files ", start + 1))
+        trim_code_frames(page, lines)
+        page.drop_matching(r" ❯ .*node_modules/.*", lines)
+        reports.append(Report(title[1], lines))
+    hold_reports(page, reports)
+    names = {report.name.rpartition(" > ")[2] for report in reports}
+    for index, cross in page.find(r" +× (?:.* > )?(.+?)(?: \d+ms)?"):
+        if cross[1] in names:
+            page.drop(index)
+    page.drop_matching(_NOISE)
+    for index, heading in page.find(r"⎯+ (.+?) ⎯+"):
+        page.rewrite(index, f"{heading[1]}:")

@@ -1,0 +1,53 @@
+"""What kind of text this is, from a sample of its lines."""
+
+import re
+
+_SAMPLE = 200
+_CLOCK = r"\d\d:\d\d:\d\d"
+_LOG_LEVELS = ("INFO", "DEBUG", "WARN", '"level"', "level=")
+_CODE_ENDINGS = ("{", "}", ";", ",", "(", "[", "):", "\\", "/>")
+_CODE_OPENINGS = (
+    *("def ", "class ", "import ", "from ", "return ", "if ", "for ", "const ", "let ", "var ", "func "),
+    *("fn ", "export ", "#include", "#define", "//", "/*", "<", "assert ", "self.", "@", "echo ", "```"),
+)
+# An assignment, a bare call, or a nested key as in YAML.
+_STATEMENT = r"\s*[\w.\[\]\"'$]+ ?[-+:]?= ?\S*$|\s*[\w.\[\]\"'$]+ [-+:]?= |\s*[\w.]+\(.*\)$|[ -]{2,}[\w.\"/-]+:(?: \S+)?$"
+
+
+def is_binary(text: str) -> bool:
+    """Mostly control codes or bytes that are not UTF-8. Text in an old encoding has only some."""
+    sample = text[:2_000]
+    odd = sum(
+        c < "\x07" or "\x0e" <= c < "\x1b" or "\udc80" <= c <= "\udcff" for c in sample if not c.isprintable()
+    )
+    return odd > 0.3 * len(sample)
+
+
+def is_timed(line: str) -> bool:
+    return bool(re.search(_CLOCK, line[:80]))
+
+
+def is_log(lines: list[str]) -> bool:
+    sample = _sample(lines)
+    entries = sum(
+        any(level in line[:80] for level in _LOG_LEVELS) or (line.count(":") > 1 and is_timed(line))
+        for line in sample
+    )
+    return entries > 0.6 * len(sample)
+
+
+def is_code(line: str) -> bool:
+    text = line.lstrip()
+    if text.startswith('{"') and text.endswith("}"):  # One record of a JSON log.
+        return False
+    looks_so = text.endswith(_CODE_ENDINGS) or text.startswith(_CODE_OPENINGS) or re.match(_STATEMENT, line)
+    return bool(looks_so) and not is_timed(line)
+
+
+def is_source(lines: list[str]) -> bool:
+    sample = _sample(lines)
+    return sum(map(is_code, sample)) > 0.3 * len(sample)
+
+
+def _sample(lines: list[str]) -> list[str]:
+    return [line for line in lines[:: len(lines) // _SAMPLE + 1] if line]

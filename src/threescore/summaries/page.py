@@ -1,0 +1,115 @@
+"""The output as lines that formats mark up in turn. A line that nobody marks is shown as it is."""
+
+import re
+from collections.abc import Iterable
+
+from threescore.summaries.records import Failure, Run
+from threescore.summaries.screen import settled_lines, without_escapes
+
+OPEN = 0  # Nobody has claimed it.
+PRINTED = 1  # The user's own program wrote it: no format may take it for a tool's noise.
+HELD = 2  # It says what went wrong, so it is never folded.
+FIXED = 3  # Nothing may touch it.
+GONE = 4
+
+# Longer lines are shown whole and unread, which bounds the time that any pattern can take.
+LONGEST_LINE = 2_000
+_LONGEST_MESSAGE = 200
+
+
+class Page:
+    def __init__(self, output: str, run: Run) -> None:
+        self.run = run
+        self.output = output
+        text = without_escapes(output)
+        self.has_diff = "@@ -" in text
+        # A carriage return in a diff belongs to the file, and redraws nothing.
+        self.shown, self.drawn_over = settled_lines(text.replace("\r", "") if self.has_diff else text)
+        self.lines = [line[:LONGEST_LINE].rstrip() for line in self.shown]
+        self.marks = bytearray(FIXED if len(line) > LONGEST_LINE else OPEN for line in self.shown)
+        self.labels: dict[int, str] = {}
+        self.notes: dict[int, list[str]] = {}
+        self.failures: list[Failure] = []
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def line(self, index: int) -> str:
+        """Empty beyond either end, so that formats can look around freely."""
+        return self.lines[index] if 0 <= index < len(self.lines) else ""
+
+    def find(
+        self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN
+    ) -> list[tuple[int, re.Match[str]]]:
+        """The lines that match in full, among those that are marked no more firmly than `up_to`."""
+        matches, lines, marks = re.compile(pattern).fullmatch, self.lines, self.marks
+        indexes = range(len(lines)) if within is None else within
+        return [
+            (index, match) for index in indexes if marks[index] <= up_to and (match := matches(lines[index]))
+        ]
+
+    def next_match(self, pattern: str, start: int, stop: int | None = None) -> int:
+        """The first line from `start` that begins with the pattern, or else `stop`."""
+        begins = re.compile(pattern).match
+        stop = len(self.lines) if stop is None else stop
+        return next((index for index in range(start, stop) if begins(self.lines[index])), stop)
+
+    def end_of_indented(self, index: int) -> int:
+        """Just past the lines that are indented under this one."""
+        depth = indent_of(self.lines[index])
+        end = index + 1
+        for below in range(index + 1, len(self.lines)):
+            if self.lines[below]:
+                if indent_of(self.lines[below]) <= depth:
+                    break
+                end = below + 1
+        return end
+
+    def mark(self, indexes: Iterable[int], mark: int) -> None:
+        """Marks only ever get firmer."""
+        for index in indexes:
+            if self.marks[index] < min(mark, FIXED):
+                self.marks[index] = mark
+
+    def drop(self, *indexes: int) -> None:
+        self.mark(indexes, GONE)
+
+    def drop_matching(self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN) -> None:
+        self.drop(*(index for index, _ in self.find(pattern, within, up_to=up_to)))
+
+    def rewrite(self, index: int, text: str) -> None:
+        if self.marks[index] < FIXED:
+            self.shown[index] = text
+            self.marks[index] = HELD
+
+    def note(self, index: int, text: str) -> None:
+        """Add a line of our own after this one, whether this one is shown or not."""
+        self.notes.setdefault(index, []).append(text)
+
+    def fail(self, name: str, place: str = "", message: str = "") -> None:
+        self.failures.append(Failure(name.strip(), place, message.strip()[:_LONGEST_MESSAGE]))
+
+    def remaining(self, indexes: Iterable[int]) -> list[int]:
+        return [index for index in indexes if self.marks[index] != GONE and self.lines[index]]
+
+    def render(self) -> list[str]:
+        rendered: list[str] = []
+        label = ""
+        for index, text in enumerate(self.shown):
+            if not text.strip() and self._is_needless_blank(index, rendered):
+                self.drop(index)
+            lines = [] if self.marks[index] == GONE else [text]
+            lines += self.notes.get(index, ())
+            if any(lines) and self.labels.get(index, "") != label:
+                label = self.labels.get(index, "")
+                rendered.append(f"{label}:" if label else "")
+            rendered += lines
+        return rendered
+
+    def _is_needless_blank(self, index: int, rendered: list[str]) -> bool:
+        follows_a_gap = index == 0 or self.marks[index - 1] == GONE
+        return follows_a_gap and not (rendered and rendered[-1].strip())
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())

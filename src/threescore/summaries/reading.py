@@ -1,0 +1,89 @@
+"""One reading of one output: the formats, the user's rules, the general folding, and the last line."""
+
+from threescore.base.text import counted
+from threescore.summaries import rules as user_rules
+from threescore.summaries.alarms import reports_failure
+from threescore.summaries.formats import apply_formats, family_by_format
+from threescore.summaries.intent import picks_lines, wants_every_line
+from threescore.summaries.looks import is_binary, is_log, is_source
+from threescore.summaries.page import FIXED, GONE, PRINTED, Page
+from threescore.summaries.records import Failure, Rules, Run, Summary, as_bytes
+from threescore.summaries.tokens import estimate_tokens
+
+# A summary must save this share of the tokens, or the reader is better off with the real thing.
+_LEAST_SAVING = 0.1
+_LARGEST_PICKED = 8_000
+_FEWEST_TO_FOLD = 10
+_QUOTING_FAMILIES = ("search", "files")
+
+
+def read(output: str, run: Run, rules: Rules, raw_hint: str, skipped: int) -> Summary:
+    """`skipped` lines are already missing from `output`, which is then an excerpt."""
+    if is_binary(output):
+        return Summary(None, run.family)
+    page = Page(output, run)
+    looks_like_log = is_log(page.lines)
+    if wants_every_line(run.steps, looks_like_log=looks_like_log) or (skipped and page.has_diff):
+        return Summary(None, run.family)
+
+    kept = user_rules.kept_lines(page, rules.keep)
+    formats = apply_formats(page)
+    user_rules.restore(page, kept)
+    quotes = run.family in _QUOTING_FAMILIES and not looks_like_log
+    failed = bool(page.failures) or (not quotes and "git" not in formats and _reports_failure(page))
+    summary = Summary(None, family_by_format(run.family, formats), formats=formats, shows_failure=failed)
+    summary.failures = _told_apart(page.failures)
+
+    user_rules.drop_lines(page, rules.drop, failed=failed or run.exit_code != 0)
+    if not quotes and _fold(page):
+        summary.formats += ("general",)
+    if (run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
+        _show_where_it_stopped(page)
+
+    lines = page.render()
+    left_out = page.marks.count(GONE) + page.drawn_over + skipped
+    text = "\n".join([*lines, _last_line(run.exit_code, left_out, raw_hint), ""])
+    if skipped or _is_worth_it(text, output, run):
+        summary.text, summary.lines_left_out = text, left_out
+    return summary
+
+
+def _reports_failure(page: Page) -> bool:
+    return reports_failure("\n".join(page.lines[index] for index in page.remaining(range(len(page)))))
+
+
+def _fold(page: Page) -> bool:
+    loose = [index for index, line in enumerate(page.lines) if line and page.marks[index] <= PRINTED]
+    if len(loose) < _FEWEST_TO_FOLD or is_source([page.lines[index] for index in loose]):
+        return False
+    from threescore.summaries.general import fold_routine_lines
+
+    return fold_routine_lines(page, loose)
+
+
+def _show_where_it_stopped(page: Page) -> None:
+    last = next((index for index in reversed(range(len(page))) if page.lines[index]), 0)
+    page.marks[last] = FIXED
+
+
+def _told_apart(failures: list[Failure]) -> tuple[Failure, ...]:
+    """Without repeats, and with a number on each later failure that would share an identity."""
+    distinct = {(failure.name, failure.place): failure for failure in reversed(failures)}
+    times: dict[str, int] = {}
+    for failure in reversed(distinct.values()):
+        count = times[failure.identity] = times.get(failure.identity, 0) + 1
+        failure.occurrence = count
+    return tuple(reversed(distinct.values()))
+
+
+def _last_line(exit_code: int | None, left_out: int, raw_hint: str) -> str:
+    """A failing exit code is stated. Success never is: a pipeline's 0 says nothing of the tool."""
+    exit_note = f"exit {exit_code}; " if exit_code else ""
+    return f"[{exit_note}{counted(left_out, 'line') + ' left out' if left_out else 'tidied'}: {raw_hint}]"
+
+
+def _is_worth_it(text: str, output: str, run: Run) -> bool:
+    if picks_lines(run.steps) and len(output) < _LARGEST_PICKED:
+        return False
+    is_shorter = len(text) < len(output) and len(as_bytes(text)) < len(as_bytes(output))
+    return is_shorter and estimate_tokens(text) <= (1 - _LEAST_SAVING) * estimate_tokens(output)

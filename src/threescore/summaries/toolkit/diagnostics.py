@@ -1,0 +1,64 @@
+"""The findings of compilers and linters: each message once, with every place where it applies."""
+
+import re
+
+from threescore.summaries.page import GONE, HELD, Page
+from threescore.summaries.toolkit.lists import listed
+
+_MOST_IN_FULL = 12
+_SOURCE_LINE = r"\s*\d+ +[|│].*"
+_POINTER = r"\s*[|│]?[\s|/\\_^~+-]*"
+
+
+class Diagnostic:
+    """`position` follows `path` as the tool wrote it, such as `:4:23` or `(4,23)`. `folder` goes before it."""
+
+    __slots__ = ("folder", "is_error", "lines", "message", "path", "position")
+
+    def __init__(
+        self, path: str, position: str, message: str, lines: range, *, is_error: bool, folder: str = ""
+    ) -> None:
+        self.folder = folder
+        self.path = path
+        self.position = position
+        self.message = message
+        self.lines = lines
+        self.is_error = is_error
+
+    @property
+    def place(self) -> str:
+        return ":".join([self.folder + self.path, *re.findall(r"\d+", self.position)[:2]])
+
+
+def is_source_line(line: str) -> bool:
+    return bool(re.fullmatch(_SOURCE_LINE, line))
+
+
+def is_bare_pointer(line: str) -> bool:
+    return bool(re.fullmatch(_POINTER, line))
+
+
+def group_diagnostics(page: Page, diagnostics: list[Diagnostic]) -> None:
+    """Two are alike if they say the same, their notes included, of whatever source."""
+    alike: dict[tuple[str, ...], list[Diagnostic]] = {}
+    for diagnostic in diagnostics:
+        page.mark(diagnostic.lines, HELD)
+        if diagnostic.is_error:
+            page.fail(diagnostic.message, diagnostic.place)
+        details = (page.shown[index] for index in page.remaining(diagnostic.lines[1:]))
+        notes = (line.strip(" |^~-") for line in details if not is_source_line(line))
+        alike.setdefault((diagnostic.message, *notes), []).append(diagnostic)
+    for first, *repeats in alike.values():
+        if repeats:
+            for repeat in repeats:
+                page.mark(repeat.lines, GONE)
+            page.note(page.remaining(first.lines)[-1], f"  also at {_places(repeats)}")
+
+
+def _places(diagnostics: list[Diagnostic]) -> str:
+    if len(diagnostics) <= _MOST_IN_FULL:
+        return listed([diagnostic.path + diagnostic.position for diagnostic in diagnostics])
+    by_file: dict[str, list[str]] = {}
+    for diagnostic in diagnostics:
+        by_file.setdefault(diagnostic.path, []).append(diagnostic.position)
+    return listed([path + " ".join(positions) for path, positions in by_file.items()])

@@ -1,0 +1,39 @@
+"""Lines that only say that a tool is getting on with it."""
+
+from threescore.summaries.page import Page, indent_of
+
+_TALLY = r"(?i).*?(?:\b\d+ (?:tests? )?(?:pass|fail|specs?\b)|\bpass(?:ed)?:? +\d|\bRan \d+ test|\btests?:? +\d|\bOK \(\d).*"
+
+
+def drop_progress(page: Page, pattern: str) -> None:
+    """After a failure the last such line stays, since it says what was being done."""
+    found = [index for index, _ in page.find(pattern)]
+    page.drop(*(found if page.run.exit_code == 0 else found[:-1]))
+
+
+def has_tally(page: Page, after: int) -> bool:
+    return page.next_match(_TALLY, after + 1) < len(page)
+
+
+def drop_passes(page: Page, passes: list[int], *, tallied: bool) -> None:
+    """Drop passing tests. Where the tally was cut off, the last one and a count stand in for it."""
+    if tallied:
+        page.drop(*passes)
+    elif len(passes) > 2:
+        page.drop(*passes[:-1])
+        page.note(passes[-2], f"… {len(passes) - 1:,} lines like the next")
+
+
+def drop_emptied_headings(page: Page, passes: list[int]) -> None:
+    """Drop the names of suites with nothing left under them. Unindented lines may be a test's own."""
+    emptied = set(passes) - set(page.remaining(passes))
+    for index in sorted(emptied, reverse=True):
+        above = index - 1
+        while (
+            above >= 0
+            and 2 <= indent_of(page.lines[above]) == indent_of(page.lines[above + 1]) - 2
+            and not page.remaining(range(above + 1, page.end_of_indented(above)))
+            and page.find(r".*", [above])
+        ):
+            page.drop(above)
+            above -= 1
