@@ -63,7 +63,7 @@ def examine_suite(folder: Path, name: str, shown_as: str, problems: list[Problem
     except OSError as error:
         problems.append(Problem(str(error.filename), "", f"{error.strerror}.", "Make it readable."))
         return None
-    words = {key: heading[key] for key in ("title", "description", "kind") if key in heading}
+    words: dict[str, Any] = {key: heading[key] for key in ("title", "description", "kind") if key in heading}
     fields = {"name": name, "title": name, "revision": revision, "tasks": msgspec.to_builtins(tasks), **words}
     suite = salvage(fields, Suite, file, problems)
     return suite if len(problems) == before else None
