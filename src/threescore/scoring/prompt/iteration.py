@@ -80,7 +80,7 @@ class Memory:
         return next((span for fact, span in facts.items() if fact not in self._facts), None)
 
     def _says_more(self, ask: Reading) -> bool:
-        only_complains = "retry" in ask.cues and not ask.directs
+        only_complains = "retry" in ask.cues and not ask.verb
         return len(ask.topics - self._topics) >= (_NEW_WORDS_IN_A_COMPLAINT if only_complains else 1)
 
     def _repeat(self, ask: Reading) -> Span | None:

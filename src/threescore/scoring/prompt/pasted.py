@@ -1,0 +1,112 @@
+"""Tells what the person wrote from what they pasted: code, logs and traces.
+
+Patterns here and in `locators` stay strings, so that each is compiled only when a prompt needs it.
+"""
+
+import re
+from typing import NamedTuple
+
+from threescore.scoring.prompt.result import Span
+from threescore.scoring.prompt.wordlists import code_lines, word_set
+
+_ERROR_HINTS = ("rror", "RROR", "ERR", "xception", "FAIL", "FATAL", "atal", "anic", "arning", " E", "SIG")
+_ERROR = (
+    r"\b(?:\w{1,60}(?:Error|Exception|Warning)(?::| at | \[| \(| in [\w.]{1,80}#)"
+    r"|(?:[Ee]rror|ERROR)(?:\[\w{1,12}\]| [A-Z]{1,4}\d{3,5}| \d{1,5}(?: \(\w{1,8}\))?)?: "
+    r"|(?:[Ff]atal|panic|Exception|[Ww]arning): |(?:ERROR|FATAL|FAILED|FAIL)(?:\]|:|\s+[\w\[]\S*[a-z./])"
+    r"|ERR[!_]|E(?:NOENT|ACCES|PERM|CONN[A-Z]{4,8}|ADDRINUSE|TIMEDOUT|NOTFOUND|PIPE|RESOLVE|MFILE|NOSPC)\b"
+    r"|SIG(?:SEGV|ABRT|BUS)\b)"
+)
+_FRAME = (
+    r'\s*(?:at \S.{0,300}(?::\d+\)?|:line \d+|\))\s*$|File "[^"]{1,300}", line \d|from \S{1,300}:\d+:in '
+    r"|#\d+ +(?:0x|/)|\S{1,300}:\d+:in |goroutine \d|E {3}|\d+:\d+ +(?:error|warning) |[✕✗×●] )"
+)
+_OUTPUT = (
+    r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )|\s*+(?:[$>|+}{│⎿✓❯^]|[-=_~*]{3}|@@|//|-->|\[[^ x]|\d+ +\||\d+:\d\d"
+    r"|\d{4}[-/]\d\d|(?:INFO|DEBUG|WARN|WARNING|PASS|npm (?:warn|error)|diff --git|Caused by)\b"
+    r"|\S{1,300}:\d+:|[\w.*/()]{1,300}\(.{0,300}\)\s*$|(?:def|class) \w{1,80}[(:]|(?:const|let|var) \w{1,80} =)"
+)
+_AFTER_A_MESSAGE = r"(?:[.,;?!)]| -+) +([A-Za-z]+)|  +([A-Za-z]+)| (?=pl[sze]|fix )([a-z]+)|[^\x00-\u2fff]"
+
+
+class Layout(NamedTuple):
+    prose: list[Span]
+    pasted: list[Span]
+    errors: list[Span]
+
+
+def lay_out(text: str) -> Layout:
+    layout = Layout([], [], [])
+    lowered = text.lower()
+    messages = [message for message in code_lines("error messages") if message in lowered]
+    several_lines = "\n" in text
+    fenced = in_output = False
+    start = 0
+    for line in text.split("\n"):
+        end = start + len(line)
+        error = _error_in(line, messages, several_lines)
+        fences = line.count("```")
+        if error is not None:
+            layout.errors.append((start + error, start + len(line.rstrip())))
+        if fenced or fences % 2 or (several_lines and _is_output(line, in_output)):
+            opening = 0 if fenced else max(0, line.find("```"))
+            layout.prose.append((start, start + opening))
+            layout.pasted.append((start + opening, end))
+            in_output = not fences
+        elif error is not None:
+            _split_at_error(layout, line, start, error)
+            in_output = True
+        else:
+            layout.prose.append((start, end))
+            in_output = in_output and not line.strip()
+        fenced ^= fences % 2 == 1
+        start = end + 1
+    return layout
+
+
+def _is_output(line: str, follows_output: bool) -> bool:
+    if not line.strip():
+        return False
+    if follows_output and line[0] in " \t":
+        return True
+    return line.rstrip().endswith(("{", "}", ");")) or re.match(_OUTPUT, line) is not None
+
+
+def _error_in(line: str, messages: list[str], several_lines: bool) -> int | None:
+    """Where an error message or a stack frame starts in this line."""
+    if several_lines and line and re.match(_FRAME, line):
+        return len(line) - len(line.lstrip())
+    starts = []
+    if messages:
+        # Replacing the one letter whose lower case is longer keeps the offsets true.
+        lowered = line.replace("İ", "I").lower()
+        starts = [at for message in messages if (at := lowered.find(message)) >= 0]
+    hinted = line.startswith("E") or any(map(line.__contains__, _ERROR_HINTS))
+    if hinted and (found := re.search(_ERROR, line)):
+        starts.append(found.start())
+    if not starts:
+        return None
+    start = min(starts)
+    # A message may begin inside a word, as in "zsh: command not found".
+    while start and " " < line[start - 1] <= "~" and line[start - 1] not in "\"'`(":
+        start -= 1
+    return start
+
+
+def _split_at_error(layout: Layout, line: str, offset: int, error: int) -> None:
+    """People write around a message on one line: "I get KeyError: 'id', please fix it"."""
+    resumes = _end_of_message(line, error)
+    layout.prose.append((offset, offset + error))
+    layout.pasted.append((offset + error, offset + resumes))
+    layout.prose.append((offset + resumes, offset + len(line)))
+    layout.errors[-1] = (offset + error, offset + len(line[:resumes].rstrip()))
+
+
+def _end_of_message(line: str, error: int) -> int:
+    quote = line[error - 1 : error]
+    if quote in ('"', "`") and (closing := line.find(quote, error)) > 0:
+        return closing
+    for found in re.compile(_AFTER_A_MESSAGE).finditer(line, error + 1):
+        if not found.lastindex or found[found.lastindex].lower() in word_set("code", "after a message"):
+            return found.start(found.lastindex or 0)
+    return len(line)

@@ -1,0 +1,50 @@
+"""One spelling for the many ways in which a word gets typed."""
+
+import unicodedata
+from functools import cache
+
+_MARKS = {
+    "’‘´": "'",
+    "“”„«»「」『』": '"',
+    "、": ",",
+    "。": "!",
+    "¿¡\u3000\xa0\ufeff\u200b\ufe0f": " ",
+    "–—": "-",
+}
+_ACCENTED = range(0xC0, 0x100)
+_FULL_WIDTH = range(0xFF01, 0xFF5F)
+
+
+def plain(text: str) -> str:
+    """Drop accents and use ASCII punctuation. Each character stays one, so offsets still hold."""
+    return text if text.isascii() else text.translate(_plain_characters())
+
+
+@cache
+def _plain_characters() -> dict[int, str]:
+    table = {code: unicodedata.normalize("NFKD", chr(code))[0] for code in (*_ACCENTED, *_FULL_WIDTH)}
+    return table | {ord(mark): simple for marks, simple in _MARKS.items() for mark in marks}
+
+
+def is_ideographic(character: str) -> bool:
+    """Kana or Han: the scripts written without spaces."""
+    return "\u3041" <= character <= "\u9fff"
+
+
+def is_hiragana(character: str) -> bool:
+    return "\u3041" <= character <= "\u309f"
+
+
+def stem(word: str) -> str:
+    """Crude, but enough to tell that "jumps" and "jumping" are no news after "jump"."""
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            return word[: -len(ending)][:6]
+    return word[:6]
+
+
+def slips(word: str) -> list[str]:
+    """What the writer may have meant, had two keys been swapped or one struck twice."""
+    places = range(len(word) - 1)
+    swapped = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places]
+    return swapped + [word[:at] + word[at + 1 :] for at in places if word[at] == word[at + 1]]
