@@ -68,6 +68,18 @@ def read_journal(position: str = "") -> Batch:
     return batch
 
 
+def session_records(session: str) -> list[CommandRecord | FetchRecord]:
+    """What the journal still holds of one session, with every fetch. Quick enough for a status line."""
+    clues = (b'"session":' + quick_json.dumps(session).encode(), b'"kind":"fetch"')
+    records: dict[str, CommandRecord | FetchRecord] = {}
+    for path in _files().values():
+        with open(path, "rb") as file:
+            for line in file:
+                if (clues[0] in line or clues[1] in line) and (record := parse_line(line, path)):
+                    records.setdefault(record.id, record)
+    return list(records.values())
+
+
 def prune_journal(position: str) -> None:
     """Delete the days that were read to their end. Yesterday stays, as a writer may have it open."""
     marks = _marks(position)

@@ -52,7 +52,8 @@ def asks_question(tail: bytes) -> bool:
     last = text.rstrip().rpartition(b"\n")[2].lower()
     if any(word in last for word in _QUESTION_WORDS) or last.endswith(b"?") or last.startswith(b"? "):
         return True
-    return not text.endswith(b"\n") and last.endswith(_QUESTION_ENDS) and not last.endswith(b"%]")
+    is_progress = last.endswith((b"%]", b"%)")) or b"::" in last
+    return not text.endswith(b"\n") and last.endswith(_QUESTION_ENDS) and not is_progress
 
 
 def says_ready(output: bytes) -> bool:

@@ -45,11 +45,11 @@ def observe(
         return None
     cwd = os.path.realpath(cwd)
     rules = load_rules(cwd)
-    is_excluded = rules.excludes(command)
-    held = Output(cwd, rules.for_lines_of(command), may_store=can_replace and not is_excluded)
+    if rules.excludes(command):
+        return None
+    held = Output(cwd, rules.for_lines_of(command), may_store=can_replace)
     outcome = Outcome(command, caller, cwd, time.time() - (seconds or 0), "hook")
     outcome.record.seconds = seconds
-    outcome.record.verbatim = is_excluded
     try:
         for chunk in [as_bytes(output)] if isinstance(output, str | bytes) else output:
             held.add(chunk)

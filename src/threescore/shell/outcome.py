@@ -28,8 +28,10 @@ class Outcome:
         self.summary: Summary | None = None
         self.earlier: Entry | None = None
         self._entry_name = entry_name(caller.session, cwd, command)
+        is_keyed = caller.call_id and source != "run"
         self.record = CommandRecord(
-            id=new_id(),
+            # A hook that hears of one tool call twice gives it one id, so it is counted once.
+            id=digest_of(caller.session, caller.call_id, command)[:16] if is_keyed else new_id(),
             session=well_formed(caller.session),
             agent=well_formed(caller.agent),
             call_id=well_formed(caller.call_id),
@@ -45,7 +47,7 @@ class Outcome:
 
     @property
     def is_check(self) -> bool:
-        return self.record.family in CHECK_FAMILIES
+        return self.record.lookup or self.record.family in CHECK_FAMILIES
 
     def read(self, output: Output, exit_code: int | None, hint: str, limit: int | None = None) -> None:
         """Summarise and measure. Until told otherwise, the record says that all of it was returned."""
@@ -108,9 +110,13 @@ class Outcome:
             failures=[[digest_of(failure.identity), mask_secrets(failure.name)] for failure in failures],
             references=[],
             recent=[],
+            proof_seconds=self.earlier.proof_seconds if self.earlier else 0.0,
         )
 
-    def save(self, entry: Entry | None = None) -> None:
+    def save(self) -> None:
         journal.append(self.record)
         if self.is_check and not self.record.replayed:
-            save_entry(self._entry_name, entry or self.entry())
+            self.remember(self.entry())
+
+    def remember(self, entry: Entry) -> None:
+        save_entry(self._entry_name, entry)

@@ -50,6 +50,17 @@ def files_in(name: str) -> Iterator[os.DirEntry[str]]:
         yield from plain_files(folder)
 
 
+def dated_files(name: str) -> list[tuple[float, int, str]]:
+    """The time, size and path of each file, newest first."""
+    files = []
+    for entry in files_in(name):
+        try:
+            files.append((entry.stat().st_mtime, entry.stat().st_size, entry.path))
+        except FileNotFoundError:
+            continue
+    return sorted(files, reverse=True)
+
+
 def plain_files(folder: str) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
         return [entry for entry in entries if entry.is_file(follow_symlinks=False) and entry.name[0] != "."]

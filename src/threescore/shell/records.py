@@ -68,7 +68,7 @@ class CommandRecord(Record):
     shown_tokens: int  # What the agent would have shown of the raw output, after its own limit.
     returned_tokens: int
     summarized: bool = False
-    verbatim: bool = False  # Passed through on purpose: streamed, or excluded by the user.
+    verbatim: bool = False  # Streamed, as for a server, so that no summary was possible.
     lookup: bool = False
     hit: bool = False
     replayed: bool = False

@@ -6,7 +6,7 @@ import os
 import time
 
 from threescore.shell.claims import LIFETIME_SECONDS
-from threescore.shell.places import files_in, open_private, remove, writable_folder
+from threescore.shell.places import dated_files, open_private, remove, writable_folder
 from threescore.shell.raw import NOTE_SUFFIX, remove_raw
 
 TYPE_CHECKING = False
@@ -34,9 +34,11 @@ def tidy_when_due(settings: Settings, added_bytes: int) -> None:
 
 
 def tidy(settings: Settings) -> None:
+    now = time.time()
     lifetime = max(settings.run_keep_days * _DAY, GRACE_SECONDS)
     room = settings.run_keep_megabytes * _MEGABYTE
-    for age, size, path in _newest_first("raw"):
+    for written, size, path in dated_files("raw"):
+        age = now - written
         if path.endswith(NOTE_SUFFIX) and os.path.exists(path.removesuffix(NOTE_SUFFIX)):
             continue
         if age > lifetime or (size > room and age > GRACE_SECONDS):
@@ -44,18 +46,6 @@ def tidy(settings: Settings) -> None:
         else:
             room -= size
     for name, oldest in (("cache", lifetime), ("sessions", _DAY), ("claims", LIFETIME_SECONDS)):
-        for age, _, path in _newest_first(name):
-            if age > oldest:
+        for written, _, path in dated_files(name):
+            if now - written > oldest:
                 remove(path)
-
-
-def _newest_first(name: str) -> list[tuple[float, int, str]]:
-    """The age, size and path of each file."""
-    now = time.time()
-    files = []
-    for entry in files_in(name):
-        try:
-            files.append((now - entry.stat().st_mtime, entry.stat().st_size, entry.path))
-        except FileNotFoundError:
-            continue
-    return sorted(files)

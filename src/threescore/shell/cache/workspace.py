@@ -18,6 +18,19 @@ HISTORY = frozenset((".git", ".hg", ".jj"))
 # Too large to walk for every command. Installing or removing a package changes the folder's own time.
 _DEPENDENCIES = frozenset(("node_modules", "site-packages", "vendor"))
 _BY_PRODUCTS = frozenset((".cache", ".coverage", ".gradle", ".hypothesis", ".next", ".tox", "target"))
+# These differ from one tool call to the next, and mean nothing to a checker.
+_PASSING_VARIABLES = frozenset(("_", "OLDPWD", "PWD", "SHLVL", "PYTEST_CURRENT_TEST", "TRACEPARENT"))
+_PASSING_PREFIXES = ("THREESCORE_", "CLAUDE_CODE_", "CODEX_", "COPILOT_")
+
+
+def environment_state() -> str:
+    return digest_of(
+        *sorted(
+            f"{name}={value}"
+            for name, value in os.environ.items()
+            if name not in _PASSING_VARIABLES and not name.startswith(_PASSING_PREFIXES)
+        )
+    )
 
 
 def workspace_state(cwd: str) -> str:

@@ -1,0 +1,134 @@
+"""Replaying a checker's last run when nothing that it could read has changed. In any doubt, it runs."""
+
+from __future__ import annotations
+
+import os
+import select
+import stat
+import time
+
+from threescore.shell.cache.checkers import checker_programs
+from threescore.shell.cache.inputs import inputs_of
+from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
+from threescore.shell.cache.workspace import environment_state
+from threescore.shell.places import project_root
+from threescore.shell.process import find_program
+from threescore.shell.raw import chunks_of, find_raw
+from threescore.shell.records import digest_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from threescore.shell.cache.entries import Entry
+    from threescore.shell.output import Output
+
+MAX_AGE_SECONDS = 12 * 3_600
+# A proof that takes longer than this, and longer than the checker itself, is not tried again.
+CHEAP_SECONDS = 0.5
+_HIGHEST_VERDICT = 63  # Above this an exit code means a crash, a signal or a timeout.
+_DEEPEST_REFERENCE = 6
+
+
+class Replay:
+    """Either `output` holds what to replay, or the command runs and `seal` may make it replayable."""
+
+    def __init__(self, argv: list[str], programs: list[str], cwd: str, is_opted_in: bool) -> None:
+        self.output: bytes | None = None
+        self._cwd = cwd
+        self._argv = argv
+        self._programs = programs
+        self._is_opted_in = is_opted_in
+        self._conditions = digest_of(*argv, *programs, environment_state())
+        self._references: list[str] = []
+        self._proof = ""
+        self._recent: list[list[str]] = []
+        self._seconds = 0.0
+
+    def look_up(self, earlier: Entry | None) -> None:
+        started = time.monotonic()
+        self._references = earlier.references if earlier else []
+        snapshot = self._snapshot()
+        self._seconds = time.monotonic() - started
+        if earlier and self._is_unchanged(snapshot, earlier.proof, earlier.recent):
+            self.output = _stored_output(earlier)
+        if self.output is None:
+            snapshot = self._with_references(snapshot)
+            self._proof = digest_of(self._conditions, snapshot.digest)
+            self._recent = snapshot.recent_contents()
+
+    def seal(self, entry: Entry, output: Output) -> Entry | None:
+        """The entry with its proof, unless an input changed during the run or the run gave no verdict."""
+        whole = output.whole
+        if whole is None or entry.exit_code is None or entry.exit_code > _HIGHEST_VERDICT:
+            return None
+        if not self._is_unchanged(self._snapshot(), self._proof, self._recent) or not output.store():
+            return None
+        entry.raw_id, entry.raw_digest = output.raw_id, digest_of(whole)
+        entry.proof, entry.references, entry.recent = self._proof, self._references, self._recent
+        entry.proof_seconds = self._seconds
+        return entry
+
+    def _snapshot(self) -> Snapshot:
+        inputs = inputs_of(self._argv, self._programs, self._cwd, reads_git=self._is_opted_in)
+        return Snapshot(inputs + self._references)
+
+    def _with_references(self, snapshot: Snapshot) -> Snapshot:
+        """A file that is pointed to may point further."""
+        from threescore.shell.cache.references import references_in
+
+        read: set[str] = set()
+        for _ in range(_DEEPEST_REFERENCE):
+            unread = [path for path in snapshot.own_files if path not in read]
+            read.update(unread)
+            found = references_in(unread, project_root(self._cwd), self._cwd)
+            if not (new := [path for path in found if path not in self._references]):
+                return snapshot
+            self._references = self._references + new
+            snapshot = self._snapshot()
+        raise Unprovable
+
+    def _is_unchanged(self, snapshot: Snapshot, proof: str, recent: list[list[str]]) -> bool:
+        return proof == digest_of(self._conditions, snapshot.digest) and all(
+            content_digest(path) == digest for path, digest in recent
+        )
+
+
+def plan_replay(
+    argv: list[str], cwd: str, earlier: Entry | None, is_opted_in: bool, fresh: bool
+) -> Replay | None:
+    """None where there can be no replay, now or next time."""
+    programs = checker_programs(argv, cwd)
+    is_checker = programs is not None
+    if programs is None and is_opted_in and (program := find_program(argv[0])):
+        programs = [program]
+    is_too_slow = earlier and earlier.proof_seconds > max(CHEAP_SECONDS, earlier.seconds or 0)
+    try:
+        if programs is None or is_too_slow or _may_get_input(is_checker):
+            return None
+        replay = Replay(argv, programs, cwd, is_opted_in)
+        replay.look_up(None if fresh else earlier)
+    except (OSError, ValueError, Unprovable):
+        return None
+    return replay
+
+
+def _stored_output(earlier: Entry) -> bytes | None:
+    path = find_raw(earlier.raw_id)
+    if path is None or not 0 <= time.time() - earlier.time <= MAX_AGE_SECONDS:
+        return None
+    output = b"".join(chunks_of(path))
+    return output if digest_of(output) == earlier.raw_digest else None
+
+
+def _may_get_input(is_checker: bool) -> bool:
+    """An idle pipe, as agents leave on stdin, is harmless to a checker that was not asked to read it."""
+    found = os.fstat(0)
+    if stat.S_ISREG(found.st_mode):
+        return found.st_size > 0
+    if stat.S_ISCHR(found.st_mode):
+        return False
+    if not select.select([0], [], [], 0)[0]:
+        return not is_checker
+    import fcntl
+    import termios
+
+    return any(fcntl.ioctl(0, termios.FIONREAD, bytes(4)))

@@ -1,0 +1,182 @@
+"""One command under `run`, from the cache lookup to the journal."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from threescore.base.text import printable
+from threescore.shell.caller import NO_AGENT, current_caller, is_off, is_set
+from threescore.shell.claims import leave_claim
+from threescore.shell.lines import join_words
+from threescore.shell.liveness import is_live
+from threescore.shell.outcome import Outcome
+from threescore.shell.output import Output
+from threescore.shell.places import writable_folder, write_all
+from threescore.shell.process import Child, explain_failed_start
+from threescore.shell.pump import leave_to_background, pump
+from threescore.shell.relay import STDERR, STDOUT, Relay
+from threescore.shell.rules import load_rules
+from threescore.shell.tidy import tidy_when_due
+from threescore.summaries import as_bytes, estimate_tokens
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from threescore.shell.cache.replay import Replay
+    from threescore.shell.caller import Caller
+    from threescore.shell.pacing import Pacer
+    from threescore.shell.rules import RunRules
+
+_CHECKER_FAMILIES = ("typescript", "eslint", "lint")
+
+
+def prepare(
+    argv: list[str], fresh: bool, caller: Caller | None, command: str | None, program: str
+) -> Job | None:
+    """None if the command is better left entirely alone. Nothing has been started yet."""
+    if is_off():
+        return None
+    cwd = os.getcwd()
+    command = command or join_words(argv)
+    rules = load_rules(cwd)
+    for problem in rules.problems:
+        write_all(STDERR, printable(f"threescore: {problem}\n").encode())
+    if rules.excludes(command) or (is_live(argv) and os.isatty(STDOUT)):
+        return None
+    outcome = Outcome(command, caller or current_caller(cwd), cwd, time.time(), "run")
+    job = Job(argv, cwd, outcome, rules, program)
+    job.look_up(fresh=fresh or is_set("THREESCORE_FRESH"))
+    return job
+
+
+class Job:
+    def __init__(self, argv: list[str], cwd: str, outcome: Outcome, rules: RunRules, program: str) -> None:
+        self._argv = argv
+        self._cwd = cwd
+        self._outcome = outcome
+        self._rules = rules
+        self._output = Output(cwd, rules.for_lines_of(outcome.command))
+        self._relay = Relay(self._output)
+        self._child = Child()
+        self._hint = _hint(self._output.raw_id, program)
+        self._replay: Replay | None = None
+        self._pacer: Pacer | None = None
+        self._started = 0.0
+        self._keeps_raw = False
+        if is_live(argv):
+            self._relay.go_live()
+
+    def look_up(self, *, fresh: bool) -> None:
+        outcome = self._outcome
+        is_opted_in = self._rules.opts_in_to_replay(outcome.command)
+        outcome.record.lookup |= is_opted_in
+        if (is_opted_in or outcome.record.family in _CHECKER_FAMILIES) and not self._relay.is_live:
+            from threescore.shell.cache.replay import plan_replay
+
+            self._replay = plan_replay(self._argv, self._cwd, outcome.recall(), is_opted_in, fresh)
+        if outcome.is_check:
+            outcome.record.workspace_before = self._workspace()
+
+    def run(self) -> int:
+        self._started = time.monotonic()
+        exit_code = self._replayed() if self._replay and self._replay.output is not None else self._ran()
+        self._outcome.record.seconds = round(time.monotonic() - self._started, 3)
+        self._outcome.record.exit_code = exit_code
+        for step in (self._answer, self._relay.release, self._relay.dismiss_heir):
+            _safely(step)
+        for step in (lambda: leave_to_background(self._child), self._claim, self._record, self._tidy):
+            _safely(step)
+        return exit_code
+
+    def _ran(self) -> int:
+        try:
+            self._child.start(self._argv)
+        except (OSError, ValueError) as error:
+            message, exit_code = explain_failed_start(self._argv[0], error)
+            self._child.pipes.clear()
+            self._relay.receive(STDERR, message)
+            return exit_code
+        pump(self._child, self._relay, self._tick)
+        return self._child.exit_code or 0
+
+    def _replayed(self) -> int:
+        from threescore.shell.answers import replay_notice
+
+        earlier = self._outcome.earlier
+        assert earlier and self._replay and self._replay.output is not None
+        self._outcome.record.replayed = True
+        is_data = self._replay.output.startswith((b"{", b"[{", b"[]", b"[\n", b"<"))
+        self._relay.say(STDERR if is_data else STDOUT, replay_notice(time.time() - earlier.time).encode())
+        self._relay.receive(STDOUT, self._replay.output)
+        return earlier.exit_code or 0
+
+    def _tick(self, quiet: float) -> None:
+        try:
+            from threescore.shell.pacing import Pacer
+
+            self._pacer = self._pacer or Pacer(self._relay, self._outcome, self._hint, self._started)
+            self._pacer.tick(quiet, self._child.is_told_to_stop)
+        except Exception:
+            self._relay.go_live()
+
+    def _answer(self) -> None:
+        outcome, output = self._outcome, self._output
+        outcome.read(output, outcome.record.exit_code, self._hint)
+        outcome.compare()
+        answer = outcome.answer(output, self._hint, self._relay.held)
+        if answer is not None and output.store():
+            self._relay.replace(as_bytes(answer))
+            self._keeps_raw = True
+            outcome.answered(output, answer)
+
+    def _claim(self) -> None:
+        caller, relay = self._outcome.caller, self._relay
+        if caller.agent != NO_AGENT or is_set("THREESCORE_SESSION"):
+            leave_claim(caller, self._argv[0], relay.first_printed + b"\n" + relay.last_printed)
+
+    def _record(self) -> None:
+        outcome, output, relay = self._outcome, self._output, self._relay
+        record = outcome.record
+        if self._pacer and self._pacer.has_named_raw:
+            record.raw_id = output.raw_id
+        record.verbatim = relay.is_live
+        record.summarized = relay.verbatim_bytes < output.size
+        passed_tokens = record.raw_tokens * relay.verbatim_bytes // max(1, output.size)
+        record.returned_tokens = passed_tokens + estimate_tokens(relay.own_text)
+        if outcome.is_check:
+            record.workspace_after = self._workspace()
+        outcome.save()
+        is_sound = not (record.replayed or self._child.is_told_to_stop or self._child.pipes)
+        if self._replay and is_sound and (entry := self._replay.seal(outcome.entry(), output)):
+            self._keeps_raw = True
+            outcome.remember(entry)
+
+    def _tidy(self) -> None:
+        self._output.close(keep=self._keeps_raw or bool(self._pacer and self._pacer.has_named_raw))
+        if self._output.file:
+            tidy_when_due(self._rules.settings, self._output.size)
+
+    def _workspace(self) -> str:
+        from threescore.shell.cache.workspace import environment_state, workspace_state
+
+        state = workspace_state(self._cwd)
+        return state and f"{state}-{environment_state()[:8]}"
+
+
+def _hint(raw_id: str, program: str) -> str:
+    if os.environ.get("THREESCORE_RAW_HINT") == "path":
+        return os.path.join(writable_folder("raw"), raw_id)
+    return f"{program} show {raw_id}"
+
+
+def _safely(step: Callable[[], object]) -> None:
+    """Once the command has run, no fault of ours may cost its output or its exit code."""
+    try:
+        step()
+    except Exception as error:
+        if is_set("THREESCORE_DEBUG"):
+            import traceback
+
+            traceback.print_exception(error)
