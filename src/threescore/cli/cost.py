@@ -6,7 +6,6 @@ import sys
 import click
 from rich.table import Table
 
-from threescore.base.amounts import compact, dollars
 from threescore.base.errors import UsageError
 from threescore.base.text import counted, one_line, spreadsheet_cell
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
@@ -21,6 +20,7 @@ from threescore.history.cost import (
     unpriced_models,
 )
 from threescore.history.filters import Filters
+from threescore.scoring.figures import compact
 
 _MOST_TABLE_ROWS = 40
 _WIDE = 78
@@ -68,7 +68,7 @@ def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) 
         terminal.print(f"Tokens and list-price cost, {filters.describe_period()}\n", style="bold")
         terminal.print(_table(by, groups, total, terminal.width))
         if loops.tokens.total:
-            spent = f"{compact(loops.tokens.total)} tokens, {dollars(loops.cost_usd, loops.known_cost_usd)}"
+            spent = f"{compact(loops.tokens.total)} tokens, {loops.price}"
             terminal.print(f"\nRework loops took {spent}.")
         if not total.tokens.complete:
             terminal.print("Some logs do not count every call, so their tokens are a floor.", style="dim")
@@ -86,7 +86,7 @@ def _table(by: str, groups: list[CostGroup], total: Cost, width: int) -> Table:
         shown = (
             (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output) if wide else (tokens.total,)
         )
-        return [*map(compact, shown), dollars(row.cost_usd, row.known_cost_usd)]
+        return [*map(compact, shown), row.price]
 
     for group in groups[-_MOST_TABLE_ROWS:] if by == "day" else groups[:_MOST_TABLE_ROWS]:
         made.add_row(one_line(_label(by, group), width - (54 if wide else 24)), *figures(group))

@@ -7,10 +7,10 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from threescore.base.amounts import compact, dollars, percent
 from threescore.base.text import counted, one_line
 from threescore.history.filters import Filters
 from threescore.history.pulse import Example, LocalPulse
+from threescore.scoring.figures import compact
 from threescore.scoring.prompt import HABITS, band_of
 from threescore.scoring.prompt.rules import DIMENSIONS
 from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate
@@ -74,14 +74,14 @@ def draw_pulse(
 def _wins(pulse: Pulse, bar_width: int) -> Iterator[RenderableType]:
     wins, changing = pulse.wins, pulse.wins_changing_files
     yield Text()
-    yield Text.assemble(("First-try wins  ", "bold"), (percent(wins.percent), "bold cyan"), _change(pulse))
+    yield Text.assemble(("First-try wins  ", "bold"), (str(wins), "bold cyan"), _change(pulse))
     facts = (
         f"{wins.count:,} of {counted(wins.total, 'closed task')} took one ask."
         if wins.total
         else "No task is rated yet."
     )
     if changing.total:
-        facts += f" Of the {changing.total:,} that changed files, {percent(changing.percent)}."
+        facts += f" Of the {changing.total:,} that changed files, {changing}."
     unrated = {"still open": pulse.open_tasks, "undated": pulse.undated_tasks}
     if any(unrated.values()):
         facts += f" In no rate: {', '.join(f'{count:,} {why}' for why, count in unrated.items() if count)}."
@@ -91,16 +91,14 @@ def _wins(pulse: Pulse, bar_width: int) -> Iterator[RenderableType]:
         trend = grid("<", "<", ">", "<")
         for week in weeks:
             share = week.wins
-            trend.add_row(
-                f"Week of {week.monday}", bar(share.percent, bar_width), percent(share.percent), _of(share)
-            )
+            trend.add_row(f"Week of {week.monday}", bar(share.percent, bar_width), str(share), _of(share))
         yield Padding(trend, (1, 0, 0, 2), expand=False)
 
 
 def _change(pulse: Pulse) -> Text:
     if pulse.change is None:
         return Text()
-    before = f"{percent(pulse.wins_before.percent)} of {pulse.wins_before.total:,}"
+    before = f"{pulse.wins_before} of {pulse.wins_before.total:,}"
     if pulse.change == 0:
         return Text(f"  as in the period before ({before})", "dim")
     arrow, style = ("▲ up", "green") if pulse.change > 0 else ("▼ down", "red")
@@ -119,9 +117,7 @@ def _prompts(pulse: Pulse, bar_width: int) -> Iterator[RenderableType]:
     rows = grid("<", "<", ">", "<")
     for band, share in pulse.bands.items():
         style = BAND_STYLES[band]
-        rows.add_row(
-            Text(band, style), bar(share.percent, bar_width, style), percent(share.percent), _of(share)
-        )
+        rows.add_row(Text(band, style), bar(share.percent, bar_width, style), str(share), _of(share))
     rows.add_row()
     for name, mean in pulse.dimensions.items():
         rows.add_row(
@@ -138,7 +134,7 @@ def _wins_by_band(pulse: Pulse) -> Iterator[RenderableType]:
         detail = (
             f"{rate.count:,} of {rate.total:,}, likely {rate.low}–{rate.high}%" if rate.total else "no tasks"
         )
-        rows.add_row(Text(band, BAND_STYLES[band]), percent(rate.percent), Text(detail, "dim"))
+        rows.add_row(Text(band, BAND_STYLES[band]), str(rate), Text(detail, "dim"))
     too_thin = sum(not rate.thin for rate in pulse.wins_by_band.values()) < 2
     caution = [Text(f"Too few to compare: that takes {FEWEST_TASKS_TO_COMPARE} tasks in two bands.", "dim")]
     yield from section("Your wins by first ask", "", rows, *(caution if too_thin else []))
@@ -151,10 +147,10 @@ def _loops(local: LocalPulse) -> Iterator[RenderableType]:
     facts = "None."
     if pulse.loops.count:
         facts = (
-            f"{counted(pulse.loops.count, 'task')} ({percent(pulse.loops.percent)}),"
+            f"{counted(pulse.loops.count, 'task')} ({pulse.loops}),"
             f" with {pulse.loop_asks:,} asks and {counted(pulse.loop_corrections, 'correction')}."
             f" Tokens: {compact(cost.tokens.total)}."
-            f" List price: {dollars(cost.cost_usd, cost.known_cost_usd)}."
+            f" List price: {cost.price}."
         )
     yield from section("Rework loops", f"more than {MOST_ASKS_BEFORE_LOOP} asks", Text(facts))
 

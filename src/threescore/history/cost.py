@@ -8,6 +8,7 @@ import msgspec
 from threescore.history.filters import Filters
 from threescore.history.prices import fill_prices
 from threescore.history.store import Store
+from threescore.scoring.figures import dollars
 
 # grouping: what to group by, what to call a group, and what to say about it.
 GROUPINGS = {
@@ -60,6 +61,11 @@ class Cost(msgspec.Struct, rename="camel", frozen=True):
     tokens: Tokens
     cost_usd: float | None
     known_cost_usd: float
+
+    @property
+    def price(self) -> str:
+        is_floor = self.cost_usd is None and self.known_cost_usd > 0
+        return f"≥ {dollars(self.known_cost_usd)}" if is_floor else dollars(self.cost_usd)
 
 
 class CostGroup(Cost, rename="camel", frozen=True):
@@ -124,10 +130,10 @@ def _cost_where(store: Store, tables: str, condition: str, values: list[object])
 
 
 def _cost(sums: Sequence[Any]) -> Cost:
-    *counts, all_counted, dollars, all_priced = sums
+    *counts, all_counted, known, all_priced = sums
     if all_counted:
         counts = [count or 0 for count in counts]
-    dollars = round(dollars, _DOLLAR_DECIMALS)
+    known = round(known, _DOLLAR_DECIMALS)
     uncached, cache_read, cache_write, output = counts
     tokens = Tokens(uncached, cache_read, cache_write, output, complete=bool(all_counted))
-    return Cost(tokens, dollars if all_priced else None, dollars)
+    return Cost(tokens, known if all_priced else None, known)

@@ -53,9 +53,8 @@ def _derive_family(family: list[StoredSession], now: int) -> Iterator[Derived]:
     owned = own_events(merged, {session.key: session.id for session in family})
     for session in family:
         derived = Derived(session.key, joined.get(session.key), None, {})
-        events = owned[session.key]
-        if any(type(event) is not Place for event in events):
-            _add_session(derived, session.agent, events, now)
+        if any(type(event) is not Place for event in owned[session.key]):
+            _add_session(derived, session.agent, owned[session.key], now)
         yield derived
 
 
@@ -69,11 +68,12 @@ def _add_session(derived: Derived, agent: str, events: list[Event], now: int) ->
         where = _where(agent, task.started, task.repo, task.branch, all(turn.scripted for turn in task.turns))
         _add_task(rows, (derived.key, index + 1), where, task, task_figures(task, may_go_on=may_go_on))
         rows["usage"] += _usage_rows((derived.key, index + 1), where, timeline.events_in(index))
-    where = _where_session_is(agent, timeline, events[0].at)
+    started = next(event.at for event in events if type(event) is not Place)
+    where = _where_session_is(agent, timeline, started)
     rows["usage"] += _usage_rows((derived.key, None), where, timeline.outside_tasks)
     ended = max(max(event.at, event.ended) for event in events)
     commands = sum(type(event) is Command for event in events)
-    rows["overviews"].append((derived.key, *where, events[0].at, ended, commands, 0))
+    rows["overviews"].append((derived.key, *where, started, ended, commands, 0))
 
 
 def _where(agent: str, at: int, repo: str | None, branch: str | None, scripted: bool) -> _Where:

@@ -41,6 +41,18 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
         store.db.executemany("REPLACE INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
+def list_price(
+    model: str, *, input: int, cache_read: int = 0, cache_write: int = 0, output: int, day: str | None = None
+) -> float | None:
+    """Dollars for tokens added up over ordinary-sized calls. `input` is uncached."""
+    price = _price_of(model, day or datetime.now(UTC).date().isoformat())
+    counts = (input, cache_read, cache_write, 0, output)
+    rates = _rates(price, 0) if price else _UNKNOWN
+    return (
+        None if None in rates else sum(count * (rate or 0) for count, rate in zip(counts, rates, strict=True))
+    )
+
+
 def _price_list_edition() -> str:
     """Changes when the package is upgraded, and is found without the cost of importing it."""
     found = importlib.util.find_spec("genai_prices")

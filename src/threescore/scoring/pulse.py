@@ -64,6 +64,9 @@ class Rate:
         )
         return cls(count, total, round_half_up(100 * count / total), low, high)
 
+    def __str__(self) -> str:
+        return "–" if self.percent is None else f"{self.percent}%"
+
     @property
     def thin(self) -> bool:
         return self.total < FEWEST_TASKS_TO_COMPARE

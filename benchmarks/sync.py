@@ -1,0 +1,83 @@
+"""The first sync and an idle Pulse beside ccusage, and how the sync scales.
+
+It grows the public Claude Code logs in shared/ to 1 GB and 10 GB, and keeps those in .tools/.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.support import ROOT, SHARED, THREESCORE, report, side_by_side
+
+CCUSAGE = "ccusage@20.0.24"
+_TOOLS = ROOT / ".tools"
+
+
+def main(home: Path) -> None:
+    if not SHARED.is_dir():
+        print("Skipped: it needs the shared/ folder beside the checkout.")
+        return
+    os.environ.update(CLAUDE_CONFIG_DIR=str(_grown("1G")), THREESCORE_HOME=str(home / "store"))
+    ccusage = [_install_ccusage(), "claude", "daily", "--json", "--offline"]
+    peaks: list[float] = []
+
+    def first_sync() -> None:
+        shutil.rmtree(home / "store", ignore_errors=True)
+        peaks.append(_run(THREESCORE, "sync"))
+
+    def pulse() -> None:
+        _run(THREESCORE, "pulse", "--since", "all")
+
+    seconds = side_by_side(
+        {"ccusage": lambda: _run(*ccusage), "sync": first_sync, "first": pulse, "idle": pulse}, 5
+    )
+    report("ccusage, 1 GB", f"{seconds['ccusage']:.2f} s")
+    for name, label, target in (
+        ("sync", "first sync", 2),
+        ("first", "first pulse", 0),
+        ("idle", "idle pulse", 0.3),
+    ):
+        ratio = seconds[name] / seconds["ccusage"]
+        goal = f"at most {target}x" if target else ""
+        report(f"{label}, 1 GB", f"{seconds[name]:.2f} s, {ratio:.2f}x ccusage", goal, ratio <= target)
+    small_peak = max(peaks)
+    report("largest process, 1 GB", f"{small_peak:.0f} MB", "at most 250 MB", small_peak <= 250)
+
+    os.environ["CLAUDE_CONFIG_DIR"] = str(_grown("10G"))
+    _run(*ccusage)  # Brings the logs into the page cache, as the rounds above did.
+    started = time.perf_counter()
+    first_sync()
+    growth = (time.perf_counter() - started) / seconds["sync"]
+    report("first sync, 10 GB", f"{growth:.1f}x the time for 1 GB", "at most 10x", growth <= 10)
+    report("largest process, 10 GB", f"{peaks[-1]:.0f} MB", "about level", peaks[-1] <= 1.5 * small_peak)
+
+
+def _run(*command: str) -> float:
+    """Returns the megabytes of the command's largest process, workers included."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{command[0]} failed.")
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _grown(size: str) -> Path:
+    folder = _TOOLS / f"history-{size}"
+    if not folder.is_dir():
+        scratch = folder.with_suffix(".growing")
+        shutil.rmtree(scratch, ignore_errors=True)
+        source = SHARED / "data/logs-public/claude"
+        subprocess.run([sys.executable, SHARED / "tools/grow-history", source, scratch, size], check=True)
+        scratch.rename(folder)
+    return folder
+
+
+def _install_ccusage() -> str:
+    folder = _TOOLS / "ccusage"
+    if not folder.is_dir():
+        subprocess.run(["npm", "install", "--silent", "--prefix", folder, CCUSAGE], check=True)
+    return str(folder / "node_modules/.bin/ccusage")

@@ -1,0 +1,70 @@
+from datetime import date
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from threescore.scoring.pulse import Habit, Rate, add_up, build_pulse, tally_of
+from threescore.scoring.task_figures import PromptFigures, TaskFigures
+
+MONDAY = date(2026, 3, 2)
+
+
+def task(*scores, habit=None, points=0, changed_files=False, **flags):
+    prompts = tuple(PromptFigures(score, score, 10, 20, 100, habit, points) for score in scores)
+    return TaskFigures(0, len(scores), len(scores) - 1, prompts, True, False, changed_files, **flags)
+
+
+def pulse_of(*tasks, before=()):
+    return build_pulse([(MONDAY, tally_of(one)) for one in tasks], add_up(map(tally_of, before)))
+
+
+def test_rates_leave_out_open_and_undated_tasks_but_keep_their_prompts():
+    pulse = pulse_of(
+        task(90, changed_files=True), task(*[20] * 5), task(70, open=True), task(70, undated=True)
+    )
+    assert (pulse.tasks, pulse.wins.count, pulse.wins.total, pulse.wins_changing_files.percent) == (
+        4,
+        1,
+        2,
+        100,
+    )
+    assert (pulse.loops.count, pulse.loop_asks, pulse.loop_corrections) == (1, 5, 4)
+    assert {band: share.count for band, share in pulse.bands.items()} == {"Pass": 1, "Watch": 2, "Risk": 5}
+    assert {band: rate.percent for band, rate in pulse.wins_by_band.items()} == {
+        "Pass": 100,
+        "Watch": None,
+        "Risk": 0,
+    }
+
+
+def test_nothing_is_unknown_rather_than_zero():
+    pulse = pulse_of()
+    assert (pulse.wins.percent, pulse.change, pulse.mean_score, pulse.dimensions["scope"]) == (None,) * 4
+
+
+def test_the_change_is_in_points():
+    assert pulse_of(task(50), before=[task(50), task(50, 50)]).change == 50
+
+
+def test_the_best_habit_has_most_points_in_all():
+    pulse = pulse_of(task(30, 30, 30, habit="often", points=10), task(30, habit="once", points=25))
+    assert pulse.habits == [Habit("often", 3, 10), Habit("once", 1, 25)]
+
+
+def test_an_idle_week_stays_in_the_trend():
+    days = [(date(2026, 3, day), tally_of(task(50))) for day in (8, 16)]
+    assert [(week.monday.day, week.wins.total) for week in build_pulse(days, {}).weeks] == [
+        (2, 1),
+        (9, 0),
+        (16, 1),
+    ]
+
+
+def test_the_interval_is_wilsons():
+    assert Rate.of(8, 10) == Rate(8, 10, 80, 49, 94)
+
+
+@given(st.lists(st.lists(st.integers(0, 100), min_size=1, max_size=6), min_size=1))
+def test_tallies_add_up_in_any_grouping(scores):
+    tasks = [task(*one) for one in scores]
+    assert build_pulse([(MONDAY, add_up(map(tally_of, tasks)))], {}) == pulse_of(*tasks)
