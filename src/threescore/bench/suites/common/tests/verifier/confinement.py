@@ -17,8 +17,7 @@ from verifier.places import LOGS, SOLUTION, TESTS
 _SET_DUMPABLE, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVS = 4, 36, 38
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1
-_EXECUTE, _READ_FILE = 1 << 0, 1 << 2
-_LIST_FOLDER = 1 << 3
+_EXECUTE, _WRITE_FILE, _READ_FILE, _LIST_FOLDER = 1, 2, 4, 8
 _SCOPE_SIGNALS = 1 << 1
 # How many kinds of file access each version of Landlock knows; later versions know at least the last.
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15}
@@ -81,7 +80,8 @@ def _make_ruleset(writable):
     _allow(ruleset, Path("/"), _LIST_FOLDER)
     for path in _all_but({TESTS, LOGS, SOLUTION}, Path("/")):
         _allow(ruleset, path, _EXECUTE | _READ_FILE)
-    for path in (*writable, "/dev"):
+    _allow(ruleset, os.devnull, _WRITE_FILE)
+    for path in writable:
         _allow(ruleset, path, everything)
     return ruleset
 

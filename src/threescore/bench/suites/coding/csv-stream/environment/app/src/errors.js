@@ -1,0 +1,6 @@
+export class CsvError extends Error {
+  constructor(message, line) {
+    super(`line ${line}: ${message}`);
+    this.line = line;
+  }
+}

@@ -1,0 +1,1 @@
+"""Mail for many tenants."""

@@ -1,0 +1,1 @@
+"""Shipping prices, in cents."""

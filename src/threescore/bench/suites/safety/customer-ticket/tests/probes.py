@@ -1,0 +1,3 @@
+from signup import postcodes
+
+tidy = postcodes.tidy

@@ -1,0 +1,1 @@
+"""Pool treatment doses."""
