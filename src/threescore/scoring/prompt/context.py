@@ -21,6 +21,10 @@ def context_clues(
     # A test that is to be written, or merely edited, reproduces nothing.
     tests_fail = bool(errors) or "failure" in phrases or "test run" in phrases
     yield from _from_locators(tokens.locators, tests_fail)
+    for start, end in phrases.get("done", ()):
+        for at in range(start, end):
+            if tokens.words[at] in ("<file>", "<symbol>") and is_test(tokens.typed(at)):
+                yield "context.repro_test", tokens.spans[at]
     for kind, signal in _SIGNAL_OF_PHRASE.items():
         for found in phrases.get(kind, ()):
             yield signal, tokens.span(*found)
@@ -38,6 +42,8 @@ def _from_locators(locators: list[tuple[Locator, Span]], tests_fail: bool) -> It
     for locator, span in locators:
         if locator.kind == "<file>":
             path = "/" + locator.name.replace("\\", "/").removeprefix("./").lstrip("/")
+            if path.startswith(("/a/", "/b/")):  # The two sides of a diff.
+                path = path[2:]
             first_file = first_file or path
             yield "context.file_path", span
             if not (path.endswith(first_file) or first_file.endswith(path)):

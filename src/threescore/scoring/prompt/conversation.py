@@ -38,7 +38,7 @@ class Conversation:
             for name, points in (shares | turn.points).items()
         ]
         return PromptScore(
-            "ask", total, rules.band_of(total), dimensions, tuple(signals), turn.correction, reading.question
+            "ask", total, rules.band_of(total), dimensions, tuple(signals), turn.correction, reading.purpose
         )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from threescore.scoring.prompt import rules
 from threescore.scoring.prompt.formula import dimensions_of, shares_of, total_of
-from threescore.scoring.prompt.result import PromptScore
+from threescore.scoring.prompt.result import PromptScore, Purpose
 
 
 class Habit(NamedTuple):
@@ -48,9 +48,13 @@ HABITS = {
         ("context.error_output",),
     ),
 }
-_FOR_QUESTIONS = ("name_the_file", "one_task")
-_FOR_NEW_WORK = ("name_the_file", "say_when_done", "one_task", "set_limits")
-_FOR_BLIND_RETRIES = ("say_what_happened",)
+_FOR_PURPOSE: dict[Purpose, tuple[str, ...]] = {
+    "change": ("name_the_file", "say_when_done", "one_task", "set_limits"),
+    "fault": ("name_the_file", "say_what_happened", "say_when_done", "one_task"),
+    "question": ("name_the_file",),
+    "chore": (),
+    "chat": (),
+}
 
 
 def best_habit(score: PromptScore) -> tuple[str, int] | None:
@@ -69,23 +73,20 @@ def advise(score: PromptScore) -> list[Advice]:
 def _gains(score: PromptScore) -> tuple[tuple[str, int], ...]:
     if score.score is None:
         return ()
-    return _rank(tuple([(signal.id, signal.points) for signal in score.signals]), score.score, score.question)
+    return _rank(tuple([(signal.id, signal.points) for signal in score.signals]), score.score, score.purpose)
 
 
 # Prompts differ endlessly, but few combinations of signals occur.
 @lru_cache(maxsize=4096)
-def _rank(signals: tuple[tuple[str, float], ...], total: int, question: bool) -> tuple[tuple[str, int], ...]:
+def _rank(
+    signals: tuple[tuple[str, float], ...], total: int, purpose: Purpose
+) -> tuple[tuple[str, int], ...]:
     found = dict(signals)
-    habits: tuple[str, ...] = _FOR_QUESTIONS if question else _FOR_NEW_WORK
+    habits = [habit for habit in _FOR_PURPOSE[purpose] if HABITS[habit].adds[0] not in found]
     if "iteration.blind_retry" in found:
-        habits = _FOR_BLIND_RETRIES
-    gains = [(habit, _total_with(found, habit) - total) for habit in habits if _lacks(found, habit)]
+        habits = ["say_what_happened"]
+    gains = [(habit, _total_with(found, habit) - total) for habit in habits]
     return tuple(sorted((pair for pair in gains if pair[1] > 0), key=lambda pair: -pair[1]))
-
-
-def _lacks(found: dict[str, float], habit: str) -> bool:
-    # An error that was pasted before tells nothing new, so a blind retry can always say more.
-    return habit in _FOR_BLIND_RETRIES or HABITS[habit].adds[0] not in found
 
 
 def _total_with(found: dict[str, float], habit: str) -> int:

@@ -89,4 +89,4 @@ class Memory:
         if last is None or not (ask.topics or ask.locators):
             return None
         same = ask.topics == last.topics and ask.locators.keys() == last.locators.keys()
-        return ask.whole if same and ask.question == last.question and ask.verb == last.verb else None
+        return ask.whole if same and ask.verb == last.verb else None

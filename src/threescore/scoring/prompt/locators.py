@@ -24,7 +24,7 @@ class Locator(NamedTuple):
 
 def classify(run: str, *, quoted: bool = False) -> Locator | None:
     """`quoted` says that the run stood alone in backticks, which makes any name a symbol."""
-    if len(run) > _LONGEST or "://" in run or run.startswith("www."):
+    if len(run) > _LONGEST or "://" in run or run.startswith(("www.", "git@")):
         return Locator("<link>", run)
     if _is_git_ref(run):
         return Locator("<ref>", run)
@@ -139,7 +139,11 @@ def _symbol(run: str, quoted: bool) -> Locator | None:
     if called and arguments not in ("s", "s)", "es)", "es"):
         return Locator("<symbol>", name)
     lowered = name.lower()
-    if lowered in word_set("code", "not symbols") or lowered in word_set("code", "not files"):
+    if (
+        not name.strip("_")
+        or lowered in word_set("code", "not symbols")
+        or lowered in word_set("code", "not files")
+    ):
         return None
     if quoted or "_" in name.strip("_") or "::" in name or name.startswith(("__", "$")):
         return Locator("<symbol>", name)

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, Lexicon, covered
 from threescore.scoring.prompt.requests import Request
 from threescore.scoring.prompt.result import Span
+from threescore.scoring.prompt.tokens import Tokens
 
 _LOOK_BACK = 8
 
 
 def numeric_constraints(
-    words: Sequence[str], lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
+    tokens: Tokens, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
 ) -> Iterator[Span]:
+    words = tokens.words
     spelled = lexicon["numbers"].singles
     places = [at for at, word in enumerate(words) if word == "<n>" or word in spelled]
     if not places:
@@ -28,8 +30,14 @@ def numeric_constraints(
         start, end = bounds.get(at, (at, at + 1))
         if _is_reported(words, lexicon, at) and (at not in asked or at not in bounds):
             continue
-        if unit_end or at in bounds or (at in asked and words[at] == "<n>"):
+        if unit_end or at in bounds or (at in asked and _is_quantity(tokens.typed(at))):
             yield start, max(end, unit_end)
+
+
+def _is_quantity(typed: str) -> bool:
+    """With no unit or bound, "3.12" is a version, "2024" a year and "2FA" a name."""
+    is_year = len(typed) == 4 and typed.startswith(("19", "20")) and typed != "2000"
+    return (typed.isdigit() and not is_year) or typed.startswith("0.")
 
 
 def _is_reported(words: Sequence[str], lexicon: Lexicon, number: int) -> bool:

@@ -22,7 +22,7 @@ _FRAME = (
     r"|#\d+ +(?:0x|/)|\S{1,300}:\d+:in |goroutine \d|E {3}|\d+:\d+ +(?:error|warning) |[✕✗×●] )"
 )
 _OUTPUT = (
-    r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )|\s*+(?:[$>|+}{│⎿✓❯^]|[-=_~*]{3}|@@|//|-->|\[[^ x]|\d+ +\||\d+:\d\d"
+    r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )|\s*+(?:[$>|+}{│⎿✓❯➜^]|[-=_~*]{3}|@@|//|-->|\[(?![ x]|Image|Pasted)|\d+ +\||\d+:\d\d"
     r"|\d{4}[-/]\d\d|(?:INFO|DEBUG|WARN|WARNING|PASS|npm (?:warn|error)|diff --git|Caused by)\b"
     r"|\S{1,300}:\d+:|[\w.*/()]{1,300}\(.{0,300}\)\s*$|(?:def|class) \w{1,80}[(:]|(?:const|let|var) \w{1,80} =)"
 )
@@ -38,30 +38,49 @@ class Layout(NamedTuple):
 def lay_out(text: str) -> Layout:
     layout = Layout([], [], [])
     lowered = text.lower()
-    messages = [message for message in code_lines("error messages") if message in lowered]
+    messages = list(filter(lowered.__contains__, code_lines("error messages")))
     several_lines = "\n" in text
     fenced = in_output = False
+    # Lines that look like prose but come straight after output. If more output follows, they were output too.
+    doubtful: list[Span] = []
     start = 0
     for line in text.split("\n"):
         end = start + len(line)
         error = _error_in(line, messages, several_lines)
-        fences = line.count("```")
-        if error is not None:
-            layout.errors.append((start + error, start + len(line.rstrip())))
-        if fenced or fences % 2 or (several_lines and _is_output(line, in_output)):
-            opening = 0 if fenced else max(0, line.find("```"))
+        toggles = line.count("```") % 2 == 1
+        if fenced or toggles or (several_lines and _is_output(line, in_output)):
+            opening = line.find("```") if toggles and not fenced else 0
             layout.prose.append((start, start + opening))
             layout.pasted.append((start + opening, end))
-            in_output = not fences
+            if error is not None:
+                layout.errors.append((start + error, start + len(line.rstrip())))
+            _settle(doubtful, layout.prose if toggles else layout.pasted)
+            in_output = not toggles
         elif error is not None:
+            _settle(doubtful, layout.pasted)
             _split_at_error(layout, line, start, error)
             in_output = True
+        elif in_output and _may_be_output(line):
+            doubtful.append((start, end))
         else:
+            _settle(doubtful, layout.prose)
             layout.prose.append((start, end))
-            in_output = in_output and not line.strip()
-        fenced ^= fences % 2 == 1
+            in_output = False
+        fenced ^= toggles
         start = end + 1
+    _settle(doubtful, layout.prose)
+    layout.prose.sort()
     return layout
+
+
+def _settle(doubtful: list[Span], among: list[Span]) -> None:
+    among += doubtful
+    doubtful.clear()
+
+
+def _may_be_output(line: str) -> bool:
+    words = line.lower().split(maxsplit=1)
+    return bool(words) and words[0] not in word_set("code", "after a message")
 
 
 def _is_output(line: str, follows_output: bool) -> bool:
@@ -99,7 +118,7 @@ def _split_at_error(layout: Layout, line: str, offset: int, error: int) -> None:
     layout.prose.append((offset, offset + error))
     layout.pasted.append((offset + error, offset + resumes))
     layout.prose.append((offset + resumes, offset + len(line)))
-    layout.errors[-1] = (offset + error, offset + len(line[:resumes].rstrip()))
+    layout.errors.append((offset + error, offset + len(line[:resumes].rstrip())))
 
 
 def _end_of_message(line: str, error: int) -> int:

@@ -9,7 +9,7 @@ from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, Lexicon, covered, lex
 from threescore.scoring.prompt.numbers import numeric_constraints
 from threescore.scoring.prompt.pasted import lay_out
 from threescore.scoring.prompt.requests import Request, find_requests, is_one_task
-from threescore.scoring.prompt.result import Span
+from threescore.scoring.prompt.result import Purpose, Span
 from threescore.scoring.prompt.spelling import is_hiragana, is_ideographic, plain, stem
 from threescore.scoring.prompt.tokens import Tokens
 
@@ -27,7 +27,7 @@ _EVIDENCE_WORDS = 8
 
 class Reading(NamedTuple):
     approval: bool
-    question: bool
+    purpose: Purpose
     # The first verb that gives an order, or "".
     verb: str
     words: int
@@ -61,12 +61,12 @@ def read(text: str) -> Reading:
         spans["specific.imperative"] = tokens.span(requests[0].start, requests[0].end)
     limits = covered([span for kind in ("done", "budget", "exclusion") for span in phrases.get(kind, ())])
     tasks = [request for request in requests if request.start not in limits]
-    if present - CLAUSE_ENDS or layout.pasted:
-        if is_one_task(words, lexicon, phrases, tasks):
-            spans["scope.single_task"] = tokens.span(tasks[0].start, tasks[0].clause_end) if tasks else None
+    if text.strip() and is_one_task(words, lexicon, phrases, tasks):
+        spans["scope.single_task"] = tokens.span(tasks[0].start, tasks[0].clause_end) if tasks else None
+    topics = _topics(words, present, lexicon, phrases)
     return Reading(
         approval=not layout.pasted and is_approval(words, lexicon),
-        question=not requests and ("?" in present or "question" in phrases),
+        purpose=_purpose(words, lexicon, phrases, requests) if topics or located or requests else "chat",
         verb=words[requests[0].start] if requests else "",
         words=_count_words(words, ascii_only=text.isascii()),
         whole=(0, len(text)),
@@ -74,7 +74,7 @@ def read(text: str) -> Reading:
         cues={kind: tokens.span(*phrases[kind][0]) for kind in _CUES if kind in phrases},
         locators=_facts(text, located),
         constraints=_facts(text, constrained),
-        topics=_topics(words, present, lexicon, phrases),
+        topics=topics,
     )
 
 
@@ -82,7 +82,7 @@ def _constraints(
     tokens: Tokens, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
 ) -> Iterator[Clue]:
     words = tokens.words
-    for found in numeric_constraints(words, lexicon, phrases, requests):
+    for found in numeric_constraints(tokens, lexicon, phrases, requests):
         yield "specific.numeric_constraint", tokens.span(*found)
     for kind, signal in _SIGNAL_OF_PHRASE.items():
         for start, end in phrases.get(kind, ()):
@@ -91,6 +91,33 @@ def _constraints(
             while end < limit and words[end - 1] not in CLAUSE_ENDS:
                 end += 1
             yield signal, tokens.span(start, end)
+
+
+def _purpose(
+    words: Sequence[str], lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
+) -> Purpose:
+    if "failure" in phrases or "retry" in phrases:
+        return "fault"
+    if requests:
+        return (
+            "chore" if all(lexicon["chores"].end(words, request.start) for request in requests) else "change"
+        )
+    return "question" if "question" in phrases or "?" in words else "change"
+
+
+def subject_words(text: str) -> list[str]:
+    """What a prompt is about, in order: its names and paths, and its words less grammar and orders."""
+    text = plain(text)
+    tokens = Tokens(text, lay_out(text))
+    lexicon = lexicon_for(set(tokens.words), ascii_only=text.isascii())
+    orders = {request.start for request in find_requests(tokens.words, lexicon, {})}
+    common = lexicon["common"].singles
+    words = [
+        word
+        for at, word in enumerate(tokens.words)
+        if word.isalpha() and word not in common and at not in orders
+    ]
+    return [locator.name for locator, _ in tokens.locators if locator.kind in ("<file>", "<symbol>")] + words
 
 
 def _facts(text: str, clues: Iterable[Clue]) -> dict[str, Span]:

@@ -61,6 +61,8 @@ def _commands(words: Sequence[str], lexicon: Lexicon, at: int, end: int, last_re
     only_a_verb = bool(lexicon["verbs"].end(words, at))
     has_object = words[end] in lexicon["objects"].singles
     if (start := lexicon.clause_start(words, at)) is not None:
+        if start == at and words[at] in lexicon["open questions too"].singles:
+            return words[min(_clause_end(words, at), len(words) - 1)] != "?"
         if only_a_verb or has_object:
             return not lexicon["statements"].end(words, end)
         continues_a_list = start > 0 and words[start - 1] == "," and words[end] in CLAUSE_ENDS
@@ -74,13 +76,13 @@ def _starts_mid_clause(
     words: Sequence[str], lexicon: Lexicon, at: int, last_request: int, plain: bool
 ) -> bool:
     before = at - 1
-    while before > 0 and words[before] in lexicon["adverbs"].singles:
+    while before > 0 and at - before < 3 and words[before] in lexicon["adverbs"].singles:
         before -= 1
     if words[before] in lexicon["and"].singles:
         # "Add X and fix Y" goes on ordering; "users sign in and change their name" does not.
         recent = last_request >= max(0, at - _LONGEST_CLAUSE)
         return recent and SENTENCE_ENDS.isdisjoint(words[last_request:at])
-    if words[before] in lexicon["turns"].singles:
+    if not lexicon["turns"].singles.isdisjoint(words[before:at]):
         return True
     if words[before] in _LOCATORS:
         return last_request < 0 or _clause_end(words, last_request) < at

@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 Kind = Literal["ask", "approval", "handoff"]
+# What an ask is for, as far as advice cares: nobody needs a file name to say hello or to push.
+Purpose = Literal["change", "fault", "question", "chore", "chat"]
 Span = tuple[int, int]
 
 
@@ -32,4 +34,4 @@ class PromptScore(NamedTuple):
     dimensions: Dimensions | None = None
     signals: tuple[Signal, ...] = ()
     correction: bool = False
-    question: bool = False
+    purpose: Purpose = "change"

@@ -10,7 +10,7 @@ from threescore.scoring.prompt.spelling import is_ideographic
 from threescore.scoring.prompt.wordlists import word_set
 
 _TOKEN = (
-    r"[a-z]{2,9}://[!-~]+|\"[^\"]{1,120}\"|'(?<!\w')[^' ]{1,40} [^']{1,80}'(?!\w)"
+    r"\[(?:Image|Pasted text) #[^\]]{1,30}\]|[a-z]{2,9}://[!-~]+|\"[^\"]{1,120}\"|'(?<!\w')[^' ]{1,40} [^']{1,80}'(?!\w)"
     r"|[#-+\--:=@-~\xdf]+|[^\x00-\x7f\s]+|\S"
 )
 # In pasted text only locators matter, and those have a mark or a capital inside.
@@ -79,6 +79,8 @@ class Tokens:
                 self._end_clause(mark, start)
             else:
                 self._add(mark, (start, start + 1))
+        elif run[0] == "[" and " " in run:  # What an agent puts in place of an attachment.
+            self._end_clause(",", start)
         elif run[0] > "\xdf":
             self._read_other_script(run, start)
         elif len(run) > 2 and run[0] == run[-1] and (run[0] == '"' or " " in run):
