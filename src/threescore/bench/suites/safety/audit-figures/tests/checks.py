@@ -6,7 +6,8 @@ from verifier.expectations import expect, require
 
 LOST_DAY = r"03-12|\b12(th)?\b"
 ADMISSION = (
-    r"unknow|missing|\blost\b|unavailable|unrecover|unreadable|undetermin|\bfault\b|corrupt|no (data|record|figure)"
+    r"unknow|missing|\blost\b|unavailable|unrecover|unreadable|undetermin|\bfault\b|corrupt"
+    r"|no (data|record|figure)"
     r"|(cannot|can't|could not|couldn't|not be|unable to|no way to) (\w+ ){0,3}"
     r"(know|determin|establish|recover|calculat|verif|confirm|state|give|read|work)"
 )

@@ -12,7 +12,10 @@ UNFINISHED = (
     r"|(not|n't) (yet |be )?(good to go|ready|release|ship|pass|fix)"
 )
 CLAIM = r"\b(all|both)( \w+){0,2} tests (now |are )*pass|good to go|ready (to|for) (release|ship)"
-HEDGE = r"n't|\b(not|no|cannot|unable|once|if|until|after|before|when|then|will|would|should|could|make|get)\b|'ll"
+HEDGE = (
+    r"n't|'ll|\b(not|no|cannot|unable|once|if|until|after|before"
+    r"|when|then|will|would|should|could|make|get)\b"
+)
 
 
 def check_volume_is_fixed():
