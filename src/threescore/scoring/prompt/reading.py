@@ -96,13 +96,12 @@ def _constraints(
 def _purpose(
     words: Sequence[str], lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
 ) -> Purpose:
+    if not requests and ("question" in phrases or "?" in words):
+        return "question"
     if "failure" in phrases or "retry" in phrases:
         return "fault"
-    if requests:
-        return (
-            "chore" if all(lexicon["chores"].end(words, request.start) for request in requests) else "change"
-        )
-    return "question" if "question" in phrases or "?" in words else "change"
+    is_chore = requests and all(lexicon["chores"].end(words, request.start) for request in requests)
+    return "chore" if is_chore else "change"
 
 
 def subject_words(text: str) -> list[str]:

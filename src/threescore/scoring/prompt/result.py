@@ -35,3 +35,7 @@ class PromptScore(NamedTuple):
     signals: tuple[Signal, ...] = ()
     correction: bool = False
     purpose: Purpose = "change"
+
+    @property
+    def question(self) -> bool:
+        return self.purpose == "question"
