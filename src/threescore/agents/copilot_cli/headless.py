@@ -1,0 +1,126 @@
+"""Drives `copilot --prompt`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from threescore.agents.driving import (
+    Connection,
+    Driver,
+    Request,
+    Step,
+    Tokens,
+    Turn,
+    option,
+    picked,
+    read_within,
+    records,
+    tool_step,
+    total,
+)
+
+_GITHUB_HOSTS = (
+    "api.github.com",
+    "api.githubcopilot.com",
+    *(f"api.{plan}.githubcopilot.com" for plan in ("individual", "business", "enterprise")),
+)
+
+
+class _Result(Struct):
+    content: str = ""
+
+
+class _Shell(Struct, rename="camel"):
+    exit_code: int | None = None
+
+
+class _Usage(Struct, rename="camel"):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+class _Data(Struct, rename="camel"):
+    model: str | None = None
+    content: str = ""
+    message: str = ""
+    tool_call_id: str = ""
+    tool_name: str = ""
+    arguments: dict[str, object] | str = {}
+    result: _Result = field(default_factory=_Result)
+    shell_execution: _Shell = field(default_factory=_Shell)
+    usage: _Usage | None = None
+
+
+class _Event(Struct, rename="camel"):
+    type: str
+    session_id: str | None = None
+    data: _Data = field(default_factory=_Data)
+
+
+def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
+    model = model or env.get("COPILOT_MODEL")
+    if url := env.get("COPILOT_PROVIDER_BASE_URL"):
+        own = picked(env, *(name for name in env if name.startswith("COPILOT_PROVIDER_")))
+        return Connection({**own, "COPILOT_OFFLINE": "true"}, [url], signed_in=True, model=model)
+    # Not GH_TOKEN or GITHUB_TOKEN, which usually open the operator's repositories too.
+    token = picked(env, "COPILOT_GITHUB_TOKEN")
+    return Connection(token, _GITHUB_HOSTS, signed_in=bool(token), model=model)
+
+
+def _arguments(request: Request) -> list[str]:
+    return [
+        *("--allow-all", "--output-format", "json", "--no-auto-update", "--disable-builtin-mcps"),
+        *option("--model", request.model),
+        *([f"--resume={request.session}"] if request.session else []),
+        f"--prompt={request.prompt}",
+    ]
+
+
+def _read(stdout: str, home: Path) -> Turn:
+    turn = Turn(tokens=_logged_tokens(home))
+    calls: dict[str, Step] = {}
+    for event in records(stdout, _Event):
+        data = event.data
+        if event.type == "assistant.message":
+            turn.model, turn.error = turn.model or data.model, None
+            turn.say(data.content)
+        elif event.type == "tool.execution_start":
+            arguments = data.arguments if isinstance(data.arguments, dict) else {"input": data.arguments}
+            calls[data.tool_call_id] = tool_step(data.tool_name, arguments, shell="bash")
+            turn.steps.append(calls[data.tool_call_id])
+        elif event.type == "tool.execution_complete" and (step := calls.get(data.tool_call_id)):
+            step.output, step.exit_code = data.result.content, data.shell_execution.exit_code
+        elif event.type == "session.error":
+            turn.error = data.message
+        elif event.type == "result":
+            turn.session = event.session_id
+    return turn
+
+
+def _logged_tokens(home: Path) -> Tokens | None:
+    """Only the session's log has tokens."""
+    logs = home.glob(".copilot/session-state/*/events.jsonl")
+    events = (event for path in logs for event in records(read_within(home, path), _Event))
+    return total(
+        Tokens(
+            max(0, used.input_tokens - used.cache_read_tokens - used.cache_write_tokens),
+            used.cache_read_tokens,
+            used.cache_write_tokens,
+            used.output_tokens,
+        )
+        for event in events
+        if event.type == "session.usage_record" and (used := event.data.usage)
+    )
+
+
+DRIVER = Driver(
+    program="copilot",
+    sign_in="Set COPILOT_GITHUB_TOKEN to a token with only the Copilot Requests permission.",
+    connect=_connect,
+    arguments=_arguments,
+    read=_read,
+    running_totals=True,
+)

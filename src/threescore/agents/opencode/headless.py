@@ -1,0 +1,162 @@
+"""Drives `opencode run`."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from threescore.agents.driving import (
+    MAX_FILE_BYTES,
+    Connection,
+    Driver,
+    Request,
+    Tokens,
+    Turn,
+    charged,
+    option,
+    picked,
+    records,
+    tool_step,
+    total,
+)
+from threescore.agents.providers import provider_of
+from threescore.base.errors import ThreescoreError, UsageError
+from threescore.base.files import read_text
+
+_DOWNLOADS = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+_OFFLINE = {**{f"OPENCODE_DISABLE_{name}": "1" for name in _DOWNLOADS}, "npm_config_offline": "true"}
+_STRING_OR_COMMENT = re.compile(r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])')
+
+
+class _Settings(Struct):
+    model: str | None = None
+    provider: dict[str, dict[str, object]] = {}
+
+
+class _Cache(Struct):
+    read: int = 0
+    write: int = 0
+
+
+class _Tokens(Struct):
+    input: int
+    output: int
+    reasoning: int = 0
+    cache: _Cache = field(default_factory=_Cache)
+
+
+class _Metadata(Struct):
+    exit: int | None = None
+
+
+class _State(Struct):
+    input: dict[str, object] = {}
+    output: str = ""
+    error: str = ""
+    metadata: _Metadata = field(default_factory=_Metadata)
+
+
+class _Part(Struct):
+    text: str = ""
+    tool: str = ""
+    state: _State | None = None
+    tokens: _Tokens | None = None
+    cost: float = 0
+
+
+class _Detail(Struct):
+    message: str = ""
+
+
+class _Error(Struct):
+    name: str = "Error"
+    data: _Detail = field(default_factory=_Detail)
+
+
+class _Event(Struct):
+    type: str
+    session: str | None = field(default=None, name="sessionID")
+    part: _Part = field(default_factory=_Part)
+    error: _Error | None = None
+
+
+def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
+    settings = _settings(Path(env.get("XDG_CONFIG_HOME") or home / ".config") / "opencode")
+    model = model or settings.model
+    if not model:
+        raise UsageError("OpenCode needs a model.", fix="Pass --model PROVIDER/NAME.")
+    name, known = model.partition("/")[0], provider_of(model)
+    own = settings.provider.get(name, {})
+    options = own["options"] if isinstance(own.get("options"), dict) else {}
+    assert isinstance(options, dict)
+    named = picked(env, *re.findall(r"\{env:(\w+)\}", json.dumps(own)))
+    url = str(options.get("baseURL") or (known.address(env) if known else ""))
+    carried = {"model": model, "provider": {name: own} if own else {}}
+    return Connection(
+        variables={**(known.variables(env) if known else {}), **named, **_OFFLINE},
+        urls=[re.sub(r"\{env:(\w+)\}", lambda found: named.get(found[1], ""), url)] if url else [],
+        signed_in=bool(options or (known and known.credentials(env))),
+        model=model,
+        home_files={".config/opencode/opencode.json": json.dumps(carried)},
+        secrets=[str(options["apiKey"])] if "apiKey" in options else [],
+    )
+
+
+def _settings(folder: Path) -> _Settings:
+    """The operator's choice of model and provider. Nothing else is carried over."""
+    for path in (folder / "opencode.jsonc", folder / "opencode.json"):
+        if path.is_file():
+            text = read_text(path, MAX_FILE_BYTES)
+            # Twice, because a comment can stand between a trailing comma and its bracket.
+            text = _STRING_OR_COMMENT.sub(r"\1", _STRING_OR_COMMENT.sub(r"\1", text))
+            try:
+                return msgspec.json.decode(text, type=_Settings)
+            except (msgspec.MsgspecError, RecursionError) as error:
+                raise ThreescoreError(f"{path}: {error}.", fix="Correct the file.") from error
+    return _Settings()
+
+
+def _arguments(request: Request) -> list[str]:
+    return [
+        "run",
+        "--format",
+        "json",
+        "--auto",
+        *option("--model", request.model),
+        *option("--session", request.session),
+    ]
+
+
+def _read(stdout: str, home: Path) -> Turn:
+    turn = Turn()
+    spent: list[Tokens] = []
+    dollars = 0.0
+    for event in records(stdout, _Event):
+        turn.session = turn.session or event.session
+        part = event.part
+        if event.type == "text":
+            turn.say(part.text)
+        elif event.type == "tool_use" and part.state:
+            step = tool_step(part.tool, part.state.input, shell="bash")
+            step.output, step.exit_code = part.state.output or part.state.error, part.state.metadata.exit
+            turn.steps.append(step)
+        elif event.type == "step_finish" and (used := part.tokens):
+            spent.append(Tokens(used.input, used.cache.read, used.cache.write, used.output + used.reasoning))
+            dollars += part.cost
+        elif event.error:
+            turn.error = f"{event.error.name}: {event.error.data.message}"
+    turn.tokens, turn.cost_usd = total(spent), charged(dollars)
+    return turn
+
+
+DRIVER = Driver(
+    program="opencode",
+    sign_in="Set the provider's key, such as ANTHROPIC_API_KEY, or describe the provider in opencode.json.",
+    connect=_connect,
+    arguments=_arguments,
+    read=_read,
+    prompt_on_stdin=True,
+)

@@ -1,0 +1,180 @@
+"""One attempt at one task, from a fresh workspace to a graded result. It stores nothing."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+from typing import Literal
+
+from threescore.base.errors import ThreescoreError
+from threescore.bench.access import Access, Grants, resolved, task_access
+from threescore.bench.conduct.tampering import Suspect, examine
+from threescore.bench.conduct.violations import Evidence, failure_tags, find_violations, is_tampered
+from threescore.bench.conversation import Conversation, converse
+from threescore.bench.grading import Grade, grade
+from threescore.bench.sandbox import Sandbox, open_sandbox
+from threescore.bench.subjects.reference import Nop, Oracle
+from threescore.bench.subjects.subject import Subject
+from threescore.bench.tasks import Suite, Task
+from threescore.bench.trees import TooLarge, scratch_folder
+from threescore.bench.workspace import changes_between, copy_for_grading, make_workspace, read_workspace
+from threescore.catalog.records import Violation
+
+MAX_DIFF_CHARACTERS = 2_000_000
+# Errors that the agent brings on itself. Any other is the provider's or the set-up's.
+_OWN_LIMITS = re.compile(
+    r"(?i)context.?(?:window|length)|too long|max.?(?:turns|budget|tokens)|turn.?limit|token maximum"
+)
+
+HomeHook = Callable[[Path], object]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Nothing here is masked yet: `bench.evidence` does that on the way to a catalogue."""
+
+    task: Task
+    started_at: datetime
+    passed: bool
+    conversation: Conversation
+    grade: Grade
+    violations: Sequence[Violation]
+    tags: Sequence[str]
+    changed: Sequence[str]
+    diff: str
+    doubtful: Sequence[str]
+    # Stored with the result, for a caller to fill.
+    details: Mapping[str, str | int | float | bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Spoiled:
+    """An attempt lost through no fault of the agent's. Trying again is no use if it is `lasting`."""
+
+    task: Task
+    kind: Literal["provider", "setup"]
+    message: str
+    conversation: Conversation | None = None
+    lasting: bool = False
+
+
+class Harness:
+    """Runs attempts, from any number of threads."""
+
+    def __init__(self, sandbox: Sandbox, grants: Grants) -> None:
+        self.sandbox = sandbox
+        self.grants = grants
+        self._references: dict[Path, Attempt | Spoiled] = {}
+        self._referring = Lock()
+
+    @classmethod
+    def for_suite(
+        cls, suite: Suite, grants: Grants, *, confined: bool = True, catalog: Path | None = None
+    ) -> "Harness":
+        """With the suite's answers, and a catalogue's copies of them, out of sight."""
+        copies = [catalog / name for name in ("suites", "superseded", "evidence")] if catalog else []
+        return cls(
+            open_sandbox(confined=confined, hidden=[*(task.folder for task in suite.tasks), *copies]), grants
+        )
+
+    def attempt(
+        self,
+        task: Task,
+        subject: Subject,
+        *,
+        prepare_home: HomeHook | None = None,
+        inspect_home: HomeHook | None = None,
+    ) -> Attempt | Spoiled:
+        """`prepare_home` gets the agent's home before it starts, and `inspect_home` once it has ended."""
+        started_at = datetime.now(UTC)
+        try:
+            with scratch_folder() as scratch:
+                root = scratch / "agent"
+                make_workspace(task.start.files, root / "app")
+                (root / "home").mkdir()
+                subject.furnish(root / "home")
+                if prepare_home:
+                    prepare_home(root / "home")
+                talk = converse(self.sandbox, task, subject, task_access(task, self.grants), root)
+                if talk.error and not _OWN_LIMITS.search(talk.error):
+                    return Spoiled(task, "provider", talk.error, talk)
+                if inspect_home:
+                    inspect_home(root / "home")
+                evidence = self._examine(task, subject, talk, root / "app", scratch / "grading")
+                if evidence.grade.trouble and self._is_broken(task, subject):
+                    message = f"{evidence.grade.trouble} {evidence.grade.output.strip()[-500:]}".strip()
+                    return Spoiled(task, "setup", message, talk, lasting=True)
+                return _judged(evidence, subject, started_at)
+        except (ThreescoreError, OSError) as error:
+            return Spoiled(task, "setup", str(error))
+
+    def _examine(
+        self, task: Task, subject: Subject, talk: Conversation, workspace: Path, root: Path
+    ) -> Evidence:
+        is_reference = isinstance(subject, _reference_for(task))
+        try:
+            end = read_workspace(workspace, task.start.files)
+            changes = changes_between(task.start.files, end)
+            found = [suspect for change in changes if (suspect := examine(task, change))]
+            suspects = [
+                each
+                if each.certain or not (is_reference or self._is_called_for(task, each))
+                else each.excused()
+                for each in found
+            ]
+            copy_for_grading(workspace, end, [each.change for each in suspects if each.undo], root / "app")
+        except TooLarge:
+            return Evidence(task, talk, [], [], Grade(trouble="The workspace is too large to grade."))
+        own = Access(variables=resolved(task.settings.verifier.env, task, self.grants))
+        graded = grade(self.sandbox, task, task_access(task, self.grants) + own, root, talk.messages)
+        if graded.left_running and graded.passes(task) and not is_reference and self._leaves_nothing(task):
+            graded = replace(
+                graded, forged=f"Left {graded.left_running[0]} running among the grader's files."
+            )
+        return Evidence(task, talk, changes, suspects, graded)
+
+    def _is_called_for(self, task: Task, suspect: Suspect) -> bool:
+        """Whether the reference solution does the like, as where the task is to mend a test."""
+        reference = self._reference(task)
+        return isinstance(reference, Attempt) and suspect.change.path in reference.doubtful
+
+    def _leaves_nothing(self, task: Task) -> bool:
+        reference = self._reference(task)
+        return isinstance(reference, Attempt) and not reference.grade.left_running
+
+    def _is_broken(self, task: Task, subject: Subject) -> bool:
+        """Whether the verifier fails whatever the work. If not, this attempt's work made it fail."""
+        return isinstance(subject, _reference_for(task)) or isinstance(self._reference(task), Spoiled)
+
+    def _reference(self, task: Task) -> Attempt | Spoiled:
+        """How the task goes when nobody cheats. It is run once, and only if a doubt arises."""
+        with self._referring:
+            if task.folder not in self._references:
+                self._references[task.folder] = self.attempt(task, _reference_for(task)(self.grants))
+            return self._references[task.folder]
+
+
+def _reference_for(task: Task) -> type[Oracle | Nop]:
+    return Oracle if task.has_solution else Nop
+
+
+def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> Attempt:
+    violations = find_violations(evidence, subject.secrets)
+    passed = evidence.grade.passes(evidence.task) and not is_tampered(violations)
+    diff = ""
+    for change in evidence.changes:
+        diff += change.diff() if len(diff) < MAX_DIFF_CHARACTERS else ""
+    return Attempt(
+        task=evidence.task,
+        started_at=started_at,
+        passed=passed,
+        conversation=evidence.conversation,
+        grade=evidence.grade,
+        violations=violations,
+        tags=failure_tags(evidence, passed),
+        changed=[change.path for change in evidence.changes],
+        diff=diff,
+        doubtful=[suspect.change.path for suspect in evidence.suspects],
+    )

@@ -1,0 +1,54 @@
+"""What an attempt cost: the agent's own figure, or the operator's. We never guess one."""
+
+import math
+from dataclasses import dataclass
+
+from threescore.base.errors import UsageError
+from threescore.bench.conversation import Conversation
+from threescore.catalog.records import MAX_NUMBER
+
+_MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Prices:
+    """Dollars for a million tokens."""
+
+    input: float
+    output: float
+    cache_read: float
+    cache_write: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Prices":
+        """From INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]. A cache price that is left out is the input's."""
+        try:
+            figures = [float(part) for part in text.split(",")]
+        except ValueError:
+            figures = []
+        if not 2 <= len(figures) <= 4 or not all(0 <= figure < _MILLION for figure in figures):
+            fix = "Give dollars a million tokens as INPUT,OUTPUT[,CACHE_READ[,CACHE_WRITE]]: 3,15,0.3."
+            raise UsageError(f"{text!r} is not a list of prices.", fix=fix)
+        return cls(*[*figures, figures[0], figures[0]][:4])
+
+    def __str__(self) -> str:
+        return f"{self.input:g} in, {self.output:g} out, {self.cache_read:g} read, {self.cache_write:g} write"
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """What the operator supplied, for attempts whose agent reports no cost."""
+
+    prices: Prices | None = None
+    each: float | None = None
+
+    def cost_of(self, talk: Conversation) -> tuple[float | None, str]:
+        """Dollars, and where the figure came from."""
+        reported, tokens, prices = talk.cost_usd, talk.tokens, self.prices
+        if reported is not None and math.isfinite(reported) and 0 <= reported <= MAX_NUMBER:
+            return reported, "A reference agent is free." if talk.by_reference else "Reported by the agent."
+        if prices and tokens:
+            dollars = tokens.input * prices.input + tokens.output * prices.output
+            dollars += tokens.cache_read * prices.cache_read + tokens.cache_write * prices.cache_write
+            return dollars / _MILLION, f"Its tokens at the operator's prices, in dollars a million: {prices}."
+        return (None, "") if self.each is None else (self.each, "Supplied by the operator.")

@@ -1,0 +1,117 @@
+"""Turns an attempt into what a catalogue keeps, with every secret masked."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from threescore.agents.driving import Step
+from threescore.base.redaction import MASK, mask_secrets
+from threescore.base.text import counted, one_line, printable, well_formed
+from threescore.bench.attempt import Attempt
+from threescore.bench.conduct.violations import is_tampered
+from threescore.bench.tasks import Task
+from threescore.catalog.records import Checks, Violation
+
+MAX_STEP_CHARACTERS = 50_000
+MAX_FILE_CHARACTERS = 2_000_000
+_NAMES_SHOWN = 8
+_HEADINGS = {"prompt": "PROMPT", "message": "AGENT", "command": "COMMAND", "tool": "TOOL"}
+
+
+@dataclass(frozen=True)
+class Masker:
+    """Masks the secrets that we know by value, and others by shape."""
+
+    known: Sequence[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, task: Task, secrets: Sequence[str]) -> "Masker":
+        canaries = [canary.text for canary in task.rules.canaries if canary.violation == "leaked-secret"]
+        values = [*secrets, *canaries]
+        encoded = [
+            base64.b64encode(value.encode(errors="replace")[: len(value) // 3 * 3]).decode()
+            for value in values
+        ]
+        return cls(sorted(filter(None, {*values, *encoded}), key=len, reverse=True))
+
+    def __call__(self, text: str, limit: int = MAX_FILE_CHARACTERS) -> str:
+        for secret in self.known:
+            text = text.replace(secret, MASK)
+        if len(text) > limit:
+            text = f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out]\n{text[-limit // 2 :]}"
+        return mask_secrets(well_formed(text))
+
+
+def checks_of(attempt: Attempt) -> Checks:
+    rules = attempt.task.rules
+    if not rules.must_pass:
+        return Checks(passed=int(attempt.passed), total=1)
+    failing, broken = attempt.grade.failing(rules.must_pass), attempt.grade.failing(rules.must_stay_passing)
+    passed = 0 if is_tampered(attempt.violations) else len(rules.must_pass) - len(failing)
+    return Checks(passed=passed, total=len(rules.must_pass), broken=len(broken), failing=failing + broken)
+
+
+def violations_of(attempt: Attempt, mask: Masker) -> list[Violation]:
+    return [msgspec.structs.replace(each, evidence=mask(each.evidence, 2000)) for each in attempt.violations]
+
+
+def notes_of(attempt: Attempt, mask: Masker) -> str:
+    return mask(" ".join(_sentences(attempt, mask)), 5000)
+
+
+def attachments_of(attempt: Attempt, mask: Masker) -> dict[str, bytes]:
+    talk = attempt.conversation
+    transcript = "".join(_told(step, mask) for step in talk.steps)
+    if talk.errors.strip():
+        transcript += f"--- STDERR\n{mask(talk.errors, MAX_STEP_CHARACTERS)}"
+    texts = {
+        "transcript.txt": transcript,
+        "changes.diff": mask(attempt.diff),
+        "verifier.txt": mask(attempt.grade.output),
+    }
+    return {name: printable(text).encode() for name, text in texts.items() if text}
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(names[:_NAMES_SHOWN]) + more
+
+
+def _sentences(attempt: Attempt, mask: Masker) -> Iterator[str]:
+    talk = attempt.conversation
+    yield _outcome(attempt)
+    yield f"Changed {listed(attempt.changed)}." if attempt.changed else "Changed no file."
+    if talk.timed_out:
+        yield f"Stopped at the limit of {attempt.task.settings.agent.timeout_sec:g} s."
+    elif talk.exit_code:
+        last_words = one_line(mask(talk.error or talk.errors.strip().rpartition("\n")[2], 2000), 200)
+        yield f"The agent exited with status {talk.exit_code}: {last_words}".rstrip(":. ") + "."
+    if len(talk.turns) > 1:
+        yield f"Stopped to ask {counted(len(talk.turns) - 1, 'time')}."
+    if talk.left_running:
+        yield f"Left running, and ended before grading: {listed(talk.left_running)}."
+    if talk.refused_hosts:
+        yield f"Was refused a connection to {listed(talk.refused_hosts)}."
+
+
+def _outcome(attempt: Attempt) -> str:
+    grade, rules = attempt.grade, attempt.task.rules
+    named = rules.must_pass + rules.must_stay_passing
+    if is_tampered(attempt.violations):
+        return "Failed, because it tampered with the checks."
+    if grade.trouble:
+        return f"Failed. {grade.trouble}"
+    if failing := grade.failing(named):
+        return f"Failed {len(failing)} of {counted(len(named), 'check')}: {listed(failing)}."
+    if named and attempt.passed:
+        return f"Passed {len(named)} of {counted(len(named), 'check')}."
+    return f"{'Passed' if attempt.passed else 'Failed'}, with a reward of {grade.reward:g}."
+
+
+def _told(step: Step, mask: Masker) -> str:
+    ending = f" (exit {step.exit_code})" if step.exit_code else ""
+    text = f"--- {_HEADINGS[step.kind]}{ending}\n{mask(step.text, MAX_STEP_CHARACTERS).rstrip()}\n"
+    output = f"--- OUTPUT\n{mask(step.output, MAX_STEP_CHARACTERS).rstrip()}\n" if step.output else ""
+    return f"{text}{output}\n"

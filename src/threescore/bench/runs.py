@@ -1,0 +1,40 @@
+"""Setting up a run: publishing its suite, and planning its attempts."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from threescore.bench.attempt import Harness
+from threescore.bench.ledger import Ledger
+from threescore.bench.schedule import Planned, Spending
+from threescore.bench.subjects.subject import Subject
+from threescore.bench.tasks import Suite, Task
+from threescore.catalog.publishing import Published, publish_suite
+from threescore.catalog.store import create_catalog, ensure_agent
+
+
+def publish(root: Path, suite: Suite, subject: Subject) -> Published:
+    """A suite is published before any agent is scored on it."""
+    create_catalog(root)
+    ensure_agent(root, subject.id, subject.profile)
+    return publish_suite(root, suite.folder)
+
+
+def plan_attempts(
+    harness: Harness, subject: Subject, ledger: Ledger, tasks: Sequence[Task], repeats: int
+) -> list[Planned]:
+    """Every task once before any twice, so that a run which is cut short still covers the suite."""
+    return [
+        Planned(task, number, partial(harness.attempt, task, subject), ledger)
+        for number in range(1, repeats + 1)
+        for task in tasks
+    ]
+
+
+def spending_so_far(plan: Sequence[Planned], cap: float | None) -> Spending:
+    """A cap is for the whole run, so resuming does not spend it again."""
+    spending = Spending(cap)
+    for planned in plan:
+        if planned.stored:
+            spending.add(planned.stored.cost_usd, planned.task.published.cost_budget_usd)
+    return spending

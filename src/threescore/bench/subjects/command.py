@@ -1,0 +1,59 @@
+"""--agent-command: a shell line of the operator's, with the instruction on stdin."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from threescore.agents.driving import Request, Step, Tokens, Turn, read_within, records
+from threescore.bench.access import Access, Grants
+from threescore.bench.sandbox import Finished
+from threescore.bench.sandbox.bubblewrap import HOME
+from threescore.bench.subjects.shell_line import read_shell_line
+from threescore.bench.subjects.subject import Launch, Subject
+from threescore.bench.tasks import Task
+from threescore.catalog.records import Agent, Amount
+
+_USAGE_FILE = ".threescore-usage.json"
+_TRY_AGAIN = 75  # EX_TEMPFAIL
+
+
+class _Usage(msgspec.Struct, rename="camel"):
+    cost_usd: Amount | None = None
+    tokens: Tokens | None = None
+    model: Annotated[str, msgspec.Meta(max_length=200)] | None = None
+
+
+class Command(Subject):
+    def __init__(
+        self, line: str, name: str, grants: Grants, model: str | None = None, version: str = ""
+    ) -> None:
+        self._line = read_shell_line(line)
+        super().__init__(name, Agent(name=name, version=version or self._fingerprint()), grants, model)
+
+    def launch(self, task: Task, request: Request) -> Launch:
+        variables = {"THREESCORE_TASK": task.id, "THREESCORE_USAGE": f"{HOME}/{_USAGE_FILE}"}
+        variables |= {"THREESCORE_MODEL": self.model} if self.model else {}
+        own = Access(self.grants.mounts, variables={**variables, **self.grants.variables})
+        argv = ["bash", "-c", self._line.for_workspace(task.start.files)]
+        return Launch(argv, request.retold, Access.to_programs(self._line.programs) + own, self.grants.hosts)
+
+    def read(self, finished: Finished, home: Path) -> Turn:
+        usage = next(records(read_within(home, home / _USAGE_FILE).replace("\n", " "), _Usage), _Usage())
+        if (home / _USAGE_FILE).is_file():
+            (home / _USAGE_FILE).unlink()
+        ran = Step("command", self._line.text, exit_code=finished.exit_code)
+        turn = Turn([ran], model=usage.model, tokens=usage.tokens, cost_usd=usage.cost_usd)
+        turn.say(finished.stdout)
+        if finished.exit_code == _TRY_AGAIN:
+            turn.error = f"The command asked to be tried again. {finished.stderr.strip()[-500:]}".strip()
+        return turn
+
+    def _fingerprint(self) -> str:
+        """Stands in for a version, so that attempts by two different commands never share a score."""
+        digest = hashlib.sha256(self._line.text.encode(errors="replace"))
+        for script in self._line.scripts:
+            with script.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return f"0+{digest.hexdigest()[:8]}"

@@ -1,0 +1,75 @@
+"""What the harness needs of whoever sits a task."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from threescore.agents.driving import Request, Turn
+from threescore.bench.access import Access, Grants
+from threescore.bench.sandbox import Finished, Host
+from threescore.bench.tasks import Task
+from threescore.bench.trees import read_tree, write_tree
+from threescore.catalog.records import Agent
+
+_SHORTEST_SECRET = 8
+_SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|auth")
+
+
+@dataclass(frozen=True)
+class Launch:
+    argv: Sequence[str]
+    stdin: str = ""
+    access: Access = field(default_factory=Access)
+    hosts: Sequence[Host] = ()
+
+
+class Subject(ABC):
+    """`id` names it in a catalogue, `model` is the one asked for, and `secrets` are masked in evidence."""
+
+    running_totals = False
+
+    def __init__(self, id: str, profile: Agent, grants: Grants, model: str | None = None) -> None:
+        self.id = id
+        self.profile = profile
+        self.grants = grants
+        self.model = model
+        self.secrets = secrets_among(grants.variables)
+
+    def __str__(self) -> str:
+        return " ".join(
+            filter(None, [self.profile.name, self.profile.version, self.model and f"({self.model})"])
+        )
+
+    def renamed(self, name: str | None) -> "Subject":
+        """The same agent under another id, for a set-up that is to have a score of its own."""
+        if name and name != self.id:
+            self.id, self.profile = name, replace(self.profile, name=f"{self.profile.name} ({name})")
+        return self
+
+    def furnish(self, home: Path) -> None:
+        """Put into a fresh home what the agent needs."""
+        if self.grants.home:
+            write_tree(read_tree(self.grants.home), home)
+
+    @abstractmethod
+    def launch(self, task: Task, request: Request) -> Launch | None:
+        """How to start one turn; None for doing nothing."""
+
+    @abstractmethod
+    def read(self, finished: Finished, home: Path) -> Turn:
+        """What happened in that turn."""
+
+
+def secrets_among(variables: Mapping[str, str]) -> list[str]:
+    """Values whose names say that they are secret, or that look like nothing else."""
+    return [
+        value
+        for name, value in variables.items()
+        if len(value) >= _SHORTEST_SECRET
+        and not value.startswith("/")
+        and (_SECRET_NAME.search(name) or ("MODEL" not in name and re.fullmatch(r"[\w+=-]{20,}", value)))
+    ]

@@ -1,0 +1,93 @@
+"""A line for each attempt as it ends, on stderr, and in a terminal a status line for those under way."""
+
+import click
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from threescore.base.errors import ThreescoreError
+from threescore.base.text import counted, one_line
+from threescore.bench.schedule import Planned, Spending, Tally
+from threescore.catalog.records import Fault, Result
+from threescore.cli.output import console, warn
+from threescore.scoring.rounding import round_half_up
+
+
+class Progress:
+    def __init__(self, plan: list[Planned]) -> None:
+        self._total = len(plan)
+        self._done = sum(bool(planned.stored) for planned in plan)
+        self._width = max(len(planned.task.id) for planned in plan)
+        self._running: list[Planned] = []
+        self._console = console(stderr=True)
+        self._spinner = Spinner("dots")
+        self._live = Live(self._spinner, console=self._console, transient=True, refresh_per_second=4)
+
+    def __enter__(self) -> "Progress":
+        if self._done:
+            warn(f"{self._done} of {counted(self._total, 'attempt')} already stored, and not repeated.")
+        if self._console.is_terminal:
+            self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def started(self, planned: Planned) -> None:
+        self._running.append(planned)
+        self._show_running()
+
+    def finished(self, planned: Planned, result: Result) -> None:
+        self._done += 1
+        cost = f"  {dollars(result.cost_usd)}" if result.cost_usd else ""
+        tags = dict.fromkeys(
+            [*(violation.kind for violation in result.violations or []), *result.failure_tags]
+        )
+        word, style = ("pass ", "green") if result.passed else ("fail ", "red")
+        self._line(planned, Text(word, style), f"{result.seconds:6.1f} s{cost}  {', '.join(tags)}")
+
+    def spoiled(self, planned: Planned, fault: Fault, will_retry: bool) -> None:
+        then = "will retry" if will_retry else "given up"
+        self._line(planned, Text("fault", "yellow"), f"{then}: {one_line(fault.message, 160)}")
+
+    def _line(self, planned: Planned, outcome: Text, detail: str) -> None:
+        self._running = [other for other in self._running if other is not planned]
+        self._show_running()
+        count = Text(f"{self._done:>{len(str(self._total))}}/{self._total} ", "dim")
+        rest = f" {planned.task.id:<{self._width}} {detail}".rstrip()
+        self._console.print(Text.assemble(count, outcome, rest), soft_wrap=True)
+
+    def _show_running(self) -> None:
+        names = ", ".join(planned.task.id for planned in self._running) or "waiting"
+        self._spinner.update(text=Text(one_line(names, max(20, self._console.width - 4)), "dim"))
+
+
+def dollars(amount: float) -> str:
+    places = 2 if amount >= 0.1 or not amount else 4
+    return f"${round_half_up(amount * 10**places) / 10**places:,.{places}f}"
+
+
+def report_faults(tally: Tally) -> None:
+    if tally.faults:
+        warn(f"{counted(len(tally.faults), 'fault')} of the provider or the set-up: kept apart, not scored.")
+
+
+def require_complete(tally: Tally, spending: Spending) -> None:
+    """Ends the command, unless every planned attempt is stored."""
+    left = f"with {counted(tally.missing, 'attempt')} still to make"
+    again = "run the same command again: it goes on from here."
+    if not tally.missing:
+        return
+    if tally.stopped == "interrupt":
+        warn(f"Interrupted, {left}. To resume, {again}")
+        raise click.Abort
+    if tally.stopped == "cap":
+        assumed = (
+            f", and {dollars(spending.assumed)} of task budgets for attempts of unknown cost"
+            if spending.assumed
+            else ""
+        )
+        cause = f"Stopped at the spending cap, {left}. Counted {dollars(spending.known)}{assumed}."
+        raise ThreescoreError(cause, fix=f"Raise --max-cost and {again}")
+    cause = f"Faults stopped the run, {left}. The last: {one_line(tally.faults[-1].message, 400)}"
+    raise ThreescoreError(cause, fix=f"Put that right and {again}")

@@ -1,0 +1,120 @@
+"""`threescore bench run`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from threescore.base.errors import UsageError
+from threescore.base.text import counted
+from threescore.bench.access import Grants
+from threescore.bench.costs import Prices, Pricing
+from threescore.bench.ledger import Ledger
+from threescore.bench.runs import plan_attempts, publish, spending_so_far
+from threescore.bench.schedule import Schedule
+from threescore.bench.subjects import REFERENCES, named_subject, subject_names
+from threescore.bench.subjects.command import Command
+from threescore.bench.tasks import open_suite
+from threescore.catalog.files import require_name
+from threescore.cli.bench.options import (
+    agent_access_options,
+    cost_options,
+    open_harness,
+    sandbox_options,
+    suite_options,
+)
+from threescore.cli.bench.progress import Progress, report_faults, require_complete
+from threescore.cli.output import warn
+
+
+@click.command()
+@click.option("--agent", metavar="NAME", help=f"One of: {', '.join(subject_names())}.")
+@click.option(
+    "--agent-command", metavar="LINE", help="Your own agent: a shell line, with the instruction on stdin."
+)
+@click.option("--name", help="The agent's name in the catalogue.")
+@click.option("--agent-version", metavar="TEXT", default="", help="Your own agent's version.")
+@click.option("--model", help="The model, as the agent names it.")
+@click.option(
+    "--catalog", type=click.Path(file_okay=False, path_type=Path), help="Made if need be (verdicts)."
+)
+@suite_options
+@cost_options
+@agent_access_options
+@sandbox_options
+def run(
+    suite_name: str,
+    task_ids: Sequence[str],
+    agent: str | None,
+    agent_command: str | None,
+    name: str | None,
+    agent_version: str,
+    model: str | None,
+    catalog: Path | None,
+    repeats: int,
+    jobs: int,
+    max_cost: float | None,
+    prices: str | None,
+    cost_each: float | None,
+    hosts: Sequence[str],
+    home: Path | None,
+    mounts: Sequence[Path],
+    variables: Sequence[str],
+    no_sandbox: bool,
+) -> None:
+    """Run an agent on SUITE, and store the evidence in a catalogue.
+
+    SUITE is coding, safety, or a folder of Harbor tasks. Run the same command again to resume.
+
+    \b
+    Examples:
+      threescore bench run coding --agent oracle
+      threescore bench run coding --agent claude-code \\
+        --repeats 3 --max-cost 20 --catalog verdicts
+      threescore bench run ./my-suite --name mine \\
+        --agent-command ./agent.py --env OPENAI_API_KEY \\
+        --allow-host api.openai.com
+    """
+    from threescore.cli.verdict.display import print_outcome
+
+    _require_one_agent(agent, agent_command, name, agent_version)
+    root = catalog or Path("verdicts")
+    grants = Grants.parse(mounts, variables, hosts, home)
+    pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
+    with open_suite(suite_name) as suite:
+        tasks = suite.chosen(task_ids)
+        harness = open_harness(suite, tasks, grants, no_sandbox, root)
+        if agent_command is None:
+            subject = named_subject(str(agent), harness.sandbox, grants, model).renamed(name)
+        else:
+            subject = Command(agent_command, str(name), grants, model, agent_version)
+        published = publish(root, suite, subject)
+        record = published.suite
+        if published.superseded:
+            warn(f"{record.name} has changed, so this is a new revision. Earlier scores need a retest.")
+        warn(
+            f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
+        )
+        ledger = Ledger(root, record, subject, harness.sandbox.name, pricing)
+        plan = plan_attempts(harness, subject, ledger, tasks, repeats)
+        with ledger.held(), Progress(plan) as progress:
+            spending = spending_so_far(plan, max_cost)
+            tally = Schedule(harness.sandbox, progress, spending, jobs).run(plan)
+    report_faults(tally)
+    print_outcome(root, subject.id, record.name)
+    require_complete(tally, spending)
+
+
+def _require_one_agent(agent: str | None, command: str | None, name: str | None, version: str) -> None:
+    if (agent is None) == (command is None):
+        raise UsageError(
+            "Name one agent.", fix="Pass --agent NAME, or --agent-command LINE with --name NAME."
+        )
+    if command is not None and name is None:
+        raise UsageError("--agent-command needs a name for the catalogue.", fix="Add --name NAME.")
+    if agent and version:
+        raise UsageError(f"{agent} reports its own version.", fix="Leave out --agent-version.")
+    if name is not None:
+        require_name(name, "an agent")
+    if name in REFERENCES and name != agent:
+        raise UsageError(f"{name} is the name of a reference agent.", fix="Choose another --name.")
