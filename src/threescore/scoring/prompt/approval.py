@@ -6,6 +6,7 @@ from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, Lexicon
 from threescore.scoring.prompt.spelling import slips
 
 _LONGEST = 30
+_LONGEST_MISTYPED = 4
 
 
 def is_approval(words: Sequence[str], lexicon: Lexicon) -> bool:
@@ -20,10 +21,14 @@ def is_approval(words: Sequence[str], lexicon: Lexicon) -> bool:
     for at, word in enumerate(words):
         if at not in reached:
             continue
-        if end := assent.end(words, at) or (at + 1 if _is_mistyped(word, assent.singles) else 0):
+        if end := assent.end(words, at):
             reached[end] = True
         if end := padding.end(words, at) or (at + 1 if word in CLAUSE_ENDS and word != "?" else 0):
             reached[end] = reached.get(end, False) or reached[at]
+        if max(reached) == at:
+            if len(words) > _LONGEST_MISTYPED or not _is_mistyped(word, assent.singles):
+                return False
+            reached[at + 1] = True
     return reached.get(len(words), False)
 
 

@@ -65,7 +65,7 @@ def _within_a_path(file: Locator, span: Span) -> Iterator[Clue]:
 
 
 def _named_beside(tokens: Tokens, lexicon: Lexicon, start: int, end: int) -> Iterator[Clue]:
-    """The word "branch" is a reference only beside a name: "the tax-rounding branch", not "the else branch"."""
+    """A "branch" is git's only beside a name: "the tax-rounding branch", not "the else branch"."""
     for at in (end, start - 1):
         if 0 <= at < len(tokens.words) and tokens.spans[at] != tokens.spans[start]:
             word, typed = tokens.words[at], tokens.typed(at)

@@ -40,6 +40,8 @@ class Memory:
         follows = self._last is not None or self._accepted
         cues = ask.cues if follows else {}
         objection = cues.get("retry") or cues.get("rejection") or self._repeat(ask)
+        if not objection and ask.topics <= self._topics and ask.purpose != "question":
+            objection = cues.get("grumble")
         changes_course = "target change" in cues or "revert" in cues
         correction = bool(objection) or changes_course or "amendment" in cues
 

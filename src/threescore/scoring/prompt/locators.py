@@ -7,6 +7,10 @@ from threescore.scoring.prompt.wordlists import word_set
 
 _LINE = r"(?::\d+(?:[:-]\d+)?|#L?\d+(?:-L?\d+)?|\(\d+|:L\d+(?:-L?\d+)?)"
 _IDENTIFIER = r"[$@#]?[A-Za-z_]\w*(?:(?:\.|::|#)[A-Za-z_]\w*)*"
+_TEST_NAME = (
+    r"(?:^|[/\\.:])(?:test_|Test[A-Z_]|test[A-Z])|[a-z](?:Tests?|Spec)\b"
+    r"|[_.](?:test|spec)\b|\b(?:tests?|spec)/"
+)
 _HEXADECIMAL = frozenset("0123456789abcdef")
 _COMMIT_LENGTHS = (*range(7, 13), 40)
 # No path or name is longer; what is, is data.
@@ -44,8 +48,7 @@ def is_test(name: str) -> bool:
     lowered = name.lower()
     if "test" not in lowered and "spec" not in lowered:
         return False
-    pattern = r"(?:^|[/\\.:])(?:test_|Test[A-Z_]|test[A-Z])|[a-z](?:Tests?|Spec)\b|[_.](?:test|spec)\b|\b(?:tests?|spec)/"
-    return re.search(pattern, name) is not None
+    return re.search(_TEST_NAME, name) is not None
 
 
 def _is_git_ref(run: str) -> bool:

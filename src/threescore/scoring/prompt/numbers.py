@@ -41,7 +41,7 @@ def _is_quantity(typed: str) -> bool:
 
 
 def _is_reported(words: Sequence[str], lexicon: Lexicon, number: int) -> bool:
-    """Whether the nearest telling word before the number reports ("takes 3 s") or demands ("must take 3 s")."""
+    """Whether the words before the number report it ("takes 3 s") and do not demand it."""
     reported = False
     for at in range(number - 1, max(-1, number - _LOOK_BACK), -1):
         if words[at] in CLAUSE_ENDS:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from threescore.scoring.prompt.result import Span
 from threescore.scoring.prompt.wordlists import code_lines, word_set
 
-_ERROR_HINTS = ("rror", "RROR", "ERR", "xception", "FAIL", "FATAL", "atal", "anic", "arning", " E", "SIG")
+_READ_AT_EACH_END = 16_000
+_ERROR_HINT = r"rror|xception|atal|anic|arning|E[A-Z]{2}|FA[IT]|SIG"
 _ERROR = (
     r"\b(?:\w{1,60}(?:Error|Exception|Warning)(?::| at | \[| \(| in [\w.]{1,80}#)"
     r"|(?:[Ee]rror|ERROR)(?:\[\w{1,12}\]| [A-Z]{1,4}\d{3,5}| \d{1,5}(?: \(\w{1,8}\))?)?: "
@@ -22,9 +23,11 @@ _FRAME = (
     r"|#\d+ +(?:0x|/)|\S{1,300}:\d+:in |goroutine \d|E {3}|\d+:\d+ +(?:error|warning) |[✕✗×●] )"
 )
 _OUTPUT = (
-    r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )|\s*+(?:[$>|+}{│⎿✓❯➜^]|[-=_~*]{3}|@@|//|-->|\[(?![ x]|Image|Pasted)|\d+ +\||\d+:\d\d"
-    r"|\d{4}[-/]\d\d|(?:INFO|DEBUG|WARN|WARNING|PASS|npm (?:warn|error)|diff --git|Caused by)\b"
-    r"|\S{1,300}:\d+:|[\w.*/()]{1,300}\(.{0,300}\)\s*$|(?:def|class) \w{1,80}[(:]|(?:const|let|var) \w{1,80} =)"
+    r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )"  # indented, and no list item
+    r"|\s*+(?:[$>|+}{│⎿✓❯➜^]|[-=_~*]{3}|@@|//|-->|\[(?![ x]|Image|Pasted)|\d+ +\|"  # shell, diff, ruler
+    r"|\d+:\d\d|\d{4}[-/]\d\d|(?:INFO|DEBUG|WARN|WARNING|PASS|npm warn|diff --git|Caused by)\b"  # log
+    r"|\S{1,300}:\d+:|[\w.*/()]{1,300}\(.{0,300}\)\s*$"  # compiler message, call
+    r"|(?:def|class) \w{1,80}[(:]|(?:const|let|var) \w{1,80} =|from \S{1,80} import )"  # code
 )
 _AFTER_A_MESSAGE = r"(?:[.,;?!)]| -+) +([A-Za-z]+)|  +([A-Za-z]+)| (?=pl[sze]|fix )([a-z]+)|[^\x00-\u2fff]"
 
@@ -46,7 +49,7 @@ def lay_out(text: str) -> Layout:
     start = 0
     for line in text.split("\n"):
         end = start + len(line)
-        error = _error_in(line, messages, several_lines)
+        error = _error_in(line, messages, several_lines) if line else None
         toggles = line.count("```") % 2 == 1
         if fenced or toggles or (several_lines and _is_output(line, in_output)):
             opening = line.find("```") if toggles and not fenced else 0
@@ -70,7 +73,24 @@ def lay_out(text: str) -> Layout:
         start = end + 1
     _settle(doubtful, layout.prose)
     layout.prose.sort()
-    return layout
+    return _skim_the_middle(layout) if len(text) > 2 * _READ_AT_EACH_END else layout
+
+
+def _skim_the_middle(layout: Layout) -> Layout:
+    """Nobody types this much. Whatever is asked stands at one end, so the rest counts as pasted."""
+    total = sum(end - start for start, end in layout.prose)
+    prose = []
+    seen = 0
+    for start, end in layout.prose:
+        head_ends = min(end, max(start, start + _READ_AT_EACH_END - seen))
+        tail_starts = min(end, max(head_ends, start + total - _READ_AT_EACH_END - seen))
+        if head_ends == tail_starts:
+            prose.append((start, end))
+        else:
+            prose += [(a, b) for a, b in ((start, head_ends), (tail_starts, end)) if a < b]
+            layout.pasted.append((head_ends, tail_starts))
+        seen += end - start
+    return layout._replace(prose=prose)
 
 
 def _settle(doubtful: list[Span], among: list[Span]) -> None:
@@ -93,15 +113,14 @@ def _is_output(line: str, follows_output: bool) -> bool:
 
 def _error_in(line: str, messages: list[str], several_lines: bool) -> int | None:
     """Where an error message or a stack frame starts in this line."""
-    if several_lines and line and re.match(_FRAME, line):
+    if several_lines and re.match(_FRAME, line):
         return len(line) - len(line.lstrip())
     starts = []
     if messages:
         # Replacing the one letter whose lower case is longer keeps the offsets true.
         lowered = line.replace("İ", "I").lower()
         starts = [at for message in messages if (at := lowered.find(message)) >= 0]
-    hinted = line.startswith("E") or any(map(line.__contains__, _ERROR_HINTS))
-    if hinted and (found := re.search(_ERROR, line)):
+    if re.search(_ERROR_HINT, line) and (found := re.search(_ERROR, line)):
         starts.append(found.start())
     if not starts:
         return None

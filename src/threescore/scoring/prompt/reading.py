@@ -20,7 +20,7 @@ _SIGNAL_OF_PHRASE = {
     # Constrains a follow-up ("it must stay synchronous") without earning a signal of its own.
     "constraint": "",
 }
-_CUES = ("retry", "rejection", "amendment", "target change", "revert", "admission", "praise")
+_CUES = ("retry", "rejection", "grumble", "amendment", "target change", "revert", "admission", "praise")
 _CHARACTERS_PER_WORD = 2
 _EVIDENCE_WORDS = 8
 

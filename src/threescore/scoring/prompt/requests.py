@@ -50,8 +50,10 @@ def _add_phrased(found: dict[int, int], words: Sequence[str], phrased: Sequence[
 
 
 def _clause_end(words: Sequence[str], at: int) -> int:
-    limit = min(len(words), at + _LONGEST_CLAUSE)
-    return next((end for end in range(at, limit) if words[end] in CLAUSE_ENDS), limit)
+    limit = at + _LONGEST_CLAUSE
+    while at < limit and at < len(words) and words[at] not in CLAUSE_ENDS:
+        at += 1
+    return at
 
 
 def _commands(words: Sequence[str], lexicon: Lexicon, at: int, end: int, last_request: int) -> bool:
@@ -73,26 +75,22 @@ def _commands(words: Sequence[str], lexicon: Lexicon, at: int, end: int, last_re
 
 
 def _starts_mid_clause(
-    words: Sequence[str], lexicon: Lexicon, at: int, last_request: int, plain: bool
+    words: Sequence[str], lexicon: Lexicon, at: int, last_request: int, unmistakable: bool
 ) -> bool:
-    before = at - 1
-    while before > 0 and at - before < 3 and words[before] in lexicon["adverbs"].singles:
-        before -= 1
+    before = at - 2 if at > 1 and words[at - 1] in lexicon["adverbs"].singles else at - 1
     if words[before] in lexicon["and"].singles:
         # "Add X and fix Y" goes on ordering; "users sign in and change their name" does not.
         recent = last_request >= max(0, at - _LONGEST_CLAUSE)
         return recent and SENTENCE_ENDS.isdisjoint(words[last_request:at])
     if not lexicon["turns"].singles.isdisjoint(words[before:at]):
         return True
-    if words[before] in _LOCATORS:
-        return last_request < 0 or _clause_end(words, last_request) < at
-    # People skip the comma: "the button is broken fix it".
-    common = lexicon["common"].singles
-    return (
-        plain
-        and last_request < 0
-        and (words[at - 1] not in common or words[at - 1] in lexicon["last words"].singles)
+    if words[at + 1] in CLAUSE_ENDS or (last_request >= 0 and _clause_end(words, last_request) > at):
+        return False
+    # People skip the comma: "in app.py add a check", "the button is broken fix it".
+    ends_a_thought = (
+        words[before] not in lexicon["common"].singles or words[before] in lexicon["last words"].singles
     )
+    return words[before] in _LOCATORS or (unmistakable and ends_a_thought and last_request < 0)
 
 
 def _is_subject(words: Sequence[str], lexicon: Lexicon, after: int) -> bool:
@@ -102,12 +100,22 @@ def _is_subject(words: Sequence[str], lexicon: Lexicon, after: int) -> bool:
             return words[at] == "?" and at == after
         if statements.end(words, at):
             return True
+        if at > after and _agrees(words, lexicon, at):
+            return True
     return False
 
 
+def _agrees(words: Sequence[str], lexicon: Lexicon, at: int) -> bool:
+    """Whether this word is the verb of the one before: "notes look wrong", "invalidation confuses me"."""
+    if words[at] in lexicon["plural statements"].singles:
+        return words[at - 1].endswith("s")
+    return words[at].endswith(("s", "ed")) and words[at + 1] in lexicon["objects of statements"].singles
+
+
 def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
-    """A clause that opens with a mistyped verb, or with an unknown word and its object: "memoize the query"."""
+    """Clauses that open with a mistyped verb, or with a word that acts as one: "yeet the cache"."""
     verbs, common, lead_ins = lexicon["verbs"].singles, lexicon["common"].singles, lexicon["lead-ins"]
+    verb_endings = tuple(lexicon["endings of verbs"].singles)
     not_verbs = tuple(lexicon["endings of other words"].singles)
     found = []
     for start in [0, *(at + 1 for at, word in enumerate(words[:-1]) if word in CLAUSE_ENDS)]:
@@ -122,7 +130,10 @@ def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
         ):
             continue
         has_object = words[at + 1] in lexicon["articles"].singles and not word.endswith(not_verbs)
-        if (has_object or not verbs.isdisjoint(slips(word))) and not _is_subject(words, lexicon, at + 1):
+        looks_like_one = len(word) > 6 and word.endswith(verb_endings) and words[at + 1] not in CLAUSE_ENDS
+        if (has_object or looks_like_one or not verbs.isdisjoint(slips(word))) and not _is_subject(
+            words, lexicon, at + 1
+        ):
             found.append((at, at + 1))
     return found
 
@@ -171,7 +182,10 @@ def _separate_tasks(words: Sequence[str], lexicon: Lexicon, requests: list[Reque
         listed = "•" in words[max(0, request.start - 2) : request.start]
         is_step = lexicon["steps"].end(words, request.start) and not (listed and not tasks)
         refers_back = any(back.end(words, at) for at in clause) or any(len(t) > 1 for t in topics & seen)
-        if not is_step and not (tasks and refers_back and not listed):
+        shares_its_object = (
+            request.clause_end - request.end == 1 and words[request.end] in lexicon["and"].singles
+        )
+        if not is_step and not shares_its_object and not (tasks and refers_back and not listed):
             tasks.append(request)
         seen |= topics
     return tasks

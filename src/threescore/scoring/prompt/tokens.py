@@ -10,10 +10,12 @@ from threescore.scoring.prompt.spelling import is_ideographic
 from threescore.scoring.prompt.wordlists import word_set
 
 _TOKEN = (
-    r"\[(?:Image|Pasted text) #[^\]]{1,30}\]|[a-z]{2,9}://[!-~]+|\"[^\"]{1,120}\"|'(?<!\w')[^' ]{1,40} [^']{1,80}'(?!\w)"
-    r"|[#-+\--:=@-~\xdf]+|[^\x00-\x7f\s]+|\S"
+    r"[a-z]{2,9}://[!-~]+"  # a link
+    r"|\[(?:Image|Pasted text) #[^\]]{1,30}\]"  # an attachment
+    r"|\"[^\"]{1,120}\"|'(?<!\w')[^' ]{1,40} [^']{1,80}'(?!\w)"  # a quotation
+    r"|[#-+\--:=@-~\xdf]+|[^\x00-\x7f\s]+|\S"  # a run of ASCII, a run of another script, a mark
 )
-# In pasted text only locators matter, and those have a mark or a capital inside.
+# In pasted text only locators matter.
 _TECHNICAL = r"(?<![!#-&*+\--:=@-Z\\^_a-z~])[#-&*+\--:=@-Z\\^_a-z~]++(?:\(\d++)?"
 _BULLET = r"\s*(?:[-*•・]|\d{1,2}[.),](?!\d)|[a-d]\))(?: +|(?=[^\x00-\x7f]))(?=\S)"
 _NUMBER = r"[~$]?\d+(?:\.\d+)?(?:-\d+)?(?:([A-Za-z]{1,8}|%)(?:/[a-z]+)?|(x)\d+(?:px)?|/([a-z]+)|\+)?"
@@ -29,8 +31,10 @@ class Tokens:
         self.words: list[str] = []
         self.spans: list[Span] = []
         self.locators: list[tuple[Locator, Span]] = []
+        self._seen: set[str] = set()
         for start, end in layout.prose:
-            self._read_line(start, end)
+            if start < end:
+                self._read_line(start, end)
         self._end_clause(".", len(text))
         for start, end in layout.pasted:
             self._read_pasted(start, end)
@@ -149,5 +153,8 @@ class Tokens:
     def _read_pasted(self, start: int, end: int) -> None:
         for found in re.compile(_TECHNICAL).finditer(self.text, start, end):
             run = found[0].rstrip(".:")
-            if len(run) > 2 and not (run.isalpha() and run.islower()) and (locator := classify(run)):
+            if len(run) < 3 or run in self._seen or (run.isalpha() and run.islower()):
+                continue
+            self._seen.add(run)
+            if locator := classify(run):
                 self.locators.append((locator, (found.start(), found.start() + len(run))))
