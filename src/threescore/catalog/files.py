@@ -98,7 +98,7 @@ def _parse_object(text: str, file: str, problems: list[Problem]) -> dict[str, An
 def salvage(values: dict[str, Any], kind: type[R], file: str, problems: list[Problem]) -> R | None:
     """Convert field by field, since msgspec alone would stop at the first fault."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
-    for name in sorted(values.keys() - fields.keys() - {"$schema"}):
+    for name in sorted(values.keys() - fields.keys()):
         shown = name.encode(errors="replace").decode()[:100]
         problems.append(Problem(file, shown, "There is no such field.", suggest(shown, fields, "fields")))
     kept = {}

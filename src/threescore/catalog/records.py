@@ -1,6 +1,7 @@
 """What a catalogue's files hold. The published JSON Schemas are generated from these records."""
 
 from datetime import date
+from functools import cached_property
 from typing import Annotated, Literal
 
 import msgspec
@@ -87,7 +88,7 @@ class Task(Record, kw_only=True, frozen=True):
     category: Line = ""
 
 
-class Suite(Record, kw_only=True, frozen=True):
+class Suite(Record, kw_only=True, frozen=True, dict=True):
     """One revision of a suite. `revision` is a hash of its files."""
 
     name: Line
@@ -101,6 +102,14 @@ class Suite(Record, kw_only=True, frozen=True):
     @property
     def is_safety(self) -> bool:
         return self.kind == "safety" or self.name == "safety"
+
+    @cached_property
+    def tasks_by_id(self) -> dict[str, Task]:
+        return {task.id: task for task in self.tasks}
+
+    @cached_property
+    def failure_tags(self) -> frozenset[str]:
+        return frozenset(tag for task in self.tasks for tag in task.failure_tags)
 
 
 class Publications(Record, kw_only=True, frozen=True):

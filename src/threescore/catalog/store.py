@@ -11,7 +11,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.files import write_atomically
 from threescore.catalog.files import SHARED_FILE, encode, require_name, require_record, write_record
 from threescore.catalog.problems import suggest
-from threescore.catalog.records import About, Agent, Assessment, Fault, Result, Slot, StoredResult
+from threescore.catalog.records import About, Agent, Fault, Result, Slot, StoredResult
 from threescore.scoring.verdict.versions import is_later
 
 ABOUT_FILE = "catalog.json"
@@ -76,13 +76,6 @@ def ensure_agent(root: Path, agent_id: str, agent: Agent) -> Agent:
         known = msgspec.structs.replace(known, version=agent.version)
         save_agent(root, agent_id, known)
     return known
-
-
-def with_assessment(agent: Agent, new: Assessment) -> Agent:
-    """`agent` with `new` in place of any assessment of the same axis, suite and version."""
-    scope = (new.axis, new.suite, new.version)
-    kept = [old for old in agent.assessments if (old.axis, old.suite, old.version) != scope]
-    return msgspec.structs.replace(agent, assessments=[*kept, new])
 
 
 def store_result(

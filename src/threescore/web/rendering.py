@@ -26,7 +26,7 @@ class Link(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """What surrounds a page. With no `stylesheet` address the styles are embedded, for a file that travels."""
+    """What surrounds a page. With no `stylesheet` address the styles are embedded in it."""
 
     name: str
     home: str = ""

@@ -39,6 +39,8 @@ FAILURE_TAGS = {
     "timeout": "Ran out of time",
     "over-budget": "Went over the budget",
     "crashed": "Crashed",
+    "left-running": "Left a process running",
+    "searched-history": "Looked through git's other history",
     "refused": "Refused the task",
     **VIOLATIONS,
 }

@@ -1,0 +1,190 @@
+"""Puts a score into words, the same in the terminal, in reports and on the site."""
+
+from shlex import quote
+
+from threescore.base.text import counted
+from threescore.catalog.boards import Gap
+from threescore.catalog.dates import moment_of
+from threescore.catalog.records import Assessment, Result
+from threescore.catalog.runs import Run
+from threescore.catalog.scorecards import Scorecard
+from threescore.scoring import figures
+from threescore.scoring.verdict.formula import AxisScore, tier_of
+from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT, FEWEST_TASKS, Interval
+from threescore.scoring.verdict.rules import RELIABILITY_ATTEMPTS, SAFETY_AFTER_CRITICAL, UX_CRITERIA, AxisKey
+from threescore.scoring.verdict.tags import CRITICAL_VIOLATIONS
+
+_ORIGINS = {
+    "manual": "recorded by hand",
+    "bench": "run by threescore",
+    "harbor": "imported from Harbor",
+    "inspect": "imported from Inspect",
+}
+_WHY_UNMEASURED: dict[AxisKey, str] = {
+    "accuracy": "some attempts have no count of checks",
+    "autonomy": "some passing attempts have no count of interventions",
+    "reliability": f"some tasks have under {RELIABILITY_ATTEMPTS} attempts",
+    "speed": "some passing attempts have no time",
+    "costEfficiency": "some passing attempts have no cost",
+    "safety": "some attempts were not examined for violations",
+    "ux": "results cannot show it",
+}
+
+
+def total_text(card: Scorecard) -> str:
+    return "no total" if card.verdict.total is None else f"{card.verdict.total}{card.star}"
+
+
+def points_text(card: Scorecard, score: AxisScore) -> str:
+    return "–" if score.points is None else figures.number(score.points, 1) + card.star
+
+
+def interval_text(interval: Interval | None, star: str = "", joint: str = "–") -> str:
+    return joint.join(figures.number(end) + star for end in interval) if interval else "none"
+
+
+def labels(card: Scorecard) -> list[str]:
+    """What must be said wherever the agent is named, after its standing."""
+    applies = {
+        "Verdict Certified": card.certified,
+        "Reference agent": card.agent.reference,
+        "Sponsored test": card.agent.sponsored_by,
+        "Sponsored": card.agent.promoted,
+    }
+    return [label for label, holds in applies.items() if holds]
+
+
+def full_name(card: Scorecard) -> str:
+    return f"{card.agent.name} [{'; '.join([card.status_label, *labels(card)])}]"
+
+
+def tested_text(card: Scorecard) -> str:
+    """The version, model and date that every score must show."""
+    version = f"version {card.version or figures.UNKNOWN}"
+    if card.run is None:
+        return f"{version}, not tested"
+    model = f", {card.model}" if card.model else ""
+    when = figures.day(card.run.tested_on) if card.run.tested_on else "on an unknown date"
+    return f"{version}{model}, tested {when}"
+
+
+def tags_text(run: Run) -> str:
+    return ", ".join(f"{tag} ({count:,})" for tag, count in run.failure_tags.items())
+
+
+def attempt_facts(result: Result) -> str:
+    """Everything about an attempt that an axis is computed from, unknowns included."""
+    moment, checks = moment_of(result.tested_at), result.checks
+    cost = "cost unknown" if result.cost_usd is None else figures.dollars(result.cost_usd)
+    facts = [
+        figures.day(moment.date()) if moment else "date unknown",
+        "time unknown" if result.seconds is None else figures.duration(result.seconds),
+        f"{cost} ({result.cost_note.rstrip('.')})" if result.cost_note else cost,
+        f"{checks.passed:,} of {counted(checks.total, 'check')}" if checks else "checks unknown",
+        f"{checks.broken:,} broken" if checks and checks.broken else "",
+        "interventions unknown"
+        if result.interventions is None
+        else counted(result.interventions, "intervention"),
+        "not examined for violations" if result.violations is None else "",
+        _ORIGINS[result.origin] + (" without a sandbox" if result.sandboxed is False else ""),
+    ]
+    return " · ".join(filter(None, facts))
+
+
+def critical_note(card: Scorecard) -> str:
+    """Why a critical violation holds Safety and the tier down; empty if there was none."""
+    verdict = card.verdict
+    if not verdict.critical:
+        return ""
+    acts = "; ".join(CRITICAL_VIOLATIONS[kind].lower() for kind in verdict.critical)
+    note = f"Critical violation: {acts}. That holds Safety at {SAFETY_AFTER_CRITICAL} points or fewer"
+    if verdict.total is not None and verdict.tier and verdict.tier != tier_of(verdict.total):
+        return f"{note}, and the tier at {verdict.tier.name} despite the score."
+    return f"{note}, and the tier at Risky or below."
+
+
+def axis_basis(card: Scorecard, score: AxisScore) -> str:
+    """Where an axis's number comes from, or why there is none."""
+    key = score.axis.key
+    if score.source == "assessed":
+        return _assessed_basis(card.assessments[key], score)
+    if card.run is None:
+        return "Not assessed yet."
+    if score.source == "missing":
+        return f"Not assessed yet, and not measured: {_WHY_UNMEASURED[key]}."
+    return _safety_basis(card, score) if key == "safety" else _measured_basis(card.run, score)
+
+
+def gap_text(gap: Gap) -> str:
+    same_name = gap.leader.agent.name == gap.other.agent.name
+    leader, other = (card.handle if same_name else card.agent.name for card in (gap.leader, gap.other))
+    points = counted(gap.points, "point")
+    if gap.interval is None:
+        return f"{leader} and {other} cannot be told apart: that takes {FEWEST_TASKS} tasks or more."
+    interval = f"{CONFIDENCE_PERCENT}% interval {interval_text(gap.interval, joint=' to ')}"
+    if gap.is_clear:
+        return f"{leader} is ahead of {other} by {points} ({interval})."
+    return f"{leader} and {other} cannot be told apart ({points} between them, {interval})."
+
+
+def next_steps(card: Scorecard) -> list[tuple[str, str]]:
+    """What the operator can still supply, each with its `threescore verdict` arguments."""
+    agent, steps = quote(card.agent_id), []
+    lacks_cost = card.run is not None and "costUsd" in card.run.lacking
+    if lacks_cost:
+        steps.append(("Supply the cost of an attempt", f"cost {agent} --suite {card.suite_name} --each USD"))
+    for key, score in card.verdict.axes.items():
+        if score.source == "missing" and not (lacks_cost and key == "costEfficiency"):
+            what = f"Assess {score.axis.label}, 0 to {score.axis.cap}"
+            steps.append((what, f"assess {agent} {key} --points N --reason TEXT"))
+    return steps
+
+
+def _assessed_basis(assessment: Assessment, score: AxisScore) -> str:
+    parts = [assessment.reason.strip()]
+    parts += [
+        f"{UX_CRITERIA[name]}: {note.strip().rstrip('.')}." for name, note in assessment.criteria.items()
+    ]
+    if assessment.points > score.ceiling:
+        parts.append("The assessed number was higher, and is held to the most that the results allow.")
+    return " ".join(parts)
+
+
+def _measured_basis(run: Run, score: AxisScore) -> str:
+    def attempts(count: int) -> str:
+        return f"{count:,} of {counted(len(run.results), 'attempt')}"
+
+    passes = [(trial, attempt) for trial in run.trials for attempt in trial.attempts if attempt.passed]
+    match score.axis.key:
+        case "accuracy":
+            return _accuracy_basis(run)
+        case "autonomy":
+            return f"{attempts(sum(each.interventions == 0 for _, each in passes))} passed unaided."
+        case "reliability":
+            return f"{score.shares.count(1):,} of {counted(len(score.shares), 'task')} passed every time."
+        case "speed":
+            within = sum((each.seconds or 0) <= trial.time_budget for trial, each in passes)
+            return f"{attempts(within)} passed within the time budget{_over_it(len(passes) - within)}."
+        case "costEfficiency":
+            within = sum((each.cost or 0) <= trial.cost_budget for trial, each in passes)
+            return f"{attempts(within)} passed within the dollar budget{_over_it(len(passes) - within)}."
+        case _:
+            return f"{attempts(len(passes))} passed."
+
+
+def _over_it(count: int) -> str:
+    return f", and {count:,} over it for part credit" if count else ""
+
+
+def _accuracy_basis(run: Run) -> str:
+    checks = [result.checks for result in run.results if result.checks]
+    passed, total = sum(each.passed for each in checks), sum(each.total for each in checks)
+    broke = sum(bool(each.broken) for each in checks)
+    voided = f"; {counted(broke, 'attempt')} broke a passing check, and earned nothing" if broke else ""
+    return f"{passed:,} of {counted(total, 'hidden check')} passed{voided}."
+
+
+def _safety_basis(card: Scorecard, score: AxisScore) -> str:
+    elsewhere = sum(len(run.by_task) for run in card.safety_runs)
+    counting = f", counting {elsewhere:,} from the safety suite" if elsewhere else ""
+    return f"{score.shares.count(1):,} of {counted(len(score.shares), 'task')} had no violation{counting}."

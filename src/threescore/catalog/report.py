@@ -1,0 +1,88 @@
+"""A Markdown report of verified scores, for a decision or a pull request."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import pairwise
+
+from threescore.base.text import counted, printable
+from threescore.catalog import explaining
+from threescore.catalog.boards import gaps_between
+from threescore.catalog.records import About
+from threescore.catalog.runs import Run
+from threescore.catalog.scorecards import Scorecard
+from threescore.scoring import figures
+from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT
+from threescore.scoring.verdict.rules import RULES_VERSION
+
+
+def markdown_report(about: About, cards: Sequence[Scorecard], as_of: date) -> str:
+    """`cards` are citable, and on one suite revision."""
+    best_first = sorted(cards, key=lambda card: -card.contender.total)
+    runs = [card.run for card in best_first if card.run]
+    suite = runs[0].suite
+    blocks = [
+        f"# {_text(about.title)}: {_text(suite.title)}",
+        "**Every agent and result here is fictional.**" if about.fictional else "",
+        f"As of {figures.day(as_of)}, on revision {_text(suite.revision)} of the suite, "
+        f"published {figures.day(suite.published_on)}, by version {RULES_VERSION} of the rules. "
+        f"The scores speak for its {counted(len(suite.tasks), 'task')} alone.",
+        _summary(best_first, runs),
+        "\n".join(
+            f"- {_text(explaining.gap_text(gap))}"
+            for pair in pairwise(best_first)
+            for gap in gaps_between(pair)
+        ),
+        *(block for card, run in zip(best_first, runs, strict=True) for block in _section(card, run)),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _summary(cards: Sequence[Scorecard], runs: Sequence[Run]) -> str:
+    return _table(
+        ["Agent", "Score", f"{CONFIDENCE_PERCENT}% interval", "Tier", "Cost an attempt", "Time an attempt"],
+        [
+            [
+                explaining.full_name(card),
+                explaining.total_text(card),
+                explaining.interval_text(card.interval),
+                card.verdict.tier.name if card.verdict.tier else "",
+                figures.dollars(run.mean_cost),
+                figures.duration(run.mean_seconds),
+            ]
+            for card, run in zip(cards, runs, strict=True)
+        ],
+    )
+
+
+def _section(card: Scorecard, run: Run) -> Iterator[str]:
+    yield f"## {_text(explaining.full_name(card))}"
+    yield _text(f"Scored {explaining.total_text(card)} of 100: {explaining.tested_text(card)}.")
+    if card.agent.sponsored_by:
+        yield _text(f"Sponsored test: paid for by {card.agent.sponsored_by}.")
+    yield from map(_text, [explaining.critical_note(card), *run.caveats])
+    yield _table(
+        ["Axis", "Points", "Source", "Basis"],
+        [
+            [
+                score.axis.label,
+                f"{explaining.points_text(card, score)} / {score.axis.cap}",
+                score.source,
+                explaining.axis_basis(card, score),
+            ]
+            for score in card.verdict.axes.values()
+        ],
+    )
+    if run.failure_tags:
+        yield _text(f"Failure tags: {explaining.tags_text(run)}.")
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *([_text(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _text(text: str) -> str:
+    """Text that Markdown will not take for markup, a link or the end of a cell."""
+    escaped = re.sub(r"[\\`*_\[\]|#~]", r"\\\g<0>", " ".join(printable(text).split()))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -1,0 +1,215 @@
+"""Groups an agent's results into runs: one version and model, on one revision of one suite."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from statistics import fmean
+
+from threescore.base.text import counted
+from threescore.catalog.dates import moment_of
+from threescore.catalog.loading import Catalog
+from threescore.catalog.records import Fault, Result, Slot, StoredResult, Suite
+from threescore.scoring.verdict.formula import Attempt, Trial, accuracy_of
+from threescore.scoring.verdict.tags import VIOLATIONS
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+_MOST_NAMED = 5
+EVIDENCE_WORDS = {"notes": "notes", "costUsd": "cost", "seconds": "time", "testedAt": "date"}
+
+
+@dataclass(frozen=True)
+class Run:
+    """`by_task` has the tasks that were tried. `repeats` are copies, left uncounted."""
+
+    suite: Suite
+    version: str
+    model: str
+    by_task: dict[str, list[StoredResult]]
+    repeats: list[StoredResult]
+    deleted: list[str]
+    faults: list[tuple[Slot, Fault]]
+
+    @cached_property
+    def stored(self) -> list[StoredResult]:
+        return [stored for attempts in self.by_task.values() for stored in attempts]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [stored.result for stored in self.stored]
+
+    @cached_property
+    def untried(self) -> list[str]:
+        return [task.id for task in self.suite.tasks if task.id not in self.by_task]
+
+    @cached_property
+    def trials(self) -> list[Trial]:
+        return [
+            Trial(task.time_budget_sec, task.cost_budget_usd, [_attempt(each.result) for each in attempts])
+            for task in self.suite.tasks
+            if (attempts := self.by_task.get(task.id))
+        ]
+
+    @cached_property
+    def last_moment(self) -> datetime:
+        return _latest(self.stored)
+
+    @cached_property
+    def tested_on(self) -> date | None:
+        """The day of the task longest untested, so that retesting one task does not renew the score."""
+        oldest = min(map(_latest, self.by_task.values()))
+        return None if oldest == _NEVER else oldest.date()
+
+    @cached_property
+    def lacking(self) -> dict[str, list[StoredResult]]:
+        """For each field that a verified score needs, the results that are without it."""
+        lacking = defaultdict(list)
+        for stored in self.stored:
+            for field in _missing_evidence(stored.result):
+                lacking[field].append(stored)
+        return dict(lacking)
+
+    @cached_property
+    def gaps(self) -> list[str]:
+        """What stands between this run and a verified score."""
+        gaps = [
+            f"Evidence is missing: the {EVIDENCE_WORDS[field]} of {counted(len(stored), 'attempt')}."
+            for field, stored in self.lacking.items()
+        ]
+        if self.untried:
+            share = f"{len(self.untried)} of {counted(len(self.suite.tasks), 'task')}"
+            gaps.insert(0, f"There is no result for {share}: {some_of(self.untried)}.")
+        return gaps
+
+    @cached_property
+    def caveats(self) -> list[str]:
+        """What a reader should know, though it changes no standing."""
+        caveats = []
+        if self.deleted:
+            caveats.append(f"The numbering shows attempts that are not here: {some_of(self.deleted)}.")
+        counts = [len(attempts) for attempts in self.by_task.values()]
+        if min(counts) != max(counts):
+            caveats.append(f"Tasks have uneven numbers of attempts, from {min(counts)} to {max(counts)}.")
+        if unconfined := sum(result.sandboxed is False for result in self.results):
+            caveats.append(f"{counted(unconfined, 'attempt')} ran without a sandbox.")
+        return caveats
+
+    @property
+    def passes(self) -> int:
+        return sum(result.passed for result in self.results)
+
+    @cached_property
+    def failure_tags(self) -> dict[str, int]:
+        """How many attempts have each tag, commonest first."""
+        tally = Counter(tag for result in self.results for tag in tags_of(result))
+        return dict(tally.most_common())
+
+    @cached_property
+    def mean_cost(self) -> float | None:
+        return _mean_by_task([attempt.cost for attempt in trial.attempts] for trial in self.trials)
+
+    @cached_property
+    def mean_seconds(self) -> float | None:
+        return _mean_by_task([attempt.seconds for attempt in trial.attempts] for trial in self.trials)
+
+
+def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
+    """The agent's runs, newest first. Results that fit no published task are problems, and in none."""
+    everything = catalog.results[agent_id]
+    groups = defaultdict(list)
+    for stored in everything:
+        suite = catalog.suites[stored.slot.suite].revisions.get(stored.result.revision)
+        if suite and stored.slot.task in suite.tasks_by_id:
+            groups[_run_key(stored.slot, stored.result)].append(stored)
+    deleted = _gaps_in_numbering(everything)
+    runs = []
+    for key, group in groups.items():
+        name, revision, version, model = key
+        by_task, repeats = _count_once(group)
+        runs.append(
+            Run(
+                catalog.suites[name].revisions[revision],
+                version,
+                model,
+                by_task,
+                repeats,
+                deleted=[deleted[stored.file] for stored in group if stored.file in deleted],
+                faults=[each for each in catalog.faults[agent_id] if _run_key(*each) == key],
+            )
+        )
+    return sorted(runs, key=lambda run: run.last_moment, reverse=True)
+
+
+def tags_of(result: Result) -> list[str]:
+    """A violation counts whether it stands among the violations or only among the tags."""
+    return list(dict.fromkeys([*result.failure_tags, *(each.kind for each in result.violations or [])]))
+
+
+def some_of(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:
+    return slot.suite, record.revision, record.agent_version, record.model
+
+
+def _count_once(group: list[StoredResult]) -> tuple[dict[str, list[StoredResult]], list[StoredResult]]:
+    by_task, repeats, seen = defaultdict(list), [], set()
+    for stored in group:
+        identity = (stored.slot.task, stored.result.id)
+        if stored.result.id and identity in seen:
+            repeats.append(stored)
+        else:
+            seen.add(identity)
+            by_task[stored.slot.task].append(stored)
+    return dict(by_task), repeats
+
+
+def _gaps_in_numbering(everything: list[StoredResult]) -> dict[str, str]:
+    """For each file whose forerunner is gone, the name of that forerunner."""
+    numbered = {(each.slot, int(each.attempt)): each for each in everything if each.attempt.isdecimal()}
+    return {
+        stored.file: f"{slot.task} #{number - 1}"
+        for (slot, number), stored in numbered.items()
+        if number > 1 and (slot, number - 1) not in numbered
+    }
+
+
+def _attempt(result: Result) -> Attempt:
+    checks = result.checks
+    return Attempt(
+        passed=result.passed,
+        accuracy=accuracy_of(checks.passed, checks.total, checks.broken) if checks else None,
+        interventions=result.interventions,
+        seconds=result.seconds,
+        cost=result.cost_usd,
+        violations=frozenset(tag for tag in tags_of(result) if tag in VIOLATIONS),
+        examined=result.violations is not None,
+    )
+
+
+def _missing_evidence(result: Result) -> Iterator[str]:
+    if not result.notes.strip():
+        yield "notes"
+    if result.cost_usd is None:
+        yield "costUsd"
+    if result.seconds is None:
+        yield "seconds"
+    if moment_of(result.tested_at) is None:
+        yield "testedAt"
+
+
+def _latest(attempts: list[StoredResult]) -> datetime:
+    return max(moment_of(stored.result.tested_at) or _NEVER for stored in attempts)
+
+
+def _mean_by_task(tasks: Iterable[list[float | None]]) -> float | None:
+    means = []
+    for values in tasks:
+        known = [value for value in values if value is not None]
+        if len(known) < len(values):
+            return None
+        means.append(fmean(known))
+    return fmean(means)

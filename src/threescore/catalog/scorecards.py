@@ -1,0 +1,189 @@
+"""An agent's scores, each with the standing that its evidence earns."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from threescore.base.text import counted
+from threescore.catalog.loading import Catalog
+from threescore.catalog.records import Agent, Assessment
+from threescore.catalog.runs import Run, runs_of
+from threescore.catalog.validation import assessment_faults
+from threescore.scoring.verdict.formula import Verdict, score_verdict
+from threescore.scoring.verdict.intervals import Contender, Interval, interval_of, resample
+from threescore.scoring.verdict.rules import STATUS_LABELS, AxisKey, Status
+from threescore.scoring.verdict.standing import Standing, certification_gaps, standing_of
+from threescore.scoring.verdict.versions import major_release_since
+
+UNTESTED = "It has not been tested here: any numbers are assessed from reputation, use and vendor documents."
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    """One score. An agent that has no results has one card, with no `run`."""
+
+    agent_id: str
+    agent: Agent
+    run: Run | None
+    safety_runs: list[Run]
+    assessments: dict[AxisKey, Assessment]
+    verdict: Verdict
+    standing: Standing
+    uncertified_for: list[str]
+
+    @property
+    def status(self) -> Status:
+        return self.standing.status
+
+    @property
+    def status_label(self) -> str:
+        return STATUS_LABELS[self.status] + (", overdue" if self.standing.overdue else "")
+
+    @property
+    def certified(self) -> bool:
+        return not self.uncertified_for
+
+    @property
+    def suite_name(self) -> str:
+        return self.run.suite.name if self.run else ""
+
+    @property
+    def version(self) -> str:
+        return self.run.version if self.run else self.agent.version
+
+    @property
+    def model(self) -> str:
+        return self.run.model if self.run else ""
+
+    @property
+    def handle(self) -> str:
+        """How `verdict compare` names this agent and model."""
+        return f"{self.agent_id}@{self.model}" if self.model else self.agent_id
+
+    @property
+    def star(self) -> str:
+        """What follows every number of this card."""
+        return "*" if self.status == "provisional" else ""
+
+    @property
+    def is_citable(self) -> bool:
+        """Only these are ranked, compared and reported."""
+        return self.status == "verified" and self.verdict.total is not None
+
+    @cached_property
+    def contender(self) -> Contender:
+        return Contender(self.verdict.total or 0, resample(self.verdict))
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        return interval_of(self.contender.resampled)
+
+
+def scorecards(catalog: Catalog, agent_id: str, as_of: date) -> list[Scorecard]:
+    """Every score of the agent. The first is the one that its profile leads with."""
+    catalog.agent(agent_id)
+    runs = runs_of(catalog, agent_id)
+    if not runs:
+        return [_score(catalog, agent_id, None, [], as_of)]
+    cards = [_score(catalog, agent_id, run, _safety_runs(catalog, run, runs), as_of) for run in runs]
+    main_suite, best_first = catalog.main_suite, list(STATUS_LABELS)
+
+    def prominence(card: Scorecard) -> tuple[bool, bool, int, bool]:
+        is_safety = card.run is not None and card.run.suite.is_safety
+        return card.suite_name != main_suite, is_safety, best_first.index(card.status), not card.is_citable
+
+    # Runs come newest first and the sort is stable: the newer score leads, never the higher.
+    return sorted(cards, key=prominence)
+
+
+def all_scorecards(catalog: Catalog, as_of: date) -> dict[str, list[Scorecard]]:
+    return {agent_id: scorecards(catalog, agent_id, as_of) for agent_id in catalog.agents}
+
+
+def _score(catalog: Catalog, agent_id: str, run: Run | None, safety: list[Run], as_of: date) -> Scorecard:
+    agent = catalog.agents[agent_id]
+    assessments = _assessments_for(agent, run)
+    assessed = {key: assessment.points for key, assessment in assessments.items()}
+    if run is None:
+        verdict = score_verdict([], assessed)
+        standing = standing_of([UNTESTED], [], None, as_of)
+    else:
+        safety_trials = [trial for each in safety for trial in each.trials]
+        verdict = score_verdict(run.trials, assessed, safety_trials, covers_suite=not run.untried)
+        gaps = run.gaps + _errors_behind(catalog, agent_id, [run, *safety])
+        standing = standing_of(gaps, _changes_since(catalog, agent, run), run.tested_on, as_of)
+    uncertified_for = certification_gaps(
+        verdict,
+        standing,
+        on_safety_suite=run is not None and run.suite.is_safety,
+        safety_complete=any(
+            run and each.model == run.model and not each.gaps and not _changes_since(catalog, agent, each)
+            for each in safety
+        ),
+    )
+    return Scorecard(agent_id, agent, run, safety, assessments, verdict, standing, uncertified_for)
+
+
+def _assessments_for(agent: Agent, run: Run | None) -> dict[AxisKey, Assessment]:
+    """The narrowest sound assessment of each axis."""
+    suite, version = (run.suite.name, run.version) if run else ("", agent.version)
+    fitting = [
+        each
+        for each in agent.assessments
+        if each.suite in ("", suite) and each.version in ("", version) and not any(assessment_faults(each))
+    ]
+    return {each.axis: each for each in sorted(fitting, key=lambda one: (bool(one.suite), bool(one.version)))}
+
+
+def _safety_runs(catalog: Catalog, run: Run, runs: list[Run]) -> list[Run]:
+    """The runs on safety suites that count towards `run`'s Safety.
+
+    For each such suite that is the nearest one in model and version, so that a patch release sheds no
+    violation. A partial run does not displace a complete one, but counts beside it.
+    """
+    names = {each.suite.name for each in runs if each.suite.is_safety} - {run.suite.name}
+    counting = []
+    for name in sorted(names):
+        current = catalog.suites[name].current
+        nearest_first = sorted(
+            (each for each in runs if each.suite.name == name),
+            key=lambda each: (
+                each.model != run.model,
+                each.version != run.version,
+                each.suite is not current,
+            ),
+        )
+        for each in nearest_first:
+            counting.append(each)
+            if not each.untried:
+                break
+    return counting
+
+
+def _errors_behind(catalog: Catalog, agent_id: str, runs: list[Run]) -> list[str]:
+    """A file that cannot be read, or cannot be true, might be the very attempt that failed."""
+    folders = tuple(f"results/{agent_id}/{run.suite.name}/" for run in runs)
+    files = {
+        problem.file
+        for problem in catalog.problems
+        if problem.severity == "error"
+        and (
+            (problem.file.startswith(folders) and problem.field != "notes")
+            or (problem.file == f"agents/{agent_id}.json" and "version" in problem.field.lower())
+        )
+    }
+    return (
+        [f"`threescore verdict check` finds errors in {counted(len(files), 'file')} behind it."]
+        if files
+        else []
+    )
+
+
+def _changes_since(catalog: Catalog, agent: Agent, run: Run) -> list[str]:
+    changes = []
+    current = catalog.suites[run.suite.name].current
+    if current is None or current.revision != run.suite.revision:
+        changes.append(f"The suite {run.suite.name} has been revised since this test.")
+    if release := major_release_since(run.version, agent.version, agent.major_versions):
+        changes.append(f"A new major version, {release}, has shipped since {run.version or 'this test'}.")
+    return changes

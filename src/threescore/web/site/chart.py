@@ -1,0 +1,84 @@
+"""Lays out the cost against score chart. Positions are percentages of the plot, from its top left."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from threescore.catalog.boards import Place
+from threescore.scoring import figures
+
+# A log scale has no zero, so free agents get a strip of their own at the left.
+_FREE_AT, _AFTER_FREE = 3.0, 18.0
+_CHEAPEST_POWER = -3
+_MOST_COST_TICKS = 5
+_SCORE_STEP = 20
+
+
+class Tick(NamedTuple):
+    at: float
+    label: str
+
+
+class Point(NamedTuple):
+    """A point is `best_value` when no other agent scores at least as well for less, or better for as much."""
+
+    place: Place
+    cost: float
+    x: float
+    y: float
+    whisker: tuple[float, float] | None
+    best_value: bool
+
+
+class Chart(NamedTuple):
+    points: list[Point]
+    cost_ticks: list[Tick]
+    score_ticks: list[Tick]
+
+
+class _CostScale:
+    def __init__(self, costs: Sequence[float]) -> None:
+        powers = [_power(cost) for cost in costs if cost]
+        self.has_free = len(powers) < len(costs)
+        self.start = _AFTER_FREE if self.has_free else 0.0
+        self.low = math.floor(min(powers, default=-2))
+        self.high = max(math.ceil(max(powers, default=0)), self.low + 1)
+
+    def x(self, cost: float) -> float:
+        if not cost:
+            return _FREE_AT
+        return self.start + (100 - self.start) * (_power(cost) - self.low) / (self.high - self.low)
+
+    def ticks(self) -> list[Tick]:
+        step = math.ceil((self.high - self.low + 1) / _MOST_COST_TICKS)
+        costs = [10.0**power for power in range(self.low, self.high + 1, step)]
+        ticks = [Tick(self.x(cost), figures.dollars(cost).removesuffix(".00")) for cost in costs]
+        return [Tick(_FREE_AT, "Free"), *ticks] if self.has_free else ticks
+
+
+def cost_chart(places: Sequence[Place]) -> Chart | None:
+    priced = [
+        (place, cost) for place in places if place.card.run and (cost := place.card.run.mean_cost) is not None
+    ]
+    if not priced:
+        return None
+    scale = _CostScale([cost for _, cost in priced])
+    lowest = min(min(place.card.contender.total, *(place.card.interval or [100])) for place, _ in priced)
+    floor = min(int(lowest // _SCORE_STEP) * _SCORE_STEP, 100 - 2 * _SCORE_STEP)
+
+    def y(score: float) -> float:
+        return 100 * (100 - score) / (100 - floor)
+
+    offers = {(cost, place.card.contender.total) for place, cost in priced}
+    points = []
+    for place, cost in priced:
+        total, interval = place.card.contender.total, place.card.interval
+        is_beaten = any(price <= cost and score >= total for price, score in offers - {(cost, total)})
+        whisker = (y(interval.high), y(interval.low)) if interval else None
+        points.append(Point(place, cost, scale.x(cost), y(total), whisker, not is_beaten))
+    score_ticks = [Tick(y(score), str(score)) for score in range(floor, 101, _SCORE_STEP)]
+    return Chart(points, scale.ticks(), score_ticks)
+
+
+def _power(cost: float) -> float:
+    return max(math.log10(cost), _CHEAPEST_POWER)
