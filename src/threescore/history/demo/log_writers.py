@@ -1,0 +1,111 @@
+"""Writes the sample in the agents' own formats, so that the demo takes the same path as real logs."""
+
+import json
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from threescore.base.times import iso_time
+
+
+class LogWriter(ABC):
+    def __init__(self, session: str, folder: str, branch: str, model: str, now: int) -> None:
+        self.session, self.folder, self.branch, self.model, self.now = session, folder, branch, model, now
+        self._records: list[dict[str, object]] = []
+
+    @abstractmethod
+    def prompt(self, text: str) -> None: ...
+
+    @abstractmethod
+    def respond(self, uncached: int, cached: int, output: int) -> None: ...
+
+    @abstractmethod
+    def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
+        """Returns the call's id."""
+
+    @abstractmethod
+    def edit(self, path: str) -> None: ...
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{self.session}.jsonl").write_text(
+            "".join(json.dumps(record) + "\n" for record in self._records)
+        )
+
+    def _add(self, kind: str, **fields: object) -> None:
+        self._records.append({"type": kind, "timestamp": iso_time(self.now), **fields})
+
+    def _next_id(self) -> str:
+        return f"{self.session}-{len(self._records)}"
+
+
+class ClaudeCodeWriter(LogWriter):
+    def prompt(self, text: str) -> None:
+        self._message("user", content=text)
+
+    def respond(self, uncached: int, cached: int, output: int) -> None:
+        usage = {
+            "input_tokens": 4,
+            "cache_creation_input_tokens": uncached,
+            "cache_read_input_tokens": cached,
+        }
+        self._last_response = {
+            "id": self._next_id(),
+            "model": self.model,
+            "usage": usage | {"output_tokens": output},
+        }
+        self._message(
+            "assistant", content=[{"type": "text", "text": "Working on it."}], **self._last_response
+        )
+
+    def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
+        result = f"Exit code {exit_code}\n{output}" if exit_code else output
+        return self._call("Bash", {"command": line}, result, bool(exit_code), seconds)
+
+    def edit(self, path: str) -> None:
+        self._call("Edit", {"file_path": f"{self.folder}/{path}"}, "Updated.", False, 1)
+
+    def _call(self, tool: str, given: dict[str, str], result: str, failed: bool, seconds: int) -> str:
+        id = self._next_id()
+        use = {"type": "tool_use", "id": id, "name": tool, "input": given}
+        self._message("assistant", content=[use], **self._last_response)
+        self.now += seconds * 1000
+        self._message(
+            "user",
+            content=[{"type": "tool_result", "tool_use_id": id, "content": result, "is_error": failed}],
+        )
+        return id
+
+    def _message(self, kind: str, **message: object) -> None:
+        place = {"sessionId": self.session, "cwd": self.folder, "gitBranch": self.branch}
+        self._add(kind, uuid=self._next_id(), message=message, **place)
+
+
+class CodexWriter(LogWriter):
+    def prompt(self, text: str) -> None:
+        if not self._records:
+            self._add(
+                "session_meta",
+                payload={"id": self.session, "cwd": self.folder, "git": {"branch": self.branch}},
+            )
+        self._item(type="UserMessage", content=text)
+
+    def respond(self, uncached: int, cached: int, output: int) -> None:
+        usage = {"input_tokens": uncached + cached, "cached_input_tokens": cached, "output_tokens": output}
+        self._add(
+            "token_usage_record",
+            payload={"response_id": self._next_id(), "model": self.model, "usage": usage},
+        )
+
+    def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
+        self.now += seconds * 1000
+        return self._item(
+            type="CommandExecution", command=line, exit_code=exit_code, aggregated_output=output
+        )
+
+    def edit(self, path: str) -> None:
+        self._item(type="FileChange", changes={f"{self.folder}/{path}": {}})
+
+    def _item(self, **item: object) -> str:
+        id = self._next_id()
+        self._add("event_msg", payload={"type": "item_completed", "item": {"id": id, **item}})
+        return id
