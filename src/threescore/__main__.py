@@ -1,5 +1,6 @@
 """The entry point. `run` and `hook` start for every command and prompt, so they go past click."""
 
+import os
 import sys
 
 
@@ -8,7 +9,7 @@ def main() -> None:
     if arguments[:2] == ["run", "--"] and len(arguments) > 2:
         from threescore.shell.run import run
 
-        sys.exit(run(arguments[2:]))
+        os._exit(run(arguments[2:]))  # It buffers nothing, so the interpreter's shutdown is only delay.
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         from threescore.agents.live.dispatch import handle
 

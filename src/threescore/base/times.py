@@ -19,6 +19,11 @@ def day_of(at: int) -> str:
     return day
 
 
+def start_of(day: str) -> int:
+    """The user's midnight at the start of an ISO date."""
+    return int(time.mktime(time.strptime(day, "%Y-%m-%d"))) * 1000
+
+
 def local_time(at: int) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(at // 1000))
 

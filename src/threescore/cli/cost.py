@@ -1,15 +1,21 @@
 """`cost`."""
 
-import csv
-import sys
-
 import click
+from msgspec.structs import astuple
 from rich.table import Table
 
-from threescore.base.errors import UsageError
-from threescore.base.text import counted, one_line, spreadsheet_cell
+from threescore.base.text import counted, one_line
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import console, json_option, print_json, table, warn
+from threescore.cli.output import (
+    console,
+    csv_option,
+    json_option,
+    one_format,
+    print_csv,
+    print_json,
+    table,
+    warn,
+)
 from threescore.history.cost import (
     GROUPINGS,
     Cost,
@@ -32,7 +38,7 @@ _WIDE = 78
 )
 @filter_options(since="30d")
 @json_option
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV. An unknown figure is an empty cell.")
+@csv_option
 @no_sync_option
 def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> None:
     """Tokens, and what they would cost at list price.
@@ -45,8 +51,7 @@ def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) 
       threescore cost --by task --since 7d
       threescore cost --by repo --since all --csv > cost.csv
     """
-    if as_json and as_csv:
-        raise UsageError("--json and --csv cannot be combined.", fix="Choose one.")
+    one_format(as_json, as_csv)
     with synced_store(no_sync) as opened:
         store = opened.store
         groups, total, loops = (
@@ -106,17 +111,10 @@ def _label(by: str, group: CostGroup) -> str:
 
 
 def _print_csv(by: str, groups: list[CostGroup]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow([by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"])
-    for group in groups:
-        tokens = group.tokens
-        writer.writerow(
-            [
-                *(spreadsheet_cell(text or "") for text in (group.name, group.detail)),
-                *(tokens.input, tokens.cache_read, tokens.cache_write, tokens.output),
-                *(
-                    "" if amount is None else f"{amount:.6f}"
-                    for amount in (group.cost_usd, group.known_cost_usd)
-                ),
-            ]
-        )
+    print_csv(
+        [by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"],
+        (
+            [group.name, group.detail, *astuple(group.tokens)[:4], group.cost_usd, group.known_cost_usd]
+            for group in groups
+        ),
+    )

@@ -3,12 +3,14 @@
 import click
 
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import console, json_option, print_json, warn
+from threescore.cli.output import json_option, print_json, print_view, warn
 from threescore.cli.wording import where_we_looked
 from threescore.history.filters import Filters
 from threescore.history.pulse import local_pulse
 from threescore.history.pulse_json import pulse_json
 from threescore.history.store import Store
+
+_LATEST_SESSIONS = 3
 
 
 @click.command()
@@ -43,10 +45,11 @@ def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_samp
     if as_json:
         print_json(pulse_json(local, filters) | {"sample": is_sample})
         return
-    from threescore.cli.pulse_view import MOST_COLUMNS, draw_pulse
+    from threescore.cli.pulse_view import draw_pulse
+    from threescore.cli.session_view import draw_recent
+    from threescore.history.sessions import list_sessions, summaries
 
-    terminal = console()
-    terminal.width = min(terminal.width, MOST_COLUMNS)
     title = "Pulse on sample history (not your data)" if is_sample else "Pulse"
-    for part in draw_pulse(local, filters, terminal.width, title):
-        terminal.print(part)
+    print_view(lambda width: draw_pulse(local, filters, width, title))
+    sessions = list_sessions(store, filters, limit=_LATEST_SESSIONS)
+    print_view(lambda width: draw_recent(sessions, summaries(store, sessions), width))

@@ -17,7 +17,6 @@ from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate
 from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP
 
 BAND_STYLES = {"Pass": "green", "Watch": "yellow", "Risk": "red"}
-MOST_COLUMNS = 96
 _MOST_WEEKS = 8
 
 

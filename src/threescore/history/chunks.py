@@ -7,11 +7,13 @@ from hashlib import blake2b
 
 import msgspec
 
-from threescore.agents.reading.events import Event, LogEvent, Place, Prompt, Response, Withdrawn, merge_into
+from threescore.agents.reading.events import Event, LogEvent, Prompt, Response, Withdrawn, merge_into
+from threescore.history.live_events import Fetch, Run
 from threescore.history.store import Store
+from threescore.shell.caller import NO_AGENT
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(list[LogEvent]).decode
+_decode = msgspec.msgpack.Decoder(list[LogEvent | Run | Fetch]).decode
 
 
 class StoredSession(msgspec.Struct):
@@ -53,6 +55,11 @@ def all_events(session: StoredSession) -> dict[str, Event]:
 
 def add_chunk(store: Store, chunk: Chunk) -> int:
     """Store the chunk, and return its session's key."""
+    # Commands that were run under THREESCORE_SESSION join the log of that name when it appears.
+    store.db.execute(
+        "UPDATE OR IGNORE sessions SET agent = ? WHERE id = ? AND agent = ?",
+        (chunk.agent, chunk.session_id, NO_AGENT),
+    )
     key: int = store.value(
         "INSERT INTO sessions (agent, id, stale_at) VALUES (?, ?, 0)"
         " ON CONFLICT (id, agent) DO UPDATE SET stale_at = 0 RETURNING key",
@@ -67,9 +74,10 @@ def add_chunk(store: Store, chunk: Chunk) -> int:
     return key
 
 
-def replace_chunks(store: Store, key: int, events: bytes) -> None:
+def replace_chunks(store: Store, key: int, events: bytes | None) -> None:
     store.db.execute("DELETE FROM chunks WHERE session = ?", (key,))
-    store.db.execute("INSERT INTO chunks (session, events) VALUES (?, ?)", (key, events))
+    if events:
+        store.db.execute("INSERT INTO chunks (session, events) VALUES (?, ?)", (key, events))
 
 
 def _join_families(store: Store, key: int, claims: str) -> None:
@@ -98,11 +106,13 @@ def load_family(store: Store, key: int) -> list[StoredSession]:
     return [StoredSession(key, agent, id, store.column(chunks_of, (key,))) for key, agent, id in members]
 
 
-def own_events(family: dict[int, dict[str, Event]], names: dict[int, str]) -> dict[int, list[Event]]:
+def family_events(sessions: list[StoredSession]) -> dict[int, list[Event]]:
     """Each session's events in order, with what several of them hold left to the earliest.
 
     The answer depends on the events alone, never on the order in which the logs were read.
     """
+    family = {session.key: all_events(session) for session in sessions}
+    names = {session.key: session.id for session in sessions}
     every_id = Counter(id for events in family.values() for id in events) if len(family) > 1 else None
     keys = (
         sorted(family, key=lambda key: (*_seniority(family[key], every_id), names[key]))
@@ -142,14 +152,11 @@ def _complete_from_copies(credited: dict[str, Event], copies: dict[str, Event]) 
 
 def _seniority(events: dict[str, Event], every_id: Counter[str]) -> tuple[int, int, int]:
     """Copies can keep their times. Then the original is the one that went its own way first, or never."""
-    happened = [event for event in events.values() if type(event) not in (Place, Withdrawn)]
+    happened = [event for event in events.values() if type(event) in (Prompt, Response)]
     began = min((event.at for event in happened), default=0)
     diverged = min((event.at for event in happened if every_id[event.id] == 1), default=0)
     return began, diverged, len(happened)
 
 
 def events_of(store: Store, key: int) -> list[Event]:
-    family = load_family(store, key)
-    if not family:
-        return []
-    return own_events({one.key: all_events(one) for one in family}, {one.key: one.id for one in family})[key]
+    return family_events(load_family(store, key)).get(key, [])

@@ -9,7 +9,8 @@ from threescore.agents.reading.events import Command, Event, Place, Response
 from threescore.agents.reading.repositories import repository_name
 from threescore.base.text import one_line
 from threescore.base.times import day_of
-from threescore.history.chunks import StoredSession, all_events, encode_events, own_events
+from threescore.history.chunks import StoredSession, all_events, encode_events, family_events
+from threescore.history.live_events import Run, runs_missing_from_log
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import tally_of
@@ -48,11 +49,10 @@ def derive_families(families: list[list[StoredSession]], now: int) -> list[Deriv
 
 
 def _derive_family(family: list[StoredSession], now: int) -> Iterator[Derived]:
-    merged = {session.key: all_events(session) for session in family}
-    joined = {one.key: encode_events(merged[one.key].values()) for one in family if len(one.chunks) > 1}
-    owned = own_events(merged, {session.key: session.id for session in family})
+    owned = family_events(family)
     for session in family:
-        derived = Derived(session.key, joined.get(session.key), None, {})
+        joined = encode_events(all_events(session).values()) if len(session.chunks) > 1 else None
+        derived = Derived(session.key, joined, None, {})
         if any(type(event) is not Place for event in owned[session.key]):
             _add_session(derived, session.agent, owned[session.key], now)
         yield derived
@@ -72,8 +72,9 @@ def _add_session(derived: Derived, agent: str, events: list[Event], now: int) ->
     where = _where_session_is(agent, timeline, started)
     rows["usage"] += _usage_rows((derived.key, None), where, timeline.outside_tasks)
     ended = max(max(event.at, event.ended) for event in events)
-    commands = sum(type(event) is Command for event in events)
-    rows["overviews"].append((derived.key, *where, started, ended, commands, 0))
+    commands = sum(type(event) is Command for event in events) + len(runs_missing_from_log(events))
+    live_commands = sum(type(event) is Run for event in events)
+    rows["overviews"].append((derived.key, *where, started, ended, commands, live_commands))
 
 
 def _where(agent: str, at: int, repo: str | None, branch: str | None, scripted: bool) -> _Where:

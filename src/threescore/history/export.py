@@ -9,6 +9,7 @@ from threescore.base.times import iso_time
 from threescore.history.chunks import events_of
 from threescore.history.cost import Tokens, session_tokens
 from threescore.history.filters import Filters
+from threescore.history.live_events import Run, runs_missing_from_log
 from threescore.history.store import Store
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
@@ -93,8 +94,14 @@ def _prompts(timeline: Timeline) -> Iterator[ExportedPrompt]:
 
 
 def _commands(events: list[Event]) -> Iterator[ExportedCommand]:
+    only_live = {run.id for run in runs_missing_from_log(events)}
     for event in events:
-        if type(event) is Command:
+        if type(event) is Run and event.id in only_live:
+            record = event.parsed()
+            yield ExportedCommand(
+                record.command, record.exit_code, bool(record.exit_code), iso_time(event.at), False
+            )
+        elif type(event) is Command:
             yield ExportedCommand(
                 event.line, event.exit_code, event.failed, iso_time(event.at), event.subagent
             )

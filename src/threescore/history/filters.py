@@ -4,8 +4,9 @@ import os
 import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import cache
 
-from threescore.agents.reading.repositories import repository_of
+from threescore.agents.reading.repositories import repository_name, repository_of
 from threescore.base.errors import UsageError
 from threescore.base.text import well_formed
 
@@ -67,6 +68,12 @@ class Filters:
         return f"until {self.until}" if self.until else "all time"
 
 
+def is_repo(given: str, repo: str | None) -> bool:
+    """Whether `--repo given` means the stored `repo`."""
+    return repo is not None and (repository_name(repo) == given or repo in _spellings(given))
+
+
+@cache
 def _spellings(repo: str) -> tuple[str, str, str]:
     """A repository is given by name, by its stored path, or by a path into it."""
     is_path = repo.startswith((".", "~")) or "/" in repo or os.sep in repo

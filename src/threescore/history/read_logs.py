@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
+from typing import TypeVar
 
 import msgspec
 
@@ -11,6 +12,8 @@ from threescore.agents.reading.reader import Source, reader_for
 from threescore.agents.reading.transcript import Transcript
 from threescore.base.text import well_formed
 from threescore.history.chunks import Chunk, event_hash, make_chunk
+
+AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
 class Unread(msgspec.Struct):
@@ -39,7 +42,7 @@ class Forgotten:
     def __init__(self, hashes_in_order: Iterable[int]) -> None:
         self._hashes = array("q", hashes_in_order)
 
-    def without(self, agent: str, events: Iterable[Event]) -> list[Event]:
+    def without(self, agent: str, events: Iterable[AnyEvent]) -> list[AnyEvent]:
         if not self._hashes:
             return list(events)
         return [
@@ -67,6 +70,9 @@ def _read(unread: Unread, forgotten: Forgotten) -> Reading:
         for session_id, events in log.sessions.items():
             if kept := forgotten.without(unread.agent, events.values()):
                 reading.chunks.append(make_chunk(unread.agent, well_formed(session_id), kept))
+        log.here.open_calls = {
+            call.id: call for call in forgotten.without(unread.agent, log.here.open_calls.values())
+        }
         reading.bookmark, reading.resumed = log.bookmark(), log.here is started_from
     except OSError as error:
         return Reading(unread.agent, unread.source, error.strerror or str(error))

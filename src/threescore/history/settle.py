@@ -11,12 +11,13 @@ from threescore.history.derive import Derived, derive_families
 from threescore.history.progress import Progress
 from threescore.history.store import Store
 from threescore.history.workers import in_batches, run_in_order
+from threescore.scoring import session
 from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import Tally
 
 # Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
 DERIVATION_VERSION = 1
-_SESSION_TABLES = ("overviews", "tasks", "task_figures", "prompts", "usage")
+_SESSION_TABLES = ("overviews", "tasks", "task_figures", "prompts", "usage", "session_scores")
 _BATCH_BYTES = 1_000_000
 _FEWEST_SESSIONS_FOR_WORKERS = 150
 
@@ -54,11 +55,11 @@ def settle(store: Store, progress: Progress) -> None:
 
 
 def _derived_with() -> str:
-    return f"{DERIVATION_VERSION} {RULES_VERSION} {zone_key()}"
+    return f"{DERIVATION_VERSION} {RULES_VERSION} {session.RULES_VERSION} {zone_key()}"
 
 
 def _size_of(family: list[StoredSession]) -> int:
-    return sum(len(chunk) for session in family for chunk in session.chunks)
+    return sum(len(chunk) for member in family for chunk in member.chunks)
 
 
 def _write(store: Store, derived: Derived) -> None:

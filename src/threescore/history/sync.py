@@ -13,6 +13,7 @@ from functools import partial
 from threescore.agents.reading.reader import reader_for
 from threescore.base.text import counted
 from threescore.history.chunks import add_chunk
+from threescore.history.fold_journal import fold_journal
 from threescore.history.log_folders import Folders, log_folders
 from threescore.history.progress import Progress
 from threescore.history.read_logs import Forgotten, Reading, Unread, read_batch
@@ -61,6 +62,8 @@ def sync(store: Store, progress: Progress | None = None, folders: Folders | None
     report = SyncReport(log_folders() if folders is None else folders)
     with store.only_writer(progress.waiting):
         _read_logs(store, _find_unread(store, report), report, progress)
+        if torn := fold_journal(store):
+            report.broken[str(store.folder / "journal")] += torn
         if not is_settled(store):
             settle(store, progress)
     return report
@@ -74,14 +77,10 @@ def catch_up(store: Store, progress: Progress | None = None) -> None:
             settle(store, progress)
 
 
-def read_again_next_time(store: Store) -> None:
-    store.db.execute("UPDATE sources SET stamp = '', bookmark = NULL")
-
-
 def _find_unread(store: Store, report: SyncReport) -> list[Unread]:
     if store.meta("read_with") != str(READERS_VERSION):
         with store.transaction():
-            read_again_next_time(store)
+            store.db.execute("UPDATE sources SET stamp = '', bookmark = NULL")
             store.set_meta("read_with", str(READERS_VERSION))
     unread = []
     for agent, folders in report.folders.items():

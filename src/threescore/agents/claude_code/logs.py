@@ -20,7 +20,6 @@ from threescore.agents.claude_code.log_records import (
     result_text,
     texts_of,
 )
-from threescore.agents.reading.events import Command
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, find_files, folders_from
 from threescore.agents.reading.transcript import Transcript, text_key
@@ -171,8 +170,7 @@ class _Session:
             self.state.background_calls.remove(id)
             self.log.finish(id)
         else:
-            call = self.log.here.open_calls.get(id)
-            wanted = self.log.keep_output and isinstance(call, Command)
+            wanted = self.log.keep_output and id in self.log.here.open_calls
             self.log.finish(id, exit_code=0, output=result_text(block) if wanted else "")
 
     def _tool_error(self, id: str, error: str, version: str | None) -> None:

@@ -196,19 +196,19 @@ class Transcript:
             self.mark("activity", f"{id}:done")
             return
         call.ended = self._now()
+        self.add_output(id, output)
         if isinstance(call, FileUse):
             self._add(Withdrawn(id, call.ended) if failed else call)
             return
         call.exit_code = exit_code if exit_code is None or abs(exit_code) < 2**32 else None
         call.failed = failed or bool(exit_code)
         self._add(call)
-        self.add_output(id, output)
         # Some agents log the branch only at the start, or never.
         if "git" in call.line and "Switched to" in output and (names := _SWITCHED_BRANCH.findall(output)):
             self.on_branch(names[-1])
 
     def add_output(self, id: str, output: str) -> None:
-        """Some of what a command printed. Output is never stored; only projections ask for it."""
+        """Some of what a command or a read gave. Output is never stored; only projections ask for it."""
         if self.keep_output:
             self.outputs[id] = self.outputs.get(id, "") + output
 

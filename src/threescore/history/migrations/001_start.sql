@@ -43,6 +43,9 @@ CREATE INDEX chunks_by_session ON chunks (session);
 CREATE TABLE claims (hash INTEGER PRIMARY KEY, session INTEGER NOT NULL);
 CREATE TABLE forgotten (hash INTEGER PRIMARY KEY);
 
+-- Whose saving it lowers when raw output is fetched back.
+CREATE TABLE raw_outputs (raw_id TEXT PRIMARY KEY, session INTEGER NOT NULL) WITHOUT ROWID;
+
 -- What is derived from the chunks, again whenever they, the rules or the time zone change.
 
 CREATE TABLE overviews (
@@ -58,7 +61,7 @@ CREATE TABLE overviews (
     commands INTEGER NOT NULL,
     live_commands INTEGER NOT NULL
 );
-CREATE INDEX overviews_by_start ON overviews (started);
+CREATE INDEX overviews_by_end ON overviews (ended);
 
 CREATE TABLE tasks (
     session INTEGER NOT NULL,
@@ -161,3 +164,23 @@ CREATE TABLE prices (
     output_rate REAL,
     PRIMARY KEY (model, day, context_over)
 ) WITHOUT ROWID;
+
+-- Filled in when a report first needs them.
+
+-- What a logged command would have given with summaries, and how large a file read was. They are made
+-- from the log's output, which is not stored, so they cannot be derived again.
+CREATE TABLE projections (
+    session INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    projection BLOB NOT NULL,
+    PRIMARY KEY (session, event)
+);
+
+-- A NULL score is unknown: the log was gone, or held no output.
+CREATE TABLE session_scores (
+    session INTEGER PRIMARY KEY,
+    projected INTEGER NOT NULL,
+    score INTEGER,
+    rules_version INTEGER NOT NULL,
+    summary BLOB NOT NULL
+);

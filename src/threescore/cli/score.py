@@ -1,0 +1,62 @@
+"""`score`."""
+
+import time
+
+import click
+
+from threescore.base.errors import ThreescoreError, UsageError
+from threescore.base.files import read_text
+from threescore.cli.filters import filter_options, no_sync_option, synced_store
+from threescore.cli.output import json_option, print_json, print_view, warn
+from threescore.cli.session_view import draw_score, draw_session
+from threescore.history.filters import Filters
+from threescore.history.session_json import session_json
+from threescore.history.sessions import find_session, latest_scored_session, session_report
+from threescore.scoring.rescoring import rescore
+from threescore.scoring.submission import MAX_BYTES
+
+
+@click.command()
+@click.option("--session", "session_id", metavar="ID", help="This session; the start of its id is enough.")
+@click.option("--from", "path", metavar="FILE", help="Score the totals and families in a JSON file.")
+@filter_options(since="all")
+@json_option
+@no_sync_option
+def score(session_id: str | None, path: str | None, filters: Filters, as_json: bool, no_sync: bool) -> None:
+    """The latest session's score: its values, scores and weights, and its waste.
+
+    \b
+    Examples:
+      threescore score
+      threescore score --session 3e11898d --json > session.json
+      threescore score --from session.json
+    """
+    if path is not None and session_id is not None:
+        raise UsageError("--from and --session cannot be combined.", fix="Choose one.")
+    if path is not None:
+        _score_file(path, as_json)
+        return
+    with synced_store(no_sync) as opened:
+        store = opened.store
+        session = find_session(store, session_id) if session_id else latest_scored_session(store, filters)
+        report = session_report(store, session)
+    scored = report.scored
+    if scored is None:
+        raise ThreescoreError(
+            f"The score of session {session.id} is unknown: its log is gone, or holds no output.",
+            fix="`threescore install` records sessions as they happen.",
+        )
+    if as_json:
+        print_json(session_json(session, report, scored))
+    else:
+        print_view(lambda width: draw_session(session, report, scored, width))
+
+
+def _score_file(path: str, as_json: bool) -> None:
+    rescored = rescore(read_text("/dev/stdin" if path == "-" else path, MAX_BYTES), path, time.time())
+    for warning in rescored.warnings:
+        warn(warning)
+    if as_json:
+        print_json(rescored.submission)
+    else:
+        print_view(lambda width: draw_score(rescored.scored, width))
