@@ -42,10 +42,16 @@ def load_settings() -> Settings:
 
 
 def read_toml(path: str) -> dict[str, Any]:
+    from threescore.base.parsed import parsed_once
+
+    return parsed_once(path, read_text(path, MAX_BYTES), lambda text: _parse_toml(text, path))
+
+
+def _parse_toml(text: str, path: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(read_text(path, MAX_BYTES))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise ThreescoreError(f"{path} is not valid TOML: {error}.", fix="Correct that line.") from error
 

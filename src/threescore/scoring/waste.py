@@ -44,7 +44,9 @@ _WRITING = re.compile(
     r"\bsed -i|\btee\s|<<|>\s*(?!/dev/null|&)[\w./~$\"']|\s-(?:delete|exec)\b|\b(?:rm|mv|cp|touch|mkdir)\s"
     r"|--(?:fix|write)\b|\b(?:fmt|format|install)\b"
 )
-_READING_GIT = re.compile(r"git (?:status|diff|log|show|blame|branch|rev-parse|ls-files)\b[^;&]*$")
+_READING = re.compile(
+    r"(?:git (?:status|diff|log|show|blame|rev-parse|ls-files)|echo|printf|pwd|true|which)(?:\s[^;&\n]*)?"
+)
 
 
 class Run(NamedTuple):
@@ -155,18 +157,18 @@ class _Finder:
 
     def _repeat(self, run: Run) -> Waste | None:
         earlier, changes = self._last.get((run.cwd, run.source), (None, 0))
-        if earlier is None or run.streamed or not _is_expensive(run) or _was_cut_short(earlier):
-            return None
-        if changes != self._changes:
+        if earlier is None or changes != self._changes or run.streamed or _was_cut_short(earlier):
             return None
         if earlier.workspace_after and run.workspace_before:
             if not _is_same_state(earlier.workspace_after, run.workspace_before):
                 return None
-        elif not self._edits_known and (run.is_check or not _has_same_result(earlier, run)):
+        elif not self._edits_known and not (_only_reads(run) and _has_same_result(earlier, run)):
             return None
         if earlier.command != run.command:
-            return _waste("reslice", earlier, run)
-        return _waste("rerun", earlier, run) if _has_same_result(earlier, run) else None
+            # `cat notes | grep a`, then `| grep b`, is just searching.
+            return _waste("reslice", earlier, run) if _is_slow(run) or not _only_reads(run) else None
+        is_expensive = run.is_check or _is_slow(run) or run.tokens >= MANY_TOKENS
+        return _waste("rerun", earlier, run) if is_expensive and _has_same_result(earlier, run) else None
 
     def _same_failure(self, run: Run) -> Waste | None:
         """One streak is one pattern, however long it goes on."""
@@ -199,8 +201,12 @@ def _waste(kind: str, *runs: Run) -> Waste:
     return Waste(kind, commands, ids, runs[-1].tokens, runs[-1].seconds)
 
 
-def _is_expensive(run: Run) -> bool:
-    return run.is_check or (run.seconds or 0) >= SLOW_SECONDS or run.tokens >= MANY_TOKENS
+def _is_slow(run: Run) -> bool:
+    return (run.seconds or 0) >= SLOW_SECONDS
+
+
+def _only_reads(run: Run) -> bool:
+    return run.family in (*_READING_FAMILIES, *_POLLING_FAMILIES) or bool(_READING.fullmatch(run.source))
 
 
 def _is_polling(run: Run) -> bool:
@@ -226,7 +232,4 @@ def _has_same_result(earlier: Run, run: Run) -> bool:
 
 def _may_change_things(run: Run) -> bool:
     """Any unknown command may start a database or edit a file, so it makes the next run a fair one."""
-    if _WRITING.search(run.command):
-        return True
-    is_reading = run.family in (*_READING_FAMILIES, *_POLLING_FAMILIES) or _READING_GIT.match(run.command)
-    return not (run.is_check or is_reading)
+    return bool(_WRITING.search(run.command)) or not (run.is_check or _only_reads(run))

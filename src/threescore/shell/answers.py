@@ -7,37 +7,34 @@ from __future__ import annotations
 
 from threescore.base.text import counted
 from threescore.shell.records import digest_of
+from threescore.summaries.alarms import is_alarming
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from threescore.shell.cache.entries import Entry
-    from threescore.summaries import Summary
+    from threescore.summaries import Failure, Summary
 
 _MOST_NAMED = 8
-_SAME = "[same output as the last run]\n"
-
-
-def replay_notice(age_seconds: float) -> str:
-    age = f"{age_seconds:.0f} s" if age_seconds < 120 else f"{age_seconds / 60:.0f} min"
-    return (
-        f"[replayed from cache, not run: nothing changed since {age} ago. "
-        "To force a run, set THREESCORE_FRESH=1]\n"
-    )
+_MOST_LISTED = 200
+_COUNTED = ("pass", "fail", "error", "problem", "test")
+SAME = "[same output as the last run]\n"
 
 
 def repeated(summary: Summary, text: str, exit_code: int | None, hint: str, lines: int) -> str:
     """The failures and the closing counts, where that is shorter than the summary."""
-    if not summary.failures or not all(failure.place for failure in summary.failures):
-        return _SAME + text
+    if not 0 < len(summary.failures) <= _MOST_LISTED or not all(
+        failure.place for failure in summary.failures
+    ):
+        return SAME + text
     *body, _ = text.splitlines()
     status = f"exit {exit_code}; " if exit_code else ""
     brief = [
         f"[same output as the last run, with {counted(len(summary.failures), 'failure')}]",
         *map(str, summary.failures),
-        *_closing_counts(body),
+        *_other_news(body, summary.failures),
         f"[{status}all {counted(lines, 'line')}: {hint}]\n",
     ]
-    return min("\n".join(brief), _SAME + text, key=len)
+    return min("\n".join(brief), SAME + text, key=len)
 
 
 def changes(earlier: Entry, summary: Summary, exit_code: int | None) -> str:
@@ -65,10 +62,21 @@ def _named(label: str, names: list[str]) -> str:
     return f"{len(names)} {label} ({', '.join(name[:120] for name in names[:_MOST_NAMED])}{more})"
 
 
-def _closing_counts(lines: list[str]) -> list[str]:
-    words = ("passed", "failed", "passing", "failing", " error", " problem", " test")
+def _other_news(lines: list[str], failures: tuple[Failure, ...]) -> list[str]:
+    """The closing counts, and any alarm that is not about a named failure, such as missed coverage."""
+    known = [text for failure in failures for text in (failure.name, failure.place, failure.message) if text]
     return [
         line
-        for line in lines[-6:]
-        if len(line) < 160 and any(map(str.isdigit, line.split())) and any(word in line for word in words)
+        for number, line in enumerate(lines, -len(lines))
+        if ((number >= -6 and _is_count(line)) or _is_own_alarm(line))
+        and not any(text in line for text in known)
     ]
+
+
+def _is_count(line: str) -> bool:
+    return any(map(str.isdigit, line.split())) and any(word in line for word in _COUNTED)
+
+
+def _is_own_alarm(line: str) -> bool:
+    """Indented lines and pytest's marked ones are the details of a failure above them."""
+    return not line.startswith((" ", "\t", "E ", "> ")) and is_alarming(line)

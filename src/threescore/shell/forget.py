@@ -37,7 +37,7 @@ def forget_runs(before: float | None = None, folder: str | None = None) -> Forgo
         if is_unwanted(time, entry.cwd if entry else None):
             forgotten.cache_entries += remove(path)
     if root is None:
-        for time, _, path in dated_files("sessions") + dated_files("claims"):
+        for time, _, path in dated_files("sessions") + dated_files("claims") + dated_files("parsed"):
             if is_unwanted(time, None):
                 remove(path)
     return forgotten

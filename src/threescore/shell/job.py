@@ -7,17 +7,15 @@ import time
 
 from threescore.base.text import printable
 from threescore.shell.caller import NO_AGENT, current_caller, is_off, is_set
-from threescore.shell.claims import leave_claim
 from threescore.shell.lines import join_words
 from threescore.shell.liveness import is_live
 from threescore.shell.outcome import Outcome
 from threescore.shell.output import Output
 from threescore.shell.places import writable_folder, write_all
-from threescore.shell.process import Child, explain_failed_start
+from threescore.shell.process import Child, explain_failed_start, hand_over
 from threescore.shell.pump import leave_to_background, pump
 from threescore.shell.relay import STDERR, STDOUT, Relay
 from threescore.shell.rules import load_rules
-from threescore.shell.tidy import tidy_when_due
 from threescore.summaries import as_bytes, estimate_tokens
 
 TYPE_CHECKING = False
@@ -76,40 +74,41 @@ class Job:
             from threescore.shell.cache.replay import plan_replay
 
             self._replay = plan_replay(self._argv, self._cwd, outcome.recall(), is_opted_in, fresh)
-        if outcome.is_check:
+        if outcome.needs_workspace:
             outcome.record.workspace_before = self._workspace()
 
     def run(self) -> int:
+        record, relay = self._outcome.record, self._relay
         self._started = time.monotonic()
-        exit_code = self._replayed() if self._replay and self._replay.output is not None else self._ran()
-        self._outcome.record.seconds = round(time.monotonic() - self._started, 3)
-        self._outcome.record.exit_code = exit_code
-        for step in (self._answer, self._relay.release, self._relay.dismiss_heir):
+        replayed = self._replay.output if self._replay else None
+        record.exit_code = self._ran() if replayed is None else self._replayed(replayed)
+        record.seconds = round(time.monotonic() - self._started, 3)
+        for step in (self._answer, relay.release, relay.dismiss_heir, self._let_go, self._record, self._tidy):
             _safely(step)
-        for step in (lambda: leave_to_background(self._child), self._claim, self._record, self._tidy):
-            _safely(step)
-        return exit_code
+        _safely(self._claim)
+        return record.exit_code
 
     def _ran(self) -> int:
         try:
             self._child.start(self._argv)
-        except (OSError, ValueError) as error:
+        except (FileNotFoundError, PermissionError) as error:
             message, exit_code = explain_failed_start(self._argv[0], error)
-            self._child.pipes.clear()
             self._relay.receive(STDERR, message)
             return exit_code
+        except Exception:
+            return hand_over(self._argv)
+        if self._outcome.is_check:  # Load the summariser while the command is busy anyway.
+            _safely(lambda: __import__("threescore.summaries.reading"))
         pump(self._child, self._relay, self._tick)
         return self._child.exit_code or 0
 
-    def _replayed(self) -> int:
-        from threescore.shell.answers import replay_notice
-
+    def _replayed(self, output: bytes) -> int:
         earlier = self._outcome.earlier
-        assert earlier and self._replay and self._replay.output is not None
-        self._outcome.record.replayed = True
-        is_data = self._replay.output.startswith((b"{", b"[{", b"[]", b"[\n", b"<"))
-        self._relay.say(STDERR if is_data else STDOUT, replay_notice(time.time() - earlier.time).encode())
-        self._relay.receive(STDOUT, self._replay.output)
+        assert earlier is not None
+        self._outcome.record.replayed = self._outcome.record.hit = True
+        is_data = output.startswith((b"{", b"[{", b"[]", b"[\n", b"<"))
+        self._relay.say(STDERR if is_data else STDOUT, _replay_notice(time.time() - earlier.time))
+        self._relay.receive(STDOUT, output)
         return earlier.exit_code or 0
 
     def _tick(self, quiet: float) -> None:
@@ -131,9 +130,14 @@ class Job:
             self._keeps_raw = True
             outcome.answered(output, answer)
 
+    def _let_go(self) -> None:
+        leave_to_background(self._child)
+
     def _claim(self) -> None:
         caller, relay = self._outcome.caller, self._relay
         if caller.agent != NO_AGENT or is_set("THREESCORE_SESSION"):
+            from threescore.shell.claims import leave_claim
+
             leave_claim(caller, self._argv[0], relay.first_printed + b"\n" + relay.last_printed)
 
     def _record(self) -> None:
@@ -145,8 +149,9 @@ class Job:
         record.summarized = relay.verbatim_bytes < output.size
         passed_tokens = record.raw_tokens * relay.verbatim_bytes // max(1, output.size)
         record.returned_tokens = passed_tokens + estimate_tokens(relay.own_text)
-        if outcome.is_check:
+        if outcome.needs_workspace:
             record.workspace_after = self._workspace()
+            record.workspace_before = record.workspace_before or record.workspace_after
         outcome.save()
         is_sound = not (record.replayed or self._child.is_told_to_stop or self._child.pipes)
         if self._replay and is_sound and (entry := self._replay.seal(outcome.entry(), output)):
@@ -156,6 +161,8 @@ class Job:
     def _tidy(self) -> None:
         self._output.close(keep=self._keeps_raw or bool(self._pacer and self._pacer.has_named_raw))
         if self._output.file:
+            from threescore.shell.tidy import tidy_when_due
+
             tidy_when_due(self._rules.settings, self._output.size)
 
     def _workspace(self) -> str:
@@ -169,6 +176,12 @@ def _hint(raw_id: str, program: str) -> str:
     if os.environ.get("THREESCORE_RAW_HINT") == "path":
         return os.path.join(writable_folder("raw"), raw_id)
     return f"{program} show {raw_id}"
+
+
+def _replay_notice(age_seconds: float) -> bytes:
+    age = f"{age_seconds:.0f} s" if age_seconds < 120 else f"{age_seconds / 60:.0f} min"
+    notice = f"replayed from cache: nothing changed since the run {age} ago"
+    return f"[{notice}; to force a run, set THREESCORE_FRESH=1]\n".encode()
 
 
 def _safely(step: Callable[[], object]) -> None:

@@ -36,7 +36,7 @@ _QUESTION_WORDS = (b"y/n", b"yes/no", b"press enter", b"press any key", b"press 
 _READY_WORDS = (
     *(b"listening", b"serving ", b"ready in", b"ready on", b"ready to accept", b"running on", b"running at"),
     *(b"server started", b"started server", b"server running", b"server ready", b"server is r"),
-    *(b"://localhost", b"://127.0.0.1", b"://0.0.0.0", b"://[::", b"startup complete", b"started on port"),
+    *(b"://localhost", b"://127.0.0.1", b"://0.0.0.0", b"://[::", b"startup complete", b" on port "),
     *(b"watching for", b"waiting for file changes", b"waiting for changes", b"watch usage", b"press ctrl"),
 )
 
@@ -58,7 +58,7 @@ def asks_question(tail: bytes) -> bool:
 
 def says_ready(output: bytes) -> bool:
     text = without_colour(output).lower()
-    return any(word in text for word in _READY_WORDS) or b"ready" in text.split()
+    return any(word in text for word in _READY_WORDS) or b"ready" in text.translate(None, b'.,:!"[]').split()
 
 
 def _is_live(step: Step) -> bool:
@@ -70,6 +70,8 @@ def _is_live(step: Step) -> bool:
     if "logs" in arguments[:3] and "-f" in arguments:
         return True
     if program == "git":
+        if arguments in (["commit"], ["commit", "-a"], ["commit", "--amend"]):  # These open an editor.
+            return True
         edits = arguments[:1] in (["add"], ["rebase"], ["checkout"], ["restore"], ["reset"], ["commit"])
         return edits and not {"-i", "-p", "--patch"}.isdisjoint(arguments)
     tasks = [word for word in step.operands[:3] if word not in ("run", "run-script", "auth")][:1]

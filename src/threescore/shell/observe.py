@@ -73,7 +73,7 @@ def _answer(
     hint = f"threescore show {held.raw_id}"
     outcome.read(held, exit_code, hint, limit)
     outcome.compare()
-    if outcome.is_check:
+    if outcome.needs_workspace:
         from threescore.shell.cache.workspace import workspace_state
 
         record = outcome.record

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MAX_COMMAND_CHARACTERS = 8_000
 _MOST_FAILURES = 5_000
+_SLOW_SECONDS = 2
 
 
 class Outcome:
@@ -48,6 +49,12 @@ class Outcome:
     @property
     def is_check(self) -> bool:
         return self.record.lookup or self.record.family in CHECK_FAMILIES
+
+    @property
+    def needs_workspace(self) -> bool:
+        """Whether running this again could be waste, which makes a walk of the project worth its time."""
+        is_sliced_or_slow = "|" in self.command or (self.record.seconds or 0) >= _SLOW_SECONDS
+        return self.is_check or (self.record.family == "other" and is_sliced_or_slow)
 
     def read(self, output: Output, exit_code: int | None, hint: str, limit: int | None = None) -> None:
         """Summarise and measure. Until told otherwise, the record says that all of it was returned."""
@@ -85,11 +92,14 @@ class Outcome:
         if self.earlier and not self.record.replayed:
             from threescore.shell import answers
 
-            if self.record.hit:
-                lines = len(output.head.splitlines())
-                choices.insert(0, answers.repeated(self.summary, text, self.record.exit_code, hint, lines))
+            exit_code = self.record.exit_code
+            if not self.record.hit:
+                choices.insert(0, answers.changes(self.earlier, self.summary, exit_code) + text)
+            elif output.has_keep_rules or any(joint in self.command for joint in ("&&", ";", "||")):
+                choices.insert(0, answers.SAME + text)  # There is more to it than the failures.
             else:
-                choices.insert(0, answers.changes(self.earlier, self.summary, self.record.exit_code) + text)
+                lines = len(output.head.splitlines())
+                choices.insert(0, answers.repeated(self.summary, text, exit_code, hint, lines))
         return next((choice for choice in choices if len(as_bytes(choice)) < room), None)
 
     def answered(self, output: Output, answer: str) -> None:

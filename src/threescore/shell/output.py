@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from threescore.shell.raw import RawFile, chunks_of, new_raw_id, remove_raw
+from threescore.shell.raw import RawFile, new_raw_id, remove_raw
 from threescore.summaries import Digest, Rules, Summary, estimate_tokens
 
 TYPE_CHECKING = False
@@ -22,6 +22,7 @@ class Output:
         self.head = bytearray()
         self.tail = b""
         self.file: RawFile | None = None
+        self.has_keep_rules = bool(rules and rules.keep)
         self._cwd = cwd
         self._may_store = may_store
         self._digest: Digest | None = Digest(rules)
@@ -29,10 +30,6 @@ class Output:
     @property
     def whole(self) -> bytes | None:
         return bytes(self.head) if len(self.head) == self.size else None
-
-    @property
-    def is_stored(self) -> bool:
-        return self.file is not None and self.file.size == self.size
 
     @property
     def tokens(self) -> int:
@@ -80,7 +77,7 @@ class Output:
         if end <= len(self.head):
             yield bytes(self.head[start:end])
         elif self.file:
-            yield from chunks_of(self.file.path, start, end)
+            yield from self.file.between(start, end)
 
     def close(self, *, keep: bool) -> None:
         if self.file:

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 # In seconds.
 QUESTION_PAUSE = 0.3
 QUIET_PAUSE = 1.0
-BATCH_READY_PAUSE = 2.0
-FIRST_LOOK = 2.0
+BATCH_PAUSE = 2.0
+FIRST_LOOK = 1.0
+FIRST_REPORT = 4.0
 STOP_GRACE = 0.5
 NOTICE_AFTER = 8.0
 
@@ -37,8 +38,10 @@ class Pacer:
         self._started = started
         self._is_batch = outcome.record.family not in _UNKNOWN_FAMILIES
         self._next_look = started + FIRST_LOOK
+        self._next_report = started + FIRST_REPORT
+        self._ready_at: float | None = None
         self._told_to_stop_at: float | None = None
-        self._has_given_notice = False
+        self._has_looked = self._has_given_notice = False
 
     def tick(self, quiet: float, is_told_to_stop: bool) -> None:
         """Called several times a second. `quiet` is how long ago the command last printed."""
@@ -55,13 +58,17 @@ class Pacer:
         if quiet >= QUESTION_PAUSE and asks_question(tail):
             self._show_so_far()
         elif self._is_batch:
-            self._wait_for_batch(now, is_ready=quiet >= BATCH_READY_PAUSE and says_ready(tail))
-        elif quiet >= QUIET_PAUSE or now >= self._next_look:
-            self._next_look = now + 2 * (now - self._started)
-            self._look_at_unknown()
+            self._wait_for_batch(now, quiet, says_ready(tail))
+        elif quiet >= QUIET_PAUSE or now >= self._next_look or (self._has_looked and says_ready(tail)):
+            self._look_at_unknown(now, quiet)
 
-    def _wait_for_batch(self, now: float, *, is_ready: bool) -> None:
-        if is_ready:
+    def _wait_for_batch(self, now: float, quiet: float, is_ready: bool) -> None:
+        # A test may start a server of its own, but a build that says it is listening is `make run`.
+        if is_ready and self._outcome.record.family == "build":
+            self._ready_at = self._ready_at or now
+        has_stayed_up = self._ready_at is not None and now - self._ready_at >= BATCH_PAUSE
+        if has_stayed_up or (quiet >= BATCH_PAUSE and (is_ready or self._relay.held <= _LAST_LINES_BYTES)):
+            self._ready_at = None
             self._show_so_far()
         elif now - self._started >= NOTICE_AFTER and not self._has_given_notice:
             self._has_given_notice = True
@@ -71,14 +78,17 @@ class Pacer:
             else:
                 self._relay.go_live()
 
-    def _look_at_unknown(self) -> None:
+    def _look_at_unknown(self, now: float, quiet: float) -> None:
+        self._has_looked = True
+        self._next_look = now + (now - self._started)
         output = self._relay.output
         summary = output.summary(self._outcome.command, None, self._hint, read_small=True)
         if summary and summary.family in (*CHECK_FAMILIES, "install"):
             self._is_batch = True
         elif says_ready(bytes(output.head[:100_000]) + output.tail):
             self._stream()
-        else:
+        elif quiet >= QUIET_PAUSE or now >= self._next_report:
+            self._next_report = now + 3 * (now - self._started)
             self._show_so_far()
 
     def _stream(self) -> None:

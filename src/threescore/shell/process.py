@@ -18,6 +18,7 @@ else:
 NOT_EXECUTABLE = 126
 NOT_FOUND = 127
 SIGNAL_BASE = 128
+INTERRUPTED = 130
 _SECONDS_TO_FINISH = 3
 
 
@@ -25,6 +26,8 @@ class Child:
     """The command. It stays in our process group, so the terminal and `killpg` reach it as before."""
 
     def __init__(self) -> None:
+        # One pipe keeps the exact order. Two are needed only if the streams go to different places.
+        self._streams = (1,) if os.path.sameopenfile(1, 2) else (1, 2)
         self.pipes: dict[int, int] = {}  # Each pipe from the command, with the stream of ours that it feeds.
         self.exit_code: int | None = None
         self.is_told_to_stop = False
@@ -32,16 +35,13 @@ class Child:
         self._pid = 0
         self._early_signals: list[int] = []
         self._from_keyboard = (signal.SIGINT, signal.SIGQUIT) if _is_in_foreground() else ()
-        # One pipe keeps the exact order. Two are needed only if the streams go to different places.
-        self._streams = (1,) if os.path.sameopenfile(1, 2) else (1, 2)
 
     def start(self, argv: list[str]) -> None:
-        """Raises OSError if the command did not start."""
+        """If this raises, the command has not started."""
         self._listen()
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, self._from_keyboard)
         ends = {stream: os.pipe() for stream in self._streams}
-        self.pipes = {reader: stream for stream, (reader, _) in ends.items()}
         actions = [(os.POSIX_SPAWN_DUP2, ends.get(stream, ends[1])[1], stream) for stream in (1, 2)]
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, self._from_keyboard)
         try:
             self._pid = _as_a_shell_would(
                 argv,
@@ -55,8 +55,9 @@ class Child:
         finally:
             for _, writer in ends.values():
                 os.close(writer)
+        self.pipes = {reader: stream for stream, (reader, _) in ends.items()}
         for number in self._early_signals:
-            os.kill(self._pid, number)
+            self._forward(number)
 
     def has_ended(self) -> bool:
         self._take_keyboard_signals()

@@ -32,7 +32,7 @@ class RawFile:
         self.path = os.path.join(writable_folder("raw"), raw_id)
         self.size = 0
         self._cwd = cwd
-        self._descriptor = open_private(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+        self._descriptor = open_private(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL)
         self.note("")
 
     def write(self, chunk: bytes) -> None:
@@ -41,8 +41,14 @@ class RawFile:
         write_all(self._descriptor, chunk)
         self.size += len(chunk)
 
+    def between(self, start: int, end: int) -> Iterator[bytes]:
+        """Through our own descriptor, so that it works even if the file has been deleted meanwhile."""
+        while chunk := os.pread(self._descriptor, min(CHUNK_BYTES, end - start), start):
+            start += len(chunk)
+            yield chunk
+
     def note(self, answer: str) -> None:
-        with open(self.path + NOTE_SUFFIX, "w", encoding="ascii", opener=open_private) as file:
+        with open(self.path + NOTE_SUFFIX, "w", encoding="utf-8", opener=open_private) as file:
             file.write(quick_json.dumps(Note(cwd=self._cwd, answer=answer).to_json()))
 
     def close(self) -> None:
@@ -77,7 +83,7 @@ def raw_id_in(text: str) -> str | None:
 
 def read_note(raw_path: str) -> Note | None:
     try:
-        with open(raw_path + NOTE_SUFFIX, encoding="ascii", opener=open_private) as file:
+        with open(raw_path + NOTE_SUFFIX, encoding="utf-8", opener=open_private) as file:
             return Note.from_json(dict(quick_json.loads(file.read())))
     except (OSError, ValueError, TypeError):
         return None
@@ -88,9 +94,7 @@ def remove_raw(path: str) -> bool:
     return remove(path)
 
 
-def chunks_of(path: str, start: int = 0, end: int | None = None) -> Iterator[bytes]:
+def chunks_of(path: str) -> Iterator[bytes]:
     with open(path, "rb", buffering=0) as file:
-        file.seek(start)
-        while chunk := file.read(CHUNK_BYTES if end is None else min(CHUNK_BYTES, end - start)):
-            start += len(chunk)
+        while chunk := file.read(CHUNK_BYTES):
             yield chunk

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 STDOUT, STDERR = 1, 2
 _MOST_TURNS = 100_000
 _SAMPLE_BYTES = 4_096
+_FULL_SCREEN = b"\x1b[?1049h"
 # Reads offsets until its pipe closes, which happens without warning only if we are killed outright.
 _HEIR = 'while read -r offset; do from=$offset; done; exec tail -c "+$from" "$0"'
 
@@ -34,9 +35,9 @@ class Relay:
         return self.output.size - self.shown
 
     def receive(self, stream: int, chunk: bytes) -> None:
-        if self.output.size < _SAMPLE_BYTES and b"\0" in chunk[:_SAMPLE_BYTES]:
-            self.go_live()
         start = self.output.size
+        if start < _SAMPLE_BYTES and (b"\0" in chunk or _FULL_SCREEN in chunk):
+            self.go_live()
         can_be_given_back = self.output.add(chunk)
         if can_be_given_back and not self.is_live:
             if not self._turns or (self._turns[-1][0] != stream and len(self._turns) < _MOST_TURNS):
@@ -45,7 +46,7 @@ class Relay:
             return
         self.go_live()
         self._print(stream, chunk)
-        self.verbatim_bytes += self.output.size - start
+        self.verbatim_bytes += len(chunk)
         self.shown = self.output.size
 
     def release(self) -> None:

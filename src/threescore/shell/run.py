@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 
-from threescore.shell.process import hand_over
+from threescore.shell.process import INTERRUPTED, hand_over
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,10 +25,15 @@ def run(
     A hook that wrapped a shell line gives that line as `command`. `program` is what the reader must
     type to reach `threescore show`.
     """
+    gc.disable()  # Little here makes cycles, and collecting takes a tenth of the time.
     try:
         from threescore.shell.job import prepare
 
         job = prepare(argv, fresh, caller, command, program) if os.name == "posix" else None
+    except KeyboardInterrupt:
+        return INTERRUPTED
     except Exception:
         job = None
-    return job.run() if job else hand_over(argv)
+    exit_code = job.run() if job else hand_over(argv)
+    gc.freeze()  # Or Python would collect once more on its way out.
+    return exit_code

@@ -58,7 +58,10 @@ def record_fetch(raw_id: str, tokens: int) -> None:
 def read_raw(raw_id: str, limit: int) -> bytes | None:
     """The start of an output, for a person to look at. It is not counted as fetched back."""
     path = find_raw(raw_id)
-    return b"".join(chunks_of(path, 0, limit)) if path else None
+    if path is None:
+        return None
+    with open(path, "rb") as file:
+        return file.read(limit)
 
 
 def read_answer(raw_id: str) -> str | None:

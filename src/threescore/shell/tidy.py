@@ -45,7 +45,12 @@ def tidy(settings: Settings) -> None:
             remove_raw(path)
         else:
             room -= size
-    for name, oldest in (("cache", lifetime), ("sessions", _DAY), ("claims", LIFETIME_SECONDS)):
+    for name, oldest in (
+        ("cache", lifetime),
+        ("parsed", lifetime),
+        ("sessions", _DAY),
+        ("claims", LIFETIME_SECONDS),
+    ):
         for written, _, path in dated_files(name):
             if now - written > oldest:
                 remove(path)

@@ -43,7 +43,7 @@ def load_entry(name: str) -> Entry | None:
 
 def read_entry(path: str) -> Entry | None:
     try:
-        with open(path, encoding="ascii", opener=open_private) as file:
+        with open(path, encoding="utf-8", opener=open_private) as file:
             entry = Entry.from_json(dict(quick_json.loads(file.read(MAX_BYTES))))
     except (OSError, ValueError, TypeError):
         return None
@@ -56,7 +56,7 @@ def save_entry(name: str, entry: Entry) -> None:
     folder = writable_folder("cache")
     scratch = os.path.join(folder, f"{new_id()}.tmp")
     try:
-        with open(scratch, "x", encoding="ascii", opener=open_private) as file:
+        with open(scratch, "x", encoding="utf-8", opener=open_private) as file:
             file.write(quick_json.dumps(entry.to_json()))
         os.replace(scratch, os.path.join(folder, name))
     finally:

@@ -16,6 +16,7 @@ _SETTINGS_WORDS = (
     *("ignore", "gitconfig", "npmrc", "python-version", "node-version", "nvmrc", "tool-versions"),
     *("node_modules", "__init__.py", ".pnp."),
 )
+_PROJECT_FILES = ("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "package.json", "__init__.py")
 _SEARCH_VARIABLES = ("PYTHONPATH", "MYPYPATH", "NODE_PATH")
 _TOOL_VARIABLES = ("MYPY", "RUFF", "PYRIGHT", "PYLINT", "ESLINT", "PRETTIER", "YAMLLINT", "BLACK", "TS_")
 _GIT_SETTINGS = ("HEAD", "config", "info")
@@ -25,20 +26,30 @@ _SHIM_FOLDERS = ("shims", ".volta")
 
 def inputs_of(argv: list[str], programs: list[str], cwd: str, *, reads_git: bool) -> list[str]:
     """Paths that need not exist: that one is missing is part of the state."""
-    root = project_root(cwd)
+    repository, root = project_root(cwd), widest_project(cwd)
     if root == os.sep:
         raise Unprovable
     git_files = _GIT_SETTINGS + _GIT_STATE if reads_git else _GIT_SETTINGS
     named = _named_paths(argv[1:])
     paths = [
         root,
-        *(os.path.join(_git_folder(root), name) for name in git_files),
+        *(os.path.join(_git_folder(repository), name) for name in git_files),
         *(path for program in programs for path in _installation(program)),
         *_active_environments(),
         *named,
         *_outer_settings([root, *(path for path in named if not is_within(path, root))]),
     ]
     return list(dict.fromkeys(map(os.path.abspath, paths)))
+
+
+def widest_project(cwd: str) -> str:
+    """A checker that finds its settings in a parent folder may check all that is below that folder."""
+    root = project_root(cwd)
+    not_projects = {*lineage(os.path.realpath(os.path.expanduser("~"))), "/tmp"}
+    for folder in lineage(root):
+        if folder not in not_projects and any(os.path.exists(f"{folder}/{name}") for name in _PROJECT_FILES):
+            root = folder
+    return root
 
 
 def _named_paths(arguments: list[str]) -> list[str]:

@@ -8,10 +8,9 @@ import stat
 import time
 
 from threescore.shell.cache.checkers import checker_programs
-from threescore.shell.cache.inputs import inputs_of
+from threescore.shell.cache.inputs import inputs_of, widest_project
 from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
 from threescore.shell.cache.workspace import environment_state
-from threescore.shell.places import project_root
 from threescore.shell.process import find_program
 from threescore.shell.raw import chunks_of, find_raw
 from threescore.shell.records import digest_of
@@ -79,7 +78,7 @@ class Replay:
         for _ in range(_DEEPEST_REFERENCE):
             unread = [path for path in snapshot.own_files if path not in read]
             read.update(unread)
-            found = references_in(unread, project_root(self._cwd), self._cwd)
+            found = references_in(unread, widest_project(self._cwd), self._cwd)
             if not (new := [path for path in found if path not in self._references]):
                 return snapshot
             self._references = self._references + new

@@ -1,0 +1,116 @@
+"""What `threescore run` costs: start-up, a replay, memory on 1 GB, and records under contention."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.support import THREESCORE, report, side_by_side
+from threescore.shell.journal import session_records
+
+ROUNDS = 40
+WRAPPERS = 20
+RUN = (THREESCORE, "run", "--")
+_LOG_LINE = "2026-03-01 09:00:00 INFO worker handled request 4711 in 12 ms"
+_PEAK_MEMORY = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def main(home: Path) -> None:
+    project = home / "project"
+    (project / ".git").mkdir(parents=True)
+    _start_up(project)
+    _replay(project)
+    _memory(project)
+    _contention(project)
+
+
+def _start_up(project: Path) -> None:
+    pytest = _stand_in_for_pytest(project)
+    seconds = side_by_side(
+        {
+            "python": lambda: _quietly(project, sys.executable, "-c", "pass"),
+            "true": lambda: _quietly(project, *RUN, "true"),
+            "summary": lambda: _quietly(project, *RUN, pytest),
+        },
+        ROUNDS,
+    )
+    assert b"threescore show" in _quietly(project, *RUN, pytest), "the output was not summarised"
+    report("python -c pass", f"{seconds['python'] * 1000:.1f} ms")
+    for name, what, limit in (
+        ("true", "run -- true", 3),
+        ("summary", "run, summarising a failing pytest", 4),
+    ):
+        ratio = seconds[name] / seconds["python"]
+        report(
+            what,
+            f"{seconds[name] * 1000:.1f} ms, {ratio:.2f} times",
+            f"at most {limit} times",
+            ratio <= limit,
+        )
+
+
+def _stand_in_for_pytest(project: Path) -> str:
+    """Prints what the real pytest printed for 200 tests, so that only our own time is measured."""
+    tests = "import pytest\n\n@pytest.mark.parametrize('n', range(200))\ndef test_n(n):\n    assert n % 70\n"
+    (project / "test_numbers.py").write_text(tests)
+    (project / "pytest.txt").write_bytes(_quietly(project, sys.executable, "-m", "pytest", "-v"))
+    script = project / "pytest"
+    script.write_text("#!/bin/sh\ncat pytest.txt\nexit 1\n")
+    script.chmod(0o755)
+    return str(script)
+
+
+def _replay(project: Path) -> None:
+    mypy = (str(Path(sys.executable).with_name("mypy")), "test_numbers.py")
+    seconds = side_by_side(
+        {"mypy": lambda: _quietly(project, *mypy), "replay": lambda: _quietly(project, *RUN, *mypy)}, 5
+    )
+    was_replayed = b"replayed" in _quietly(project, *RUN, *mypy)
+    figure = f"{seconds['replay'] * 1000:.0f} ms against {seconds['mypy'] * 1000:.0f} ms"
+    report("replay against mypy with a warm cache", figure if was_replayed else "an input kept changing")
+
+
+def _memory(project: Path) -> None:
+    peaks = {}
+    for label, size in (("10 MB", 10**7), ("1 GB", 10**9)):
+        command = (*RUN, "sh", "-c", f"yes '{_LOG_LINE}' | head -c {size}")
+        started = time.perf_counter()
+        peak = int(_quietly(project, sys.executable, "-c", _PEAK_MEMORY, *command))
+        peaks[label] = peak / (1e6 if sys.platform == "darwin" else 1e3)
+        figure = f"{peaks[label]:.0f} MB in {time.perf_counter() - started:.1f} s"
+        is_flat = peaks[label] <= 1.5 * peaks["10 MB"]
+        report(f"peak memory on {label} of output", figure, "flat" if label == "1 GB" else "", is_flat)
+
+
+def _contention(project: Path) -> None:
+    """A file-size limit stops one wrapper part-way through its record, and another gets SIGKILL."""
+    environment = {**os.environ, "THREESCORE_SESSION": "contention"}
+    journal = max(Path.home().glob(".local/share/threescore/journal/*.jsonl"))
+    limit = journal.stat().st_size + 100
+
+    def start(*command: str, **options: object) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [*RUN, *command], cwd=project, env=environment, stdout=subprocess.PIPE, **options
+        )
+
+    start("true", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))).wait()
+    assert not journal.read_bytes().endswith(b"\n"), "no record was torn"
+    victim = start("yes")
+    wrappers = [start("echo", str(number)) for number in range(WRAPPERS)]
+    victim.send_signal(signal.SIGKILL)
+    for wrapper in (victim, *wrappers):
+        wrapper.communicate()
+    found = len(session_records("contention"))
+    report(
+        "records of 20 wrappers at once, one killed", f"{found} of {WRAPPERS}", "none lost", found == WRAPPERS
+    )
+
+
+def _quietly(folder: Path, *command: str) -> bytes:
+    return subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True).stdout
