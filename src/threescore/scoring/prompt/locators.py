@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from threescore.scoring.prompt.wordlists import word_set
 
-_LINE = r"(?::\d+(?:[:-]\d+)?|#L?\d+(?:-L?\d+)?|\(\d+|:L\d+(?:-L?\d+)?)"
+_LINE = r"(?::\d+(?:[:-]\d+)?|#L?\d+(?:-L?\d+)?|\(\d+|:\[\d+|:L\d+(?:-L?\d+)?)"
 _IDENTIFIER = r"[$@#]?[A-Za-z_]\w*(?:(?:\.|::|#)[A-Za-z_]\w*)*"
 _TEST_NAME = (
     r"(?:^|[/\\.:])(?:test_|Test[A-Z_]|test[A-Z])|[a-z](?:Tests?|Spec)\b"

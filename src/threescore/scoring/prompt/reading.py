@@ -135,7 +135,7 @@ def _topics(
     """The words that say something: not grammar, nor the objection itself, nor the mood."""
     objections = [span for kind in ("retry", "rejection") for span in phrases.get(kind, ())]
     if objections:
-        present = present - {words[at] for start, end in objections for at in (start, end - 1)}
+        present = present - {words[at] for at in covered(objections)}
     telling = present - lexicon["common"].singles - CLAUSE_ENDS
     topics = {stem(word) for word in telling if word[0] != "<" and word[0] < "\u3041"}
     characters = {word for word in telling if is_ideographic(word[0]) and not is_hiragana(word[0])}

@@ -117,6 +117,8 @@ def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
     verbs, common, lead_ins = lexicon["verbs"].singles, lexicon["common"].singles, lexicon["lead-ins"]
     verb_endings = tuple(lexicon["endings of verbs"].singles)
     not_verbs = tuple(lexicon["endings of other words"].singles)
+    # One language's article is another's preposition.
+    articles = lexicon["articles"].singles if lexicon.is_one_language else set()
     found = []
     for start in [0, *(at + 1 for at, word in enumerate(words[:-1]) if word in CLAUSE_ENDS)]:
         at = start
@@ -129,7 +131,7 @@ def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
             or word in lexicon["statements"].singles
         ):
             continue
-        has_object = words[at + 1] in lexicon["articles"].singles and not word.endswith(not_verbs)
+        has_object = words[at + 1] in articles and not word.endswith(not_verbs)
         looks_like_one = len(word) > 6 and word.endswith(verb_endings) and words[at + 1] not in CLAUSE_ENDS
         if (has_object or looks_like_one or not verbs.isdisjoint(slips(word))) and not _is_subject(
             words, lexicon, at + 1

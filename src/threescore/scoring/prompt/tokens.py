@@ -156,5 +156,6 @@ class Tokens:
             if len(run) < 3 or run in self._seen or (run.isalpha() and run.islower()):
                 continue
             self._seen.add(run)
-            if locator := classify(run):
+            # The type of a pasted error is part of the message, not a place to look.
+            if not run.endswith(("Error", "Exception", "Warning")) and (locator := classify(run)):
                 self.locators.append((locator, (found.start(), found.start() + len(run))))
