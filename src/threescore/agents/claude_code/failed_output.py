@@ -1,0 +1,90 @@
+"""Summarises the output of a command line that failed, as its shell exits.
+
+No hook can replace a failure, and Claude Code keeps only the start of a long one. But the shell's stdout
+is a scratch file that Claude Code reads afterwards, so the summary can still take the output's place.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from threescore.agents.live.commands import command_finished, is_switched_off_in
+from threescore.base.text import counted
+from threescore.shell.claims import leave_claim, take_claims
+from threescore.shell.places import write_all
+from threescore.shell.raw import RawFile, chunks_of, new_raw_id
+from threescore.summaries import as_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from threescore.shell.caller import Caller
+
+_STDOUT = 1
+_TOO_SMALL_BYTES = 400
+_READ_BY_CLAUDE_BYTES = 30_000
+_HEAD_BYTES, _TAIL_BYTES = 3_000, 6_000  # within the 10,000 characters that it shows of a failure
+_SEPARATORS = str.maketrans(dict.fromkeys("/;&|()'\"`", " "))
+
+
+def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
+    """`script` is all that the shell was given to run."""
+    path, size = _stdout_path(), os.fstat(_STDOUT).st_size
+    # The command may have pointed stdout at a file of the user's, which must never be touched.
+    if size < _TOO_SMALL_BYTES or not (f"/{caller.session}/tasks/" in path and path.endswith(".output")):
+        return
+    command = command_in(script)
+    if not command or is_switched_off_in(command):
+        return
+    head = b"".join(chunks_of(path, 0, min(size, _READ_BY_CLAUDE_BYTES)))
+    tail = b"".join(chunks_of(path, max(0, size - _TAIL_BYTES), size))
+    summary = None
+    if not take_claims(caller, command, head + b"\n" + tail):
+        summary = command_finished(caller, command, chunks_of(path, 0, size), exit_code, os.getcwd())
+    text = None if summary is None else as_bytes(summary)
+    if text is None and size > _READ_BY_CLAUDE_BYTES:
+        text = _both_ends(path, size, head[:_HEAD_BYTES], tail)
+    # The hook that comes next must know that this line has been counted.
+    leave_claim(caller, command.translate(_SEPARATORS).split()[0], text or head)
+    if text and os.fstat(_STDOUT).st_size == size:  # or else a background job is still writing
+        os.ftruncate(_STDOUT, 0)
+        os.lseek(_STDOUT, 0, os.SEEK_SET)
+        write_all(_STDOUT, text)
+
+
+def command_in(script: str) -> str:
+    """The model's command, which Claude Code's script ends by passing to `eval`. Empty if it does not."""
+    quoted = script.partition(" && eval ")[2]
+    pieces, at = [], 0
+    while at < len(quoted) and quoted[at] != " ":
+        if quoted[at] in "'\"":
+            end = quoted.find(quoted[at], at + 1)
+            if end < 0:
+                return ""
+            pieces.append(quoted[at + 1 : end])
+            at = end + 1
+        else:
+            at += quoted[at] == "\\"
+            pieces.append(quoted[at : at + 1])
+            at += 1
+    return "".join(pieces)
+
+
+def _both_ends(path: str, size: int, head: bytes, tail: bytes) -> bytes:
+    """For output that gets no summary. Claude Code would cut it anyway, and would cut off its end."""
+    raw_id = new_raw_id()
+    raw = RawFile(raw_id, os.getcwd())
+    for chunk in chunks_of(path, 0, size):
+        raw.write(chunk)
+    raw.close()
+    head, tail = head[: head.rfind(b"\n") + 1] or head + b"\n", tail.partition(b"\n")[2] or tail
+    left_out = counted(size - len(head) - len(tail), "byte")
+    return head + f"[{left_out} left out: threescore show {raw_id}]\n".encode() + tail
+
+
+def _stdout_path() -> str:
+    if sys.platform == "darwin":
+        import fcntl
+
+        return os.fsdecode(fcntl.fcntl(_STDOUT, fcntl.F_GETPATH, bytes(1024)).rstrip(b"\0"))
+    return os.readlink(f"/proc/self/fd/{_STDOUT}")

@@ -1,0 +1,134 @@
+"""Claude Code, live.
+
+No command is rewritten, so its permission rules see what the model wrote. Output that passed is replaced
+in PostToolUse. A failure cannot be replaced there, so shell.sh deals with it inside the shell.
+"""
+
+from __future__ import annotations
+
+import os
+
+from threescore.agents.live.commands import command_finished, saved_output
+from threescore.agents.live.payload import dig, folder_from, hook_output, read_file, text_at, working_folder
+from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.shell.caller import SESSION_VARIABLES, Caller
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from threescore.agents.live.payload import Answer, Payload
+
+AGENT = "claude-code"
+
+
+def folder() -> str:
+    return folder_from("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def user_settings() -> str:
+    return os.path.join(folder(), "settings.json")
+
+
+def _session_start(payload: Payload) -> None:
+    """Claude Code runs the file that CLAUDE_ENV_FILE names before each command."""
+    from threescore.agents.live.program import own_program
+    from threescore.shell.lines import join_words
+
+    env_file, program = os.environ.get("CLAUDE_ENV_FILE"), own_program()
+    if not (env_file and program):
+        return
+    script = join_words([os.path.join(os.path.dirname(__file__), "shell.sh")])
+    lines = f"\n__threescore={join_words([program])}\nif [ -r {script} ]; then . {script}; fi\n"
+    if any(os.environ.get(variable) for agent, variable in SESSION_VARIABLES.items() if agent != AGENT):
+        lines += f"export THREESCORE_AGENT={AGENT}\n"  # we were started by another agent
+    if lines not in read_file(env_file):
+        with open(env_file, "a", encoding="utf-8", errors="surrogateescape") as file:
+            file.write(lines)
+
+
+def _prompt(payload: Payload) -> Answer:
+    from threescore.agents.claude_code.log_text import typed_text
+
+    prompt = typed_text([text_at(payload, "prompt")])
+    advice = prompt_submitted(_caller(payload), prompt, working_folder(text_at(payload, "cwd")))
+    return {"systemMessage": advice} if advice else None
+
+
+def _tool_passed(payload: Payload) -> Answer:
+    response = dig(payload, "tool_response")
+    if not _is_shell(payload) or not isinstance(response, dict):
+        return None
+    if any(map(response.get, ("backgroundTaskId", "isImage"))):
+        return None
+    saved = text_at(response, "persistedOutputPath")
+    whole = saved_output(saved)
+    # Claude Code counts some exit codes as success, such as grep's 1, and then says only what they mean.
+    is_plain_success = not (response.get("interrupted") or response.get("returnCodeInterpretation"))
+    summary = command_finished(
+        _caller(payload),
+        text_at(payload, "tool_input", "command"),
+        whole or text_at(response, "stdout"),
+        0 if is_plain_success else None,
+        working_folder(text_at(payload, "cwd")),
+        seconds=_seconds(payload),
+        can_replace=is_plain_success and bool(whole or not saved),
+    )
+    if summary is None:
+        return None
+    # What is in stderr is Claude Code's own notice: a command's two streams both come in stdout.
+    output = {
+        "stdout": summary,
+        "stderr": text_at(response, "stderr"),
+        "interrupted": False,
+        "isImage": False,
+    }
+    return hook_output("PostToolUse", updatedToolOutput=output)
+
+
+def _tool_failed(payload: Payload) -> None:
+    heading, _, output = text_at(payload, "error").partition("\n")
+    code = heading.removeprefix("Exit code ")
+    if _is_shell(payload) and code.isdecimal():
+        command, cwd = text_at(payload, "tool_input", "command"), working_folder(text_at(payload, "cwd"))
+        seconds = _seconds(payload)
+        command_finished(
+            _caller(payload), command, output, int(code), cwd, seconds=seconds, can_replace=False
+        )
+
+
+def _shell_exit(payload: Payload) -> None:
+    from threescore.agents.claude_code.failed_output import summarise_in_place
+
+    summarise_in_place(_caller(payload), payload["exit_code"], os.environ["THREESCORE_SCRIPT"])
+
+
+def _status_line(payload: Payload) -> Answer:
+    from threescore.agents.live.status import status_line
+
+    return status_line(_caller(payload))
+
+
+def _is_shell(payload: Payload) -> bool:
+    # Copilot CLI runs a repository's Claude Code hooks too, but sends no call id.
+    return payload.get("tool_name") == "Bash" and "tool_use_id" in payload
+
+
+def _caller(payload: Payload) -> Caller:
+    return Caller(text_at(payload, "session_id"), AGENT, text_at(payload, "tool_use_id"))
+
+
+def _seconds(payload: Payload) -> float | None:
+    milliseconds = payload.get("duration_ms")
+    return milliseconds / 1000 if isinstance(milliseconds, int) else None
+
+
+EVENTS: dict[str, Callable[[Payload], Answer]] = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "PostToolUse": _tool_passed,
+    "PostToolUseFailure": _tool_failed,
+    "Stop": lambda payload: turn_ended(_caller(payload)),
+    "statusLine": _status_line,
+    "ShellExit": _shell_exit,  # not Claude Code's event, but that of shell.sh
+}

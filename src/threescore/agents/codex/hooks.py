@@ -1,0 +1,67 @@
+"""Codex, live.
+
+Its hooks get neither the exit code nor the whole output, and cannot replace it cleanly. So a command is
+rewritten to go through `threescore run`, but only where `policy` shows that no decision can change.
+"""
+
+from __future__ import annotations
+
+import os
+
+from threescore.agents.codex.policy import folder, rewritten
+from threescore.agents.live.commands import command_finished
+from threescore.agents.live.payload import hook_output, text_at, working_folder
+from threescore.agents.live.program import own_program
+from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.shell.caller import Caller
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from threescore.agents.live.payload import Answer, Payload
+
+
+def user_settings() -> str:
+    return os.path.join(folder(), "hooks.json")
+
+
+def _prompt(payload: Payload) -> Answer:
+    if payload.get("agent_id"):  # written by the main agent, for a subagent
+        return None
+    advice = prompt_submitted(_caller(payload), text_at(payload, "prompt"), _cwd(payload))
+    return {"systemMessage": advice} if advice else None
+
+
+def _before_tool(payload: Payload) -> Answer:
+    program, command = own_program(), text_at(payload, "tool_input", "command")
+    if payload.get("tool_name") != "Bash" or program is None:
+        return None
+    line = rewritten(command, program, _cwd(payload), text_at(payload, "transcript_path"))
+    # Codex ignores a rewrite without this "allow", which lifts no sandbox and skips no approval.
+    return line and hook_output("PreToolUse", permissionDecision="allow", updatedInput={"command": line})
+
+
+def _after_tool(payload: Payload) -> None:
+    from threescore.shell.spool import adopt_spool
+
+    if payload.get("tool_name") == "Bash":
+        adopt_spool()
+        command, output = text_at(payload, "tool_input", "command"), text_at(payload, "tool_response")
+        command_finished(_caller(payload), command, output, None, _cwd(payload), can_replace=False)
+
+
+def _caller(payload: Payload) -> Caller:
+    return Caller(text_at(payload, "session_id"), "codex", text_at(payload, "tool_use_id"))
+
+
+def _cwd(payload: Payload) -> str:
+    return working_folder(text_at(payload, "cwd"))
+
+
+EVENTS: dict[str, Callable[[Payload], Answer]] = {
+    "UserPromptSubmit": _prompt,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "Stop": lambda payload: turn_ended(_caller(payload)),
+}

@@ -1,0 +1,69 @@
+"""Puts our hooks into Codex's hooks.json. Trusting them is the user's act, so we only check it."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from threescore.agents.codex.hooks import user_settings
+from threescore.agents.codex.policy import folder
+from threescore.agents.live.payload import dig
+from threescore.agents.live.setup.agent import AgentSetup, Finding, read_document
+from threescore.agents.live.setup.launcher import Request
+from threescore.agents.live.setup.targets import SharedSettings, our_commands
+from threescore.base.settings import read_toml
+
+_EVENTS = {"UserPromptSubmit": None, "PreToolUse": "Bash", "PostToolUse": "Bash", "Stop": None}
+_TRUST_THEM = "Start codex and trust the threescore hooks when it asks, or under /hooks."
+_DEFAULT_TIMEOUT = 600
+
+
+def _target(request: Request) -> SharedSettings:
+    path = request.project / ".codex" / "hooks.json" if request.project else Path(user_settings())
+    return SharedSettings(path, request, _EVENTS, timeout=30)
+
+
+def _check(request: Request) -> Iterator[Finding]:
+    config_path, path = Path(folder(), "config.toml"), _target(request).path
+    config = read_toml(str(config_path)) if config_path.exists() else {}
+    for feature in ("hooks", "codex_hooks"):
+        if dig(config, "features", feature) is False:
+            yield Finding(
+                "problem", f"{config_path} turns all hooks off.", f"Remove features.{feature} from it."
+            )
+    if read_document(path).has_comments:
+        yield Finding("problem", f"Codex skips {path}, because it has comments.", "Remove the comments.")
+    if untrusted := list(_untrusted_events(path, config)):
+        message = f"Codex does not trust these hooks, so it skips them: {', '.join(untrusted)}."
+        yield Finding("problem", message, _TRUST_THEM)
+    else:
+        yield Finding("ok", "Codex trusts the hooks.")
+
+
+def _untrusted_events(path: Path, config: dict[str, Any]) -> Iterator[str]:
+    document = read_document(path)
+    for place in our_commands(document):
+        _, event, group, _, index = place
+        name = re.sub(r"\B(?=[A-Z])", "_", str(event)).lower()
+        wanted = _trust_hash(name, document.get((*place[:3], "matcher")), document.get(place))
+        spellings = (path, path.parent.resolve() / path.name)
+        states = [dig(config, "hooks", "state", f"{file}:{name}:{group}:{index}") for file in spellings]
+        if not any(dig(s, "trusted_hash") == wanted and dig(s, "enabled") is not False for s in states):
+            yield str(event)
+
+
+def _trust_hash(event: str, matcher: str | None, handler: dict[str, object]) -> str:
+    """What Codex stores when a hook is trusted. An end-to-end test holds this to Codex's own answer."""
+    filled_in = {"async": False, "timeout": _DEFAULT_TIMEOUT, **handler}
+    identity = {"event_name": event, "hooks": [filled_in], **({"matcher": matcher} if matcher else {})}
+    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(canonical.encode(errors='replace')).hexdigest()}"
+
+
+def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:
+    return "PreToolUse", {"session_id": "doctor", "tool_name": "Bash", "tool_input": {"command": "pytest -v"}}
+
+
+SETUP = AgentSetup("codex", folder, _target, _probe, _check, next_step=_TRUST_THEM)

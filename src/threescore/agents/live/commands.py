@@ -1,0 +1,78 @@
+"""A finished shell command, as any agent's hook hands it on."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.agents.live.task_state import note_activity
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from threescore.shell.caller import Caller
+
+
+def command_finished(
+    caller: Caller,
+    command: str,
+    output: str | Iterable[bytes],
+    exit_code: int | None,
+    cwd: str,
+    *,
+    seconds: float | None = None,
+    shown: int | None = None,
+    can_replace: bool = True,
+    copy_to: str | None = None,
+) -> str | None:
+    """Record it, and return the summary that should take the output's place, if any.
+
+    `shown` is how many characters the agent would show. `copy_to` is a folder that the agent may read
+    without asking, and gets a copy of the raw output.
+    """
+    from threescore.shell.observe import observe
+
+    note_activity(caller)
+    if not (caller.session and command) or is_switched_off_in(command):
+        return None
+
+    def place_raw(raw_id: str, raw_path: str) -> str:
+        from threescore.agents.live.copies import lend_copy
+
+        return f"read {lend_copy(raw_id, raw_path, copy_to or '')} or run threescore show {raw_id}"
+
+    return observe(
+        command,
+        output,
+        exit_code,
+        caller=caller,
+        cwd=cwd,
+        seconds=seconds,
+        limit=shown,
+        can_replace=can_replace,
+        place_raw=place_raw if copy_to else None,
+    )
+
+
+def is_switched_off_in(command: str) -> bool:
+    """The variable is set for the command alone, so the hook cannot find it in its own environment."""
+    return "THREESCORE_OFF=1" in command
+
+
+def saved_output(path: str) -> Iterable[bytes] | None:
+    """The whole output, from the file in which the agent saved it."""
+    from threescore.shell.raw import chunks_of
+
+    return chunks_of(path) if os.path.isfile(path) and not os.path.islink(path) else None
+
+
+def file_read(arguments: object, result: str) -> None:
+    """What the agent reads of a raw output with its own tools comes off the saving."""
+    if "threescore-" not in str(arguments):
+        return
+    from threescore.shell.raw import raw_id_in
+    from threescore.shell.show import record_fetch
+    from threescore.summaries import estimate_tokens
+
+    if raw_id := raw_id_in(str(arguments)):
+        record_fetch(raw_id, estimate_tokens(result))

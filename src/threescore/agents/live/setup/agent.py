@@ -1,0 +1,67 @@
+"""What an agent's `install` module provides, and how to find the agents that are present."""
+
+import importlib
+import os
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from threescore.agents import agents_with, load_part
+from threescore.agents.live.setup.changes import read_settings, unusable
+from threescore.agents.live.setup.jsonc import Document
+from threescore.agents.live.setup.launcher import Request
+from threescore.agents.live.setup.targets import Target
+from threescore.base.errors import ThreescoreError
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `doctor`. Only a problem makes it fail."""
+
+    status: Literal["ok", "note", "problem"]
+    message: str
+    fix: str = ""
+
+    @classmethod
+    def of_error(cls, error: ThreescoreError) -> "Finding":
+        return cls("problem", error.cause, error.fix)
+
+
+@dataclass(frozen=True)
+class AgentSetup:
+    """Each agent's `install` module has one of these, named `SETUP`."""
+
+    command: str  # what the user types to start the agent
+    folder: Callable[[], str]  # which the agent makes when it first runs
+    target: Callable[[Request], Target]
+    # An event, with a payload that the hook must answer: made from a scratch folder and a long output.
+    probe: Callable[[Path, str], tuple[str, Mapping[str, object]]]
+    check: Callable[[Request], Iterable[Finding]] = (
+        lambda request: ()
+    )  # of what only this agent can get wrong
+    next_step: str = ""
+
+
+def setup_of(agent: str) -> AgentSetup:
+    setup: AgentSetup = importlib.import_module(".install", load_part(agent, "hooks").__package__).SETUP
+    return setup
+
+
+def agents_present() -> list[str]:
+    setups = {agent: setup_of(agent) for agent in agents_with("hooks")}
+    return [agent for agent, s in setups.items() if os.path.isdir(s.folder()) or shutil.which(s.command)]
+
+
+def project_root() -> Path:
+    """The top of the repository that we are in, or else the current folder."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+
+
+def read_document(path: Path) -> Document:
+    try:
+        return Document(read_settings(path) or "")
+    except ValueError as error:
+        raise unusable(path, error) from error

@@ -1,0 +1,166 @@
+"""Works out what a file will become, and then makes it so, with a backup and a receipt."""
+
+import hashlib
+import os
+import stat
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import Path
+
+import msgspec
+
+from threescore.agents.live.setup.targets import Target
+from threescore.base.errors import ThreescoreError
+from threescore.base.files import make_private_folder, write_atomically
+from threescore.base.folders import data_folder
+
+MAX_BYTES = 5_000_000
+RECEIPT_VERSION = 1
+_KEPT_BACKUPS = 10
+
+
+class Receipt(msgspec.Struct, frozen=True, rename="camel"):
+    """What `uninstall` needs to put a file back exactly."""
+
+    version: int
+    before: str | None  # the file without us; None if we made it
+    digest: str  # of the file as we left it
+    made_folders: int  # how many of the folders above it we made
+
+
+@dataclass(frozen=True)
+class Change:
+    """One file's text before and after. None stands for no file."""
+
+    target: Target
+    old: str | None
+    new: str | None
+    without_us: str | None
+
+    @property
+    def is_needed(self) -> bool:
+        return self.old != self.new
+
+    @property
+    def added(self) -> list[str]:
+        return [line for line in self.target.entries(self.new) if line not in self.target.entries(self.old)]
+
+    @property
+    def removed(self) -> list[str]:
+        return [line for line in self.target.entries(self.old) if line not in self.target.entries(self.new)]
+
+
+def plan_change(target: Target, *, install: bool) -> Change:
+    old = read_settings(target.path)
+    try:
+        without_us = _without_us(target, old, install=install)
+        change = Change(target, old, target.installed(old) if install else without_us, without_us)
+    except ValueError as error:
+        raise unusable(target.path, error) from error
+    if change.is_needed and old is not None and not os.access(target.path, os.W_OK):
+        raise ThreescoreError(f"{target.path} is read-only.", fix="Make it writable, and try again.")
+    return change
+
+
+def _without_us(target: Target, text: str | None, *, install: bool) -> str | None:
+    if text is None or (install and not target.programs(text)):
+        return text
+    receipt = _read_receipt(target.path)
+    if receipt and receipt.digest == _digest(text):
+        return receipt.before
+    return target.uninstalled(text, receipt.before if receipt else None)
+
+
+def read_settings(path: Path) -> str | None:
+    """The exact text, with any byte-order mark and line endings, or None if there is no such file."""
+    if not path.exists():
+        return None
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise unusable(path, f"it is not a file of at most {MAX_BYTES:,} bytes")
+    try:
+        return path.read_bytes().decode()
+    except UnicodeDecodeError as error:
+        raise unusable(path, "it is not saved as UTF-8") from error
+
+
+def unusable(path: Path, reason: object) -> ThreescoreError:
+    return ThreescoreError(f"Cannot use {path}: {reason}.", fix="Correct the file, and try again.")
+
+
+def apply_change(change: Change) -> Path | None:
+    """Make the change, and return the backup's path if there was a file to back up."""
+    path = change.target.path
+    if read_settings(path) != change.old:
+        raise ThreescoreError(f"{path} has just been changed by something else.", fix="Try again.")
+    make_private_folder(_records_folder(path))
+    backup = None if change.old is None else _back_up(path, change.old)
+    earlier = _read_receipt(path)
+    missing_folders = len(list(takewhile(lambda folder: not folder.exists(), path.parents)))
+    made_folders = missing_folders or (earlier.made_folders if earlier else 0)
+
+    if change.new is None:
+        path.resolve().unlink()
+        for folder in path.parents[:made_folders]:
+            with suppress(OSError):  # something else lives there now
+                folder.rmdir()
+    else:
+        _write_like_before(path, change.new)
+    if change.new is None or change.new == change.without_us:
+        _receipt_path(path).unlink(missing_ok=True)
+    else:
+        receipt = Receipt(RECEIPT_VERSION, change.without_us, _digest(change.new), made_folders)
+        write_atomically(_receipt_path(path), msgspec.json.encode(receipt))
+    return backup
+
+
+def _write_like_before(path: Path, text: str) -> None:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text.encode())
+        return
+    before = path.stat()
+    write_atomically(path, text.encode())
+    with suppress(PermissionError):
+        os.chown(path, before.st_uid, before.st_gid)
+    path.chmod(stat.S_IMODE(before.st_mode))
+
+
+def _back_up(path: Path, text: str) -> Path:
+    folder = _records_folder(path)
+    backup = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.bak"
+    write_atomically(backup, text.encode())
+    # The first is kept for good: it is the file as it was before threescore.
+    for surplus in sorted(folder.glob("*.bak"))[1 : 1 - _KEPT_BACKUPS]:
+        surplus.unlink()
+    return backup
+
+
+def _read_receipt(path: Path) -> Receipt | None:
+    """None if it is lost or damaged. Our entries can still be found, if not the file's exact old form."""
+    try:
+        fields = msgspec.json.decode(_receipt_path(path).read_bytes(), type=dict)
+        if isinstance(fields.get("version"), int) and fields["version"] > RECEIPT_VERSION:
+            raise ThreescoreError(
+                f"A newer threescore installed the hooks in {path}.", fix="Upgrade this one."
+            )
+        return msgspec.convert(fields, Receipt)
+    except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _receipt_path(path: Path) -> Path:
+    return _records_folder(path) / "receipt.json"
+
+
+def backups_folder() -> Path:
+    return Path(data_folder(), "backups")
+
+
+def _records_folder(path: Path) -> Path:
+    return backups_folder() / f"{path.parent.name.lstrip('.')}-{path.name}-{_digest(str(path))[:8]}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()

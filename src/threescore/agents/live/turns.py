@@ -1,0 +1,98 @@
+"""The two ends of a turn: advice when the user submits a prompt, and tidying when the agent stops."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from threescore.agents.live import task_state
+from threescore.agents.live.payload import read_file
+from threescore.agents.live.task_state import TaskState
+from threescore.shell.caller import SESSION_GAP_SECONDS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from threescore.scoring.prompt import PromptScore
+    from threescore.shell.caller import Caller
+
+_KEPT_TURNS = 6
+_KEPT_CHARACTERS = 2_000
+_MASKED_CHARACTERS = 20_000  # well beyond what is kept, so that no secret is cut in half before it is masked
+
+
+def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
+    """The line of advice to show to the user, if there is one."""
+    if not (caller.session and prompt.strip()) or _is_slash_command(prompt):
+        return None
+    from threescore.base.redaction import mask_secrets
+    from threescore.base.settings import load_settings
+    from threescore.scoring.prompt import score_prompt
+
+    task = _current_task(caller, cwd)
+    is_first_ask = not task.band
+    kept = mask_secrets(prompt[:_MASKED_CHARACTERS])[:_KEPT_CHARACTERS]
+    score = score_prompt(kept if len(prompt) <= _KEPT_CHARACTERS else prompt, task.turns)
+    task.turns = [*task.turns, kept][-_KEPT_TURNS:]
+    task.band = score.band or task.band
+    task_state.save_task(caller, task)
+    return _advice(score) if _should_speak(load_settings().advice_when, score, is_first_ask) else None
+
+
+def turn_ended(caller: Caller) -> None:
+    from threescore.agents.live.copies import take_back_stale
+
+    task_state.note_activity(caller)
+    task_state.forget_tasks(before=time.time() - task_state.LIFETIME_SECONDS)
+    take_back_stale()
+
+
+def _is_slash_command(prompt: str) -> bool:
+    """`/review` and `/team:deploy`, but not `/etc/hosts is wrong`."""
+    word = prompt.split(maxsplit=1)[0]
+    return word.startswith("/") and not any(sign in word[1:] for sign in "/.")
+
+
+def _current_task(caller: Caller, cwd: str) -> TaskState:
+    from threescore.agents.reading.repositories import repository_of
+
+    task = task_state.load_task(caller)
+    repo, branch = repository_of(cwd, previous=task.repo if task else None), _branch_of(cwd)
+    if (
+        task is None
+        or task_state.idle_seconds(caller) > SESSION_GAP_SECONDS
+        or task.repo != repo
+        or (task.branch and branch and task.branch != branch)
+    ):
+        return TaskState(repo=repo, branch=branch, turns=[])
+    task.branch = task.branch or branch
+    return task
+
+
+def _branch_of(cwd: str) -> str:
+    from threescore.shell.places import project_root
+
+    root = project_root(cwd)
+    worktree_pointer = read_file(os.path.join(root, ".git")).removeprefix("gitdir:").strip()
+    head = read_file(os.path.join(root, worktree_pointer or ".git", "HEAD"))
+    return head.partition("ref: refs/heads/")[2].strip()
+
+
+def _should_speak(when: str, score: PromptScore, is_first_ask: bool) -> bool:
+    if when == "off" or score.score is None:
+        return False
+    if when == "always" or _is_blind_retry(score):
+        return True
+    return is_first_ask and score.band == "Risk" and not score.question
+
+
+def _is_blind_retry(score: PromptScore) -> bool:
+    return not score.question and any(signal.id == "iteration.blind_retry" for signal in score.signals)
+
+
+def _advice(score: PromptScore) -> str:
+    from threescore.scoring.prompt import advise
+
+    verdict = (
+        f"threescore: {score.band} ({score.score}){', a blind retry' if _is_blind_retry(score) else ''}."
+    )
+    return " ".join([verdict, *(f"{advice.title}. {advice.text}" for advice in advise(score)[:1])])
