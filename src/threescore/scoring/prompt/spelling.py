@@ -1,5 +1,6 @@
 """One spelling for the many ways in which a word gets typed."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -11,12 +12,15 @@ _MARKS = {
     "¿¡\u3000\xa0\ufeff\u200b\ufe0f": " ",
     "–—": "-",
 }
+_COLOUR_CODE = r"\x1b\[[\d;]{0,20}m"
 _ACCENTED = range(0xC0, 0x100)
 _FULL_WIDTH = range(0xFF01, 0xFF5F)
 
 
 def plain(text: str) -> str:
-    """Drop accents and use ASCII punctuation. Each character stays one, so offsets still hold."""
+    """Drop accents and colour codes, and use ASCII punctuation. The length stays, so offsets hold."""
+    if "\x1b" in text:
+        text = re.sub(_COLOUR_CODE, lambda code: " " * len(code[0]), text)
     return text if text.isascii() else text.translate(_plain_characters())
 
 
