@@ -43,7 +43,9 @@ def test_families_that_disagree_with_the_totals_are_scored_with_a_warning():
         (example(totals__totalRawTokens=10**400), "totals.totalRawTokens"),
         (example(totals__totalCacheHits=9), "more cache hits"),
         (example(rulesVersion=2), "newer rules"),
-        ('{"x":' + "[" * 100_000, "nested too deeply"),
+        ('{"x":' + "[" * 100_000, "nested more than 20 deep"),
+        (example(extra=json.loads("[" * 20 + "]" * 20)), "nested more than 20 deep"),
+        (json.dumps(example(totals__wastePatterns=10**400)).replace("10000,", "1e999,"), "whole number"),
     ],
     ids=lambda value: str(value)[:20],
 )

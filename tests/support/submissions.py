@@ -1,9 +1,16 @@
 """Submissions for tests: the published example, and any that the CLI could compute."""
 
+import json
+
+import msgspec
 from hypothesis import strategies as st
 
+from threescore.scoring.prompt import Dimensions
+from threescore.scoring.prompt.formula import total_of
 from threescore.scoring.session import CommandFigures, Family, Totals, add_up, score_session
 from threescore.scoring.submission import build_submission
+from threescore.scoring.task_figures import PromptFigures, TaskFigures
+from threescore.team.wire import task_entry
 
 MARCH_FIRST = 1772355600  # 2026-03-01T09:00:00Z
 
@@ -57,6 +64,13 @@ def scored(commands=20, raw=10_000, saved=6_000, hits=0, lookups=0, waste=0):
 
 def submission(session_id="s1", started_at=MARCH_FIRST, agent="claude-code", **totals):
     return build_submission(session_id, agent, started_at, scored(**totals))
+
+
+def task(prompts=((92, 88, 84, 100),), started_at=MARCH_FIRST):
+    """A closed and answered task as it is submitted, from the four dimensions of each prompt."""
+    asks = tuple(PromptFigures(total_of(Dimensions(*parts)), *parts, "name_the_file", 5) for parts in prompts)
+    figures = TaskFigures(int(started_at * 1000), len(asks), 0, asks, True, False, True)
+    return json.loads(msgspec.json.encode(task_entry(figures)))
 
 
 _tokens = st.integers(0, 50) | st.integers(0, 10**9)

@@ -1,11 +1,12 @@
 """The seven checks of a submission. Each failure has a published code, and says what was expected."""
 
+import math
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.session import DIMENSIONS, SessionScore, combine, grade_of, measure
-from threescore.scoring.submission import Count, DimensionEntry, Figures, Submission, score_figures
+from threescore.scoring.submission import DimensionEntry, Figures, Submission, score_figures
 
 MAX_COUNT = 10**12
 VALUE_TOLERANCE = 0.01
@@ -68,11 +69,11 @@ def families_against_totals(figures: Figures) -> Iterator[Problem]:
 
 
 def _bad_counts(figures: Figures) -> Iterator[Problem]:
-    places: dict[str, Mapping[str, object]] = {"totals": figures["totals"]}
+    places: dict[str, Mapping[str, Any]] = {"totals": figures["totals"]}
     places.update((f"families[{index}]", family) for index, family in enumerate(figures["families"]))
     for place, entry in places.items():
         for key, count in entry.items():
-            if isinstance(count, Count) and not (0 <= count <= MAX_COUNT and count % 1 == 0):
+            if not isinstance(count, str) and not (0 <= count <= MAX_COUNT and count % 1 == 0):
                 yield Problem(
                     "impossible_totals", f"{place}.{key} must be a whole number from 0 to {MAX_COUNT:,}."
                 )
@@ -101,6 +102,8 @@ def _dimensions_against_totals(submission: Submission, scored: SessionScore) -> 
                 "dimension_mismatch",
                 f"{dimension.key}.score is {entry['score']:g}, but the totals give {score:.4g}.",
             )
+        if not math.isfinite(entry["weight"]):
+            yield Problem("dimension_mismatch", f"{dimension.key}.weight is not a finite number.")
 
 
 def _outcome_against_totals(submission: Submission, scored: SessionScore) -> Iterator[Problem]:

@@ -1,9 +1,9 @@
 """The submission: the one document that `score --json` prints, `score --from` reads and the server checks."""
 
 import json
-from datetime import UTC, datetime
-from typing import NotRequired, TypedDict, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar
 
+from threescore.base.times import iso_time
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.session import (
     RULES_VERSION,
@@ -15,6 +15,8 @@ from threescore.scoring.session import (
 )
 
 MAX_BYTES = 1_000_000
+MAX_DEPTH = 20
+_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep"
 
 # Any number is let in, so that the checks can say what is wrong with a fraction or an infinity.
 Count = int | float
@@ -77,7 +79,7 @@ def build_submission(session_id: str, agent: str, started_at: float, scored: Ses
     return {
         "sessionId": session_id,
         "agent": agent,
-        "startedAt": datetime.fromtimestamp(started_at, UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "startedAt": iso_time(int(started_at * 1000)),
         "score": scored.score,
         "grade": scored.grade,
         "limitedData": scored.limited_data,
@@ -140,14 +142,25 @@ def decode(text: str | bytes, shape: type[_Shape]) -> _Shape:
     """JSON as `shape`. Raises ValueError with a message that says where it goes wrong."""
     import msgspec
 
+    # Unlike msgspec's reader, this one takes NaN and Infinity, for the checks to name.
     try:
-        return msgspec.json.decode(text, type=shape)
-    except (ValueError, RecursionError):
-        pass
-    # The slower reader takes NaN and Infinity, for the checks to name, and gives line numbers.
-    try:
-        return msgspec.convert(json.loads(text), shape)
+        value = json.loads(text)
     except RecursionError:
-        raise ValueError("It is nested too deeply") from None
-    except (OverflowError, SystemError):
-        raise ValueError("A number is too large") from None
+        raise ValueError(_TOO_DEEP) from None
+    if _is_too_deep(value):
+        raise ValueError(_TOO_DEEP)
+    return msgspec.convert(value, shape)
+
+
+def _is_too_deep(value: object) -> bool:
+    level: list[Any] = [[value]]
+    for _ in range(MAX_DEPTH + 1):
+        level = [
+            item
+            for group in level
+            for item in (group.values() if type(group) is dict else group)
+            if type(item) is dict or type(item) is list
+        ]
+        if not level:
+            return False
+    return True

@@ -1,1 +1,1 @@
-"""The submit client, and the server's API and database."""
+"""The team server, its database, and the client that submits to it. docs/team.md is the manual."""

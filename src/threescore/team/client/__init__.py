@@ -1,0 +1,1 @@
+"""What `threescore submit` does."""

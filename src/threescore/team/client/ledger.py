@@ -1,0 +1,69 @@
+"""What each server has acknowledged. It holds only digests, and losing it only means sending again."""
+
+import hashlib
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from threescore.base.errors import ThreescoreError
+from threescore.base.files import PRIVATE_FILE, make_private_folder
+from threescore.base.folders import data_folder
+
+_VERSION = 1
+_SCHEMA = f"""
+PRAGMA journal_mode = WAL;
+CREATE TABLE IF NOT EXISTS acknowledged (
+    server TEXT NOT NULL, session TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (server, session)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS pauses (server TEXT PRIMARY KEY, until REAL NOT NULL);
+PRAGMA user_version = {_VERSION};
+"""
+
+
+class Ledger:
+    def __init__(self, connection: sqlite3.Connection, server: str) -> None:
+        self._connection = connection
+        self._server = server
+
+    def has(self, session_id: str, body: bytes) -> bool:
+        query = "SELECT 1 FROM acknowledged WHERE server = ? AND session = ? AND body = ?"
+        return self._connection.execute(query, self._row(session_id, body)).fetchone() is not None
+
+    def record(self, session_id: str, body: bytes) -> None:
+        self._connection.execute("REPLACE INTO acknowledged VALUES (?, ?, ?)", self._row(session_id, body))
+
+    def paused_until(self) -> float:
+        """The time before which the server asked to be left alone."""
+        row = self._connection.execute(
+            "SELECT until FROM pauses WHERE server = ?", (self._server,)
+        ).fetchone()
+        return float(row[0]) if row else 0.0
+
+    def pause_until(self, moment: float) -> None:
+        self._connection.execute("REPLACE INTO pauses VALUES (?, ?)", (self._server, moment))
+
+    def _row(self, session_id: str, body: bytes) -> tuple[str, str, str]:
+        return self._server, hashlib.sha256(session_id.encode()).hexdigest(), hashlib.sha256(body).hexdigest()
+
+
+@contextmanager
+def open_ledger(server: str) -> Iterator[Ledger]:
+    path = os.path.join(data_folder(), "submitted.sqlite3")
+    make_private_folder(data_folder())
+    if not os.path.exists(path):
+        os.close(os.open(path, os.O_CREAT | os.O_WRONLY, PRIVATE_FILE))
+    try:
+        with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > _VERSION:
+                raise ThreescoreError(f"{path} was written by a newer threescore.", fix="Upgrade threescore.")
+            if version < _VERSION:
+                connection.executescript(_SCHEMA)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            yield Ledger(connection, server)
+    except sqlite3.Error as error:
+        raise ThreescoreError(
+            f"Cannot use {path}: {error}.",
+            fix="If it is damaged, delete it: sessions are then sent once more.",
+        ) from error

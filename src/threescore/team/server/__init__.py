@@ -1,0 +1,1 @@
+"""The HTTP API. `threescore.web.team` adds the pages."""

@@ -1,0 +1,42 @@
+"""Puts the API together, with whatever pages the caller adds."""
+
+from collections.abc import Sequence
+
+from litestar import Litestar
+from litestar.datastructures import State
+from litestar.openapi import OpenAPIConfig
+from litestar.openapi.plugins import JsonRenderPlugin
+from litestar.openapi.spec import Components, SecurityScheme
+from litestar.types import ControllerRouterHandler
+
+from threescore import __version__
+from threescore.scoring.submission import MAX_BYTES
+from threescore.team.server.access import admit
+from threescore.team.server.api import api_routes
+from threescore.team.server.bodies import BoundedRequest
+from threescore.team.server.errors import error_as_json
+from threescore.team.server.options import ServerOptions
+from threescore.team.server.service import Service
+
+
+def create_app(options: ServerOptions, pages: Sequence[ControllerRouterHandler] = ()) -> Litestar:
+    """The database must be migrated already."""
+    service = Service(options)
+    return Litestar(
+        [api_routes(), *pages],
+        state=State({"service": service}),
+        guards=[admit],
+        request_class=BoundedRequest,
+        request_max_body_size=MAX_BYTES,
+        exception_handlers={Exception: error_as_json},
+        on_shutdown=[service.database.close],
+        logging_config=None,
+        openapi_config=OpenAPIConfig(
+            title="threescore team server",
+            version=__version__,
+            use_handler_docstrings=True,
+            render_plugins=[JsonRenderPlugin()],
+            components=Components(security_schemes={"token": SecurityScheme(type="http", scheme="bearer")}),
+            security=[{"token": []}],
+        ),
+    )

@@ -1,0 +1,1 @@
+"""The team database: SQLite or PostgreSQL, through the same statements."""

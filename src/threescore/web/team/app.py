@@ -1,0 +1,16 @@
+"""The whole team server: the API and the pages."""
+
+from litestar import Litestar
+from litestar.types import ASGIApp
+
+from threescore.team.server.app import create_app
+from threescore.team.server.logs import log_requests
+from threescore.team.server.options import ServerOptions
+
+
+def team_app(options: ServerOptions) -> Litestar:
+    return create_app(options)
+
+
+def worker_app() -> ASGIApp:
+    return log_requests(team_app(ServerOptions.from_parent()))
