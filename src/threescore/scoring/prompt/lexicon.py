@@ -161,13 +161,14 @@ _lexicon = cache(Lexicon)
 
 
 def lexicon_for(present: set[str], *, ascii_only: bool) -> Lexicon:
-    """Guess the languages from their telltale words. With no clue, try them all."""
+    """Guess the languages from their telltale words. Without enough clues, try them all."""
     languages: list[str] = []
     if not ascii_only and (characters := [word for word in present if is_ideographic(word[0])]):
         languages += ["ja"] if any(map(is_hiragana, characters)) else UNSPACED_LANGUAGES
     clues = [len(word_set(language, "telltales") & present) for language in SPACED_LANGUAGES]
     most = max(clues)
-    if most:
+    # One short word is weak evidence, as neighbouring languages share so many.
+    if most > 1 or clues[0]:
         enough = min(most, max(2, most / 2))
         languages += [name for name, count in zip(SPACED_LANGUAGES, clues, strict=True) if count >= enough]
     return _lexicon(tuple(languages) or SPACED_LANGUAGES)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from threescore.scoring.prompt.result import Span
 from threescore.scoring.prompt.wordlists import code_lines, word_set
 
+# Of a run of empty lines, only the first matters.
+_LINE = r"[^\n]+|(?<=[^\n]\n)(?=\n)"
 _READ_AT_EACH_END = 16_000
 _ERROR_HINT = r"rror|xception|atal|anic|arning|E[A-Z]{2}|FA[IT]|SIG"
 _ERROR = (
@@ -46,9 +48,8 @@ def lay_out(text: str) -> Layout:
     fenced = in_output = False
     # Lines that look like prose but come straight after output. If more output follows, they were output too.
     doubtful: list[Span] = []
-    start = 0
-    for line in text.split("\n"):
-        end = start + len(line)
+    for found in re.finditer(_LINE, text):
+        line, (start, end) = found[0], found.span()
         error = _error_in(line, messages, several_lines) if line else None
         toggles = line.count("```") % 2 == 1
         if fenced or toggles or (several_lines and _is_output(line, in_output)):
@@ -70,7 +71,6 @@ def lay_out(text: str) -> Layout:
             layout.prose.append((start, end))
             in_output = False
         fenced ^= toggles
-        start = end + 1
     _settle(doubtful, layout.prose)
     layout.prose.sort()
     return _skim_the_middle(layout) if len(text) > 2 * _READ_AT_EACH_END else layout

@@ -154,8 +154,13 @@ def is_one_task(
         return len(tasks) < 2
     # Two sentences are mostly a task and its detail. Two orders in one breath, or in a list, are two tasks.
     first, second = tasks
-    between = words[first.end : second.start]
-    return "•" not in words[max(0, first.start - 2) : first.start] and ("." in between or ":" in between)
+    if _is_listed(words, first) or words[second.start - 1] in lexicon["and"].singles:
+        return False
+    return not {".", ":"}.isdisjoint(words[first.end : second.start])
+
+
+def _is_listed(words: Sequence[str], request: Request) -> bool:
+    return "•" in words[max(0, request.start - 2) : request.start]
 
 
 def _only_a_step(
@@ -181,7 +186,7 @@ def _separate_tasks(words: Sequence[str], lexicon: Lexicon, requests: list[Reque
     for request in requests:
         clause = range(request.end, request.clause_end)
         topics = {stem(words[at]) for at in clause if words[at] not in common and words[at][0] != "<"}
-        listed = "•" in words[max(0, request.start - 2) : request.start]
+        listed = _is_listed(words, request)
         is_step = lexicon["steps"].end(words, request.start) and not (listed and not tasks)
         refers_back = any(back.end(words, at) for at in clause) or any(len(t) > 1 for t in topics & seen)
         shares_its_object = (

@@ -133,11 +133,11 @@ class Tokens:
         elif core[0] in "L#" and core[1:].partition("-")[0].isdigit():
             self._add("line" if core[0] == "L" else "#", span)
             self._add("<n>", span)
-        elif core[0].isalpha() and "=" in core:
-            name, _, value = lowered.partition("=")
-            for word in (name, "=", "<n>" if value[:1].isdigit() else value):
-                if word:
-                    self._add(word, span)
+        elif core.count("=") == 1 and len(core) > 1:
+            name, _, value = core.partition("=")
+            for part, at in ((name, start), ("=", start + len(name)), (value, span[1] - len(value))):
+                if part:
+                    self._read_core(part, at, quoted=False)
         else:
             self._add_words(lowered, span)
 
