@@ -13,7 +13,7 @@ def main() -> None:
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         from threescore.agents.live.dispatch import handle
 
-        sys.exit(handle(arguments[1:]))
+        os._exit(handle(arguments[1:]))
 
     from threescore.cli.root import main as cli_main
 
