@@ -8,8 +8,9 @@ from threescore.scoring.prompt.context import Clue, context_clues
 from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, Lexicon, covered, lexicon_for
 from threescore.scoring.prompt.numbers import numeric_constraints
 from threescore.scoring.prompt.pasted import lay_out
-from threescore.scoring.prompt.requests import Request, find_requests, is_one_task
+from threescore.scoring.prompt.requests import Request, find_requests
 from threescore.scoring.prompt.result import Purpose, Span
+from threescore.scoring.prompt.single_task import is_one_task
 from threescore.scoring.prompt.spelling import is_hiragana, is_ideographic, plain, stem
 from threescore.scoring.prompt.tokens import Tokens
 

@@ -1,11 +1,11 @@
-"""The things that a prompt asks the agent to do, and whether they make one task."""
+"""The things that a prompt asks the agent to do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, SENTENCE_ENDS, Lexicon
 from threescore.scoring.prompt.result import Span
-from threescore.scoring.prompt.spelling import slips, stem
+from threescore.scoring.prompt.spelling import slips
 
 _LONGEST_CLAUSE = 30
 _LONGEST_SUBJECT = 6
@@ -35,21 +35,21 @@ def find_requests(words: Sequence[str], lexicon: Lexicon, phrases: dict[str, lis
         found = dict(_unlisted_verbs(words, lexicon))
     starts = sorted(found)
     return [
-        Request(start, found[start], min(following, _clause_end(words, found[start] - 1)))
+        Request(start, found[start], min(following, end_of_clause(words, found[start] - 1)))
         for start, following in zip(starts, [*starts[1:], len(words)], strict=False)
     ]
 
 
 def _add_phrased(found: dict[int, int], words: Sequence[str], phrased: Sequence[Span]) -> None:
     """Add the likes of "could you", once for each clause in which no verb was recognised."""
-    taken = {_clause_end(words, start) for start in found}
+    taken = {end_of_clause(words, start) for start in found}
     for start, end in phrased:
-        if (clause := _clause_end(words, start)) not in taken:
+        if (clause := end_of_clause(words, start)) not in taken:
             taken.add(clause)
             found[start] = end
 
 
-def _clause_end(words: Sequence[str], at: int) -> int:
+def end_of_clause(words: Sequence[str], at: int) -> int:
     limit = at + _LONGEST_CLAUSE
     while at < limit and at < len(words) and words[at] not in CLAUSE_ENDS:
         at += 1
@@ -64,7 +64,7 @@ def _commands(words: Sequence[str], lexicon: Lexicon, at: int, end: int, last_re
     has_object = words[end] in lexicon["objects"].singles
     if (start := lexicon.clause_start(words, at)) is not None:
         if start == at and words[at] in lexicon["open questions too"].singles:
-            return words[min(_clause_end(words, at), len(words) - 1)] != "?"
+            return words[min(end_of_clause(words, at), len(words) - 1)] != "?"
         if only_a_verb or has_object:
             return not lexicon["statements"].end(words, end)
         continues_a_list = start > 0 and words[start - 1] == "," and words[end] in CLAUSE_ENDS
@@ -84,7 +84,7 @@ def _starts_mid_clause(
         return recent and SENTENCE_ENDS.isdisjoint(words[last_request:at])
     if not lexicon["turns"].singles.isdisjoint(words[before:at]):
         return True
-    if words[at + 1] in CLAUSE_ENDS or (last_request >= 0 and _clause_end(words, last_request) > at):
+    if words[at + 1] in CLAUSE_ENDS or (last_request >= 0 and end_of_clause(words, last_request) > at):
         return False
     # People skip the comma: "in app.py add a check", "the button is broken fix it".
     ends_a_thought = (
@@ -125,74 +125,12 @@ def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
         while end := lead_ins.end(words, at):
             at = end
         word = words[at]
-        if (
-            not (2 < len(word) < 16 and word.isalpha())
-            or word in common
-            or word in lexicon["statements"].singles
-        ):
+        is_known = word in common or word in lexicon["statements"].singles
+        if is_known or not (2 < len(word) < 16 and word.isalpha()):
             continue
         has_object = words[at + 1] in articles and not word.endswith(not_verbs)
-        looks_like_one = len(word) > 6 and word.endswith(verb_endings) and words[at + 1] not in CLAUSE_ENDS
-        if (has_object or looks_like_one or not verbs.isdisjoint(slips(word))) and not _is_subject(
-            words, lexicon, at + 1
-        ):
+        ends_as_one = len(word) > 6 and word.endswith(verb_endings) and words[at + 1] not in CLAUSE_ENDS
+        may_be_a_verb = has_object or ends_as_one or not verbs.isdisjoint(slips(word))
+        if may_be_a_verb and not _is_subject(words, lexicon, at + 1):
             found.append((at, at + 1))
     return found
-
-
-def is_one_task(
-    words: Sequence[str], lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
-) -> bool:
-    if "several tasks" in phrases:
-        return False
-    tasks = _separate_tasks(words, lexicon, requests)
-    for start, end in phrases.get("another task", ()):
-        follows_something = (requests and requests[0].start < start) or start > _LONGEST_SUBJECT
-        if follows_something and not _only_a_step(words, lexicon, end, tasks, requests):
-            return False
-    if len(tasks) != 2:
-        return len(tasks) < 2
-    # Two sentences are mostly a task and its detail. Two orders in one breath, or in a list, are two tasks.
-    first, second = tasks
-    if _is_listed(words, first) or words[second.start - 1] in lexicon["and"].singles:
-        return False
-    return not {".", ":"}.isdisjoint(words[first.end : second.start])
-
-
-def _is_listed(words: Sequence[str], request: Request) -> bool:
-    return "•" in words[max(0, request.start - 2) : request.start]
-
-
-def _only_a_step(
-    words: Sequence[str], lexicon: Lexicon, at: int, tasks: list[Request], every: list[Request]
-) -> bool:
-    """Whether what follows an "also" only serves the task: "also add a test for it"."""
-    clause = words[at : _clause_end(words, at + 1)]
-    if not lexicon["back references"].singles.isdisjoint(clause) or not lexicon["duties"].singles.isdisjoint(
-        clause
-    ):
-        return True
-    asked = next((request for request in every[:_LONGEST_CLAUSE] if at <= request.start <= at + 4), None)
-    return asked is not None and lexicon["steps"].end(words, asked.start) > 0 and asked not in tasks
-
-
-def _separate_tasks(words: Sequence[str], lexicon: Lexicon, requests: list[Request]) -> list[Request]:
-    """The requests that are neither a step of the work ("run the tests") nor about an earlier one."""
-    if len(requests) < 2:
-        return requests
-    common, back = lexicon["common"].singles, lexicon["back references"]
-    tasks: list[Request] = []
-    seen: set[str] = set()
-    for request in requests:
-        clause = range(request.end, request.clause_end)
-        topics = {stem(words[at]) for at in clause if words[at] not in common and words[at][0] != "<"}
-        listed = _is_listed(words, request)
-        is_step = lexicon["steps"].end(words, request.start) and not (listed and not tasks)
-        refers_back = any(back.end(words, at) for at in clause) or any(len(t) > 1 for t in topics & seen)
-        shares_its_object = (
-            request.clause_end - request.end == 1 and words[request.end] in lexicon["and"].singles
-        )
-        if not is_step and not shares_its_object and not (tasks and refers_back and not listed):
-            tasks.append(request)
-        seen |= topics
-    return tasks
