@@ -4,26 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threescore.shell.lines import join_words, kind_of, simple_argv, unsliced
+from threescore.shell.lines import join_words, simple_argv, unsliced
 
 SHELLISH = st.text(" \t\n'\"\\$`|&;<>()*?~#=!{}ab2é", max_size=25)
 
 
-@pytest.mark.parametrize(
-    ("line", "kind"),
-    [
-        ("pytest -k 'a | b' 2>&1", "simple"),
-        ("CI=1 pytest tests/*.py > log", "simple"),
-        ("pytest 2>&1 | tail -5", "pipeline"),
-        ("cd api && pytest | tail", "chain"),
-        ("make\nmake test", "chain"),
-        ("npm start &", "other"),
-        ("for f in a b; do echo $f; done", "other"),
-        ("echo 'open", "other"),
-    ],
-)
-def test_kinds(line, kind):
-    assert kind_of(line) == kind
+def test_a_simple_command_is_split():
+    assert simple_argv("pytest -k 'a | b' 2>&1") == ["pytest", "-k", "a | b"]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +38,6 @@ def test_unsliced(line, source):
 @given(SHELLISH)
 def test_any_line_is_read_as_a_shell_would_or_refused(line):
     assert simple_argv(line) in (None, *([shlex.split(line)] if simple_argv(line) else []))
-    assert kind_of(line) in ("simple", "pipeline", "chain", "other")
     assert len(unsliced(line)) <= len(line)
 
 

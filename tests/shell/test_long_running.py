@@ -112,9 +112,10 @@ def test_a_slow_test_run_is_still_summarised(home, program):
     assert commands()[0].summarized
 
 
-def test_a_reader_that_leaves_stops_the_command(home):
-    with started(script(home / "nodemon", "exec yes")) as run:
-        read_until(run.stdout.fileno(), b"y\n")
+@pytest.mark.parametrize("program", ["nodemon", "pytest"])
+def test_a_reader_that_leaves_stops_the_command(home, program):
+    with started(script(home / program, "touch up; exec yes")) as run:
+        wait_for(Path("up").exists)
         run.stdout.close()
         assert run.wait(PATIENCE) == 141
 

@@ -149,6 +149,15 @@ def test_a_run_that_changed_files_or_crashed_is_not_replayed(project, body):
     assert project.runs == 2
 
 
+def test_the_tool_behind_a_wrapper_script_counts(threescore, home):
+    real = script(home / "opt/real", "echo one")
+    wrapper = script(home / "bin/eslint", f'exec {real} "$@"')
+    threescore("run", "--", wrapper)
+    assert "replayed" in threescore("run", "--", wrapper).out
+    script(real, "echo two")
+    assert threescore("run", "--", wrapper).out == "two\n"
+
+
 def test_input_on_stdin_forces_a_run(project):
     project.check(), project.check(stdin="code"), project.check()
     assert project.runs == 3

@@ -11,7 +11,7 @@ from threescore.shell.lines import join_words
 from threescore.shell.liveness import is_live
 from threescore.shell.outcome import Outcome
 from threescore.shell.output import Output
-from threescore.shell.places import writable_folder, write_all
+from threescore.shell.places import write_all
 from threescore.shell.process import Child, explain_failed_start, hand_over
 from threescore.shell.pump import leave_to_background, pump
 from threescore.shell.relay import STDERR, STDOUT, Relay
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from threescore.shell.rules import RunRules
 
 _CHECKER_FAMILIES = ("typescript", "eslint", "lint")
+_UNFELT_AFTER_SECONDS = 0.2
 
 
 def prepare(
@@ -58,9 +59,10 @@ class Job:
         self._output = Output(cwd, rules.for_lines_of(outcome.command))
         self._relay = Relay(self._output)
         self._child = Child()
-        self._hint = _hint(self._output.raw_id, program)
+        self._hint = f"{program} show {self._output.raw_id}"
         self._replay: Replay | None = None
         self._pacer: Pacer | None = None
+        self._workspace_before: str | None = None
         self._started = 0.0
         self._keeps_raw = False
         if is_live(argv):
@@ -75,7 +77,7 @@ class Job:
 
             self._replay = plan_replay(self._argv, self._cwd, outcome.recall(), is_opted_in, fresh)
         if outcome.needs_workspace:
-            outcome.record.workspace_before = self._workspace()
+            self._workspace_before = self._workspace()
 
     def run(self) -> int:
         record, relay = self._outcome.record, self._relay
@@ -150,8 +152,7 @@ class Job:
         passed_tokens = record.raw_tokens * relay.verbatim_bytes // max(1, output.size)
         record.returned_tokens = passed_tokens + estimate_tokens(relay.own_text)
         if outcome.needs_workspace:
-            record.workspace_after = self._workspace()
-            record.workspace_before = record.workspace_before or record.workspace_after
+            self._note_workspace_after()
         outcome.save()
         is_sound = not (record.replayed or self._child.is_told_to_stop or self._child.pipes)
         if self._replay and is_sound and (entry := self._replay.seal(outcome.entry(), output)):
@@ -165,17 +166,18 @@ class Job:
 
             tidy_when_due(self._rules.settings, self._output.size)
 
+    def _note_workspace_after(self) -> None:
+        """A second walk is skipped where it would be felt. At worst, a needless run then goes unreported."""
+        record, before = self._outcome.record, self._workspace_before
+        is_worth_it = before is None or (before and (record.seconds or 0) >= _UNFELT_AFTER_SECONDS)
+        record.workspace_after = self._workspace() if is_worth_it else before or ""
+        record.workspace_before = record.workspace_after if before is None else before
+
     def _workspace(self) -> str:
         from threescore.shell.cache.workspace import environment_state, workspace_state
 
         state = workspace_state(self._cwd)
         return state and f"{state}-{environment_state()[:8]}"
-
-
-def _hint(raw_id: str, program: str) -> str:
-    if os.environ.get("THREESCORE_RAW_HINT") == "path":
-        return os.path.join(writable_folder("raw"), raw_id)
-    return f"{program} show {raw_id}"
 
 
 def _replay_notice(age_seconds: float) -> bytes:

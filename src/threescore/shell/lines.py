@@ -10,7 +10,6 @@ MAX_CHARACTERS = 100_000
 _PLAIN = frozenset("_@%+=:,./-")
 _RESERVED = "if then else elif fi case esac for select while until do done in function time coproc".split()  # noqa: SIM905
 _SLICERS = ("head", "tail", "grep", "egrep", "rg", "sed", "awk", "cut", "wc", "sort", "uniq", "cat", "jq")
-_KINDS = {"command": "simple", "pipeline": "pipeline", "list": "chain"}
 
 
 def join_words(argv: list[str]) -> str:
@@ -43,16 +42,6 @@ def simple_argv(line: str) -> list[str] | None:
         else:
             return None
     return words if words and not quote and "=" not in words[0] and words[0] not in _RESERVED else None
-
-
-def kind_of(line: str) -> str:
-    """One of "simple", "pipeline", "chain" and "other" (loops, background jobs, bad syntax)."""
-    if simple_argv(line):
-        return "simple"
-    statements = _statements(line)
-    if len(statements) != 1:
-        return "chain" if statements else "other"
-    return _KINDS.get(_without_redirects(statements[0]).type, "other")
 
 
 def unsliced(line: str) -> str:

@@ -57,16 +57,26 @@ def _read(child: Child, relay: Relay, seconds: float) -> bool:
     poll = select.poll()
     for descriptor in (*child.pipes, child.wake_up):
         poll.register(descriptor, select.POLLIN)
+    for stream in child.pipes.values():
+        if stat.S_ISFIFO(os.fstat(stream).st_mode):
+            poll.register(stream, 0)  # Only to hear that its reader has gone.
     has_output = False
     for descriptor, _ in poll.poll(seconds * 1000):
-        chunk = os.read(descriptor, CHUNK_BYTES)
         if descriptor == child.wake_up:
-            continue
-        if chunk:
+            os.read(descriptor, 512)
+        elif descriptor not in child.pipes:
+            relay.closed.add(descriptor)
+        elif chunk := os.read(descriptor, CHUNK_BYTES):
             has_output = True
             relay.receive(child.pipes[descriptor], chunk)
-        # If our reader has gone, closing the pipe tells the command, as it would be told without us.
-        if not chunk or child.pipes[descriptor] in relay.closed:
-            os.close(descriptor)
-            del child.pipes[descriptor]
+        else:
+            _close(child, descriptor)
+    # Closing the pipe tells the command that nobody is reading, as it would be told without us.
+    for pipe in [pipe for pipe, stream in child.pipes.items() if stream in relay.closed]:
+        _close(child, pipe)
     return has_output
+
+
+def _close(child: Child, pipe: int) -> None:
+    os.close(pipe)
+    del child.pipes[pipe]

@@ -21,6 +21,8 @@ _SEARCH_VARIABLES = ("PYTHONPATH", "MYPYPATH", "NODE_PATH")
 _TOOL_VARIABLES = ("MYPY", "RUFF", "PYRIGHT", "PYLINT", "ESLINT", "PRETTIER", "YAMLLINT", "BLACK", "TS_")
 _GIT_SETTINGS = ("HEAD", "config", "info")
 _GIT_STATE = ("index", "refs", "packed-refs")
+_SHELLS = ("sh", "bash", "zsh", "dash")
+_LAUNCHERS = frozenset(("docker", "podman", "ssh", "uv", "uvx", "pipx", "npx", "poetry", "nix-shell"))
 _SHIM_FOLDERS = ("shims", ".volta")
 
 
@@ -58,7 +60,11 @@ def _named_paths(arguments: list[str]) -> list[str]:
     for name, value in os.environ.items():
         if name in _SEARCH_VARIABLES or (name.startswith(_TOOL_VARIABLES) and "CACHE" not in name):
             words += value.split(os.pathsep)
-    paths = [os.path.abspath(os.path.expanduser(fixed_part(word))) for word in words if word]
+    return with_packages([os.path.abspath(os.path.expanduser(fixed_part(word))) for word in words if word])
+
+
+def with_packages(paths: list[str]) -> list[str]:
+    """Naming a Python means its packages too."""
     pythons = [path for path in paths if os.path.basename(path).startswith("python") and os.path.isfile(path)]
     return paths + [path for python in pythons for path in _python_packages(python)]
 
@@ -85,7 +91,7 @@ def _outer_settings(starts: list[str]) -> list[str]:
     return found
 
 
-def _installation(program: str) -> list[str]:
+def _installation(program: str, is_wrapped: bool = False) -> list[str]:
     """The program, and the interpreter and packages that it is made of."""
     real = os.path.realpath(program)
     name = os.path.basename(program)
@@ -99,9 +105,20 @@ def _installation(program: str) -> list[str]:
     if interpreter := _interpreter(real):
         is_python = os.path.basename(interpreter).startswith("python")
         paths += _python_packages(interpreter) if is_python else [interpreter]
+        if os.path.basename(interpreter) in _SHELLS and not is_wrapped:
+            paths += [path for inner in _wrapped_programs(real) for path in _installation(inner, True)]
     if "pyright" in name and (python := find_program("python3") or find_program("python")):
         paths += _python_packages(python)
     return paths
+
+
+def _wrapped_programs(script: str) -> list[str]:
+    """What a shell script that stands in for a tool hands over to."""
+    words = [word.strip("'\"") for word in read_start(script, 20_000).split()[1:]]
+    if not _LAUNCHERS.isdisjoint(words):
+        raise Unprovable
+    handed = [word for at, word in enumerate(words) if words[at - 1] == "exec" or word[:1] == "/"]
+    return [program for word in handed if word and (program := find_program(word))]
 
 
 def _interpreter(script: str) -> str | None:

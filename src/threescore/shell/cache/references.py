@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from threescore.shell.cache.inputs import fixed_part, read_start
+from threescore.shell.cache.inputs import fixed_part, read_start, with_packages
 from threescore.shell.cache.snapshot import Unprovable
 from threescore.shell.places import is_within
 
@@ -28,7 +28,7 @@ def references_in(files: list[str], root: str, cwd: str) -> list[str]:
                     found.update(dict.fromkeys(_resolved(target, is_settings)))
         if len(found) > MAX_REFERENCES:
             raise Unprovable
-    return list(found)
+    return with_packages(list(found))
 
 
 def _targets(path: str, cwd: str, is_settings: bool) -> list[str]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MAX_AGE_SECONDS = 12 * 3_600
 # A proof that takes longer than this, and longer than the checker itself, is not tried again.
-CHEAP_SECONDS = 0.5
+CHEAP_SECONDS = 1.0
 _HIGHEST_VERDICT = 63  # Above this an exit code means a crash, a signal or a timeout.
 _DEEPEST_REFERENCE = 6
 
@@ -43,10 +43,10 @@ class Replay:
         self._seconds = 0.0
 
     def look_up(self, earlier: Entry | None) -> None:
-        started = time.monotonic()
+        started = time.process_time()
         self._references = earlier.references if earlier else []
         snapshot = self._snapshot()
-        self._seconds = time.monotonic() - started
+        self._seconds = time.process_time() - started
         if earlier and self._is_unchanged(snapshot, earlier.proof, earlier.recent):
             self.output = _stored_output(earlier)
         if self.output is None:

@@ -24,7 +24,7 @@ _INSTALLED = ("node_modules", "site-packages", "dist-packages")
 
 
 class Unprovable(Exception):
-    """The inputs are too many, or some are not plain files."""
+    """The inputs are too many, or cannot all be known."""
 
 
 class Snapshot:
@@ -34,51 +34,52 @@ class Snapshot:
         self.own_files: list[str] = []  # Those that no package manager put there.
         self._recent: dict[str, int] = {}
         self._trusted_before = time.time_ns() - _COARSEST_TICK_NS
-        self._digest = blake2b(digest_size=16)
         self._skipped = TOOL_CACHES | HISTORY | {spool_name()}
         self._ours = os.path.realpath(data_folder())
         self._visited: set[tuple[int, int]] = set()
+        self._unwalked: list[tuple[str, bool]] = []
         self._count = 0
-        folders: list[tuple[str, bool]] = []
+        digest = blake2b(digest_size=16)
         for path in paths:
-            self._note(path, any(name in path for name in _INSTALLED), folders)
-            while folders:
-                self._walk(*folders.pop(), folders)
-        self.digest = self._digest.hexdigest()
+            digest.update(os.fsencode(self._state("", path, None, any(name in path for name in _INSTALLED))))
+            while self._unwalked:
+                digest.update(os.fsencode(self._walk(*self._unwalked.pop())))
+        self.digest = digest.hexdigest()
 
     def recent_contents(self) -> list[list[str]]:
         if sum(self._recent.values()) > MAX_RECENT_BYTES:
             raise Unprovable
         return [[path, content_digest(path)] for path in self._recent]
 
-    def _walk(self, folder: str, is_installed: bool, folders: list[tuple[str, bool]]) -> None:
-        names = sorted(os.listdir(folder))
-        self._count += len(names)
-        if self._count > MAX_FILES:
-            raise Unprovable
-        for name in names:
-            if name not in self._skipped and not name.endswith(".tsbuildinfo"):
-                self._note(f"{folder}/{name}", is_installed or name in _INSTALLED, folders)
-
-    def _note(self, path: str, is_installed: bool, folders: list[tuple[str, bool]]) -> None:
+    def _walk(self, folder: str, is_installed: bool) -> str:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            found = os.stat(path)
+            names = sorted(set(os.listdir(descriptor)) - self._skipped)
+            self._count += len(names)
+            if self._count > MAX_FILES:
+                raise Unprovable
+            prefix = f"{folder}/"
+            kept = [name for name in names if not name.endswith(".tsbuildinfo")]
+            return prefix + "".join([self._state(prefix, name, descriptor, is_installed) for name in kept])
+        finally:
+            os.close(descriptor)
+
+    def _state(self, prefix: str, name: str, folder: int | None, is_installed: bool) -> str:
+        try:
+            found = os.stat(name, dir_fd=folder)
         except (FileNotFoundError, NotADirectoryError):
-            self._digest.update(os.fsencode(path) + (b" dangling\0" if os.path.islink(path) else b"\0"))
-            return
-        state = f"{path} {found.st_mode} {found.st_ino}"
-        if stat.S_ISDIR(found.st_mode):
-            identity = (found.st_dev, found.st_ino)
-            if identity not in self._visited and path != self._ours:
-                self._visited.add(identity)
-                folders.append((path, is_installed))
-        elif stat.S_ISREG(found.st_mode):
-            state += f" {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
+            return f"{name} missing\0"
+        if stat.S_ISREG(found.st_mode):
             if found.st_ctime_ns >= self._trusted_before:
-                self._recent[path] = found.st_size
+                self._recent[prefix + name] = found.st_size
             if not is_installed:
-                self.own_files.append(path)
-        self._digest.update(os.fsencode(state + "\0"))
+                self.own_files.append(prefix + name)
+            return f"{name} {found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}\0"
+        identity = (found.st_dev, found.st_ino)
+        if stat.S_ISDIR(found.st_mode) and identity not in self._visited and prefix + name != self._ours:
+            self._visited.add(identity)
+            self._unwalked.append((prefix + name, is_installed or name in _INSTALLED))
+        return f"{name} {found.st_mode} {found.st_ino}\0"
 
 
 def content_digest(path: str) -> str:
