@@ -91,4 +91,6 @@ class Memory:
         if last is None or not (ask.topics or ask.locators):
             return None
         same = ask.topics == last.topics and ask.locators.keys() == last.locators.keys()
-        return ask.whole if same and ask.verb == last.verb else None
+        # In a longer ask, one small word more ("only") is a deliberate edit.
+        edited = ask.words > last.words >= rules.BARE_UNDER_WORDS
+        return ask.whole if same and ask.verb == last.verb and not edited else None
