@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 AGENTS = {
     "claude-code": ("Claude Code", ("logs", "hooks", "headless")),
     "codex": ("Codex", ("logs", "hooks", "headless")),
-    "gemini-cli": ("Gemini CLI", ("hooks", "headless")),
-    "opencode": ("OpenCode", ("hooks", "headless")),
-    "copilot-cli": ("Copilot CLI", ("hooks", "headless")),
-    "cursor": ("Cursor", ()),
-    "aider": ("Aider", ()),
+    "gemini-cli": ("Gemini CLI", ("logs", "hooks", "headless")),
+    "opencode": ("OpenCode", ("logs", "hooks", "headless")),
+    "copilot-cli": ("Copilot CLI", ("logs", "hooks", "headless")),
+    "cursor": ("Cursor", ("logs",)),
+    "aider": ("Aider", ("logs",)),
     "mini-swe-agent": ("mini-swe-agent", ("headless",)),
 }
 

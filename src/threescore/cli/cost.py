@@ -77,6 +77,8 @@ def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) 
             terminal.print(f"\nRework loops took {spent}.")
         if not total.tokens.complete:
             terminal.print("Some logs do not count every call, so their tokens are a floor.", style="dim")
+        if total.tokens.estimated:
+            terminal.print("Aider rounds its counts, so its figures are estimates.", style="dim")
         if unpriced:
             terminal.print(f"No list price is known for {one_line(', '.join(unpriced), 300)}.", style="dim")
 

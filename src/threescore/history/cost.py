@@ -27,7 +27,7 @@ _DOLLARS = (
 )
 _SUMS = (
     "sum(input), sum(cache_read), sum(cache_write), sum(output), count(*) = count(input + output),"
-    f" total({_DOLLARS}), count(*) = count({_DOLLARS})"
+    f" total(estimated), total({_DOLLARS}), count(*) = count({_DOLLARS})"
 )
 _WITH_PRICES = "LEFT JOIN prices USING (model, day, context_over)"
 _DOLLAR_DECIMALS = 6
@@ -37,6 +37,7 @@ class Tokens(msgspec.Struct, rename="camel", frozen=True):
     """`input` is uncached and `output` includes reasoning. None is unknown.
 
     `complete` is false when a log left some calls uncounted, which makes the counts a floor.
+    `estimated` is true when some counts were rounded by the agent.
     """
 
     input: int | None = None
@@ -44,6 +45,7 @@ class Tokens(msgspec.Struct, rename="camel", frozen=True):
     cache_write: int | None = None
     output: int | None = None
     complete: bool = True
+    estimated: bool = False
 
     @property
     def total(self) -> int | None:
@@ -64,8 +66,9 @@ class Cost(msgspec.Struct, rename="camel", frozen=True):
 
     @property
     def price(self) -> str:
-        is_floor = self.cost_usd is None and self.known_cost_usd > 0
-        return f"≥ {dollars(self.known_cost_usd)}" if is_floor else dollars(self.cost_usd)
+        if self.cost_usd is None:
+            return f"≥ {dollars(self.known_cost_usd)}" if self.known_cost_usd else dollars(None)
+        return f"≈ {dollars(self.cost_usd)}" if self.tokens.estimated else dollars(self.cost_usd)
 
 
 class CostGroup(Cost, rename="camel", frozen=True):
@@ -130,10 +133,8 @@ def _cost_where(store: Store, tables: str, condition: str, values: list[object])
 
 
 def _cost(sums: Sequence[Any]) -> Cost:
-    *counts, all_counted, known, all_priced = sums
-    if all_counted:
-        counts = [count or 0 for count in counts]
+    *counts, all_counted, estimated, known, all_priced = sums
     known = round(known, _DOLLAR_DECIMALS)
     uncached, cache_read, cache_write, output = counts
-    tokens = Tokens(uncached, cache_read, cache_write, output, complete=bool(all_counted))
+    tokens = Tokens(uncached, cache_read, cache_write, output, bool(all_counted), bool(estimated))
     return Cost(tokens, known if all_priced else None, known)

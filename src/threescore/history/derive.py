@@ -120,7 +120,9 @@ def _usage_rows(key: Row, where: _Where, events: Iterable[Event]) -> Iterator[Ro
     groups: dict[tuple[str, str | None, int, bool, bool], list[Response]] = {}
     for event in events:
         if type(event) is Response:
-            context = (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
+            context = (
+                0 if event.summed else (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
+            )
             alike = (
                 day_of(event.at),
                 event.model,
@@ -142,6 +144,7 @@ def _usage_rows(key: Row, where: _Where, events: Iterable[Event]) -> Iterator[Ro
             *((None, None, None) if no_input else inputs),
             sum(response.cache_write_hour for response in group),
             None if no_output else sum(response.output or 0 for response in group),
+            any(response.estimated for response in group),
         )
 
 

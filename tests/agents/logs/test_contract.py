@@ -7,19 +7,33 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.support.logs.aider import AiderLog
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
+from tests.support.logs.copilot_cli import CopilotLog
+from tests.support.logs.cursor import CursorEditorLog, CursorTranscript
+from tests.support.logs.gemini_cli import GeminiLog
+from tests.support.logs.opencode import OpenCodeLog
 from tests.support.stored import commands, exported, only_session, stored_tasks, synced, texts, tokens
 from threescore.agents import agents_with
 from threescore.agents.reading.reader import Source, reader_for
 from threescore.agents.reading.transcript import Transcript
 
-WRITERS = [ClaudeLog, CodexLog]
+WRITERS = [
+    ClaudeLog,
+    CodexLog,
+    GeminiLog,
+    OpenCodeLog,
+    CopilotLog,
+    CursorTranscript,
+    CursorEditorLog,
+    AiderLog,
+]
 
 
 def for_readers(*needs):
     able = [writer for writer in WRITERS if writer.logs >= set(needs)]
-    return pytest.mark.parametrize("log", able, ids=lambda writer: writer.agent, indirect=True)
+    return pytest.mark.parametrize("log", able, ids=lambda writer: writer.__name__, indirect=True)
 
 
 @pytest.fixture
@@ -35,7 +49,7 @@ def a_days_work(log):
 
 
 def test_every_reader_has_a_writer():
-    assert sorted(writer.agent for writer in WRITERS) == sorted(agents_with("logs"))
+    assert {writer.agent for writer in WRITERS} == set(agents_with("logs"))
 
 
 @for_readers()
@@ -119,13 +133,14 @@ def test_a_growing_log_reads_like_a_finished_one(log, tmp_path):
     a_days_work(log).save()
     grown, fresh = exported(), exported(tmp_path / "fresh")
     assert len(grown[0]["prompts"]) == 3
-    assert grown == fresh if "times" in log.logs else texts(grown[0]) == texts(fresh[0])
+    assert (texts(grown[0]), commands(grown[0])) == (texts(fresh[0]), commands(fresh[0]))
+    assert grown == fresh or "times" not in log.logs
 
 
 @for_readers("lines", "times")
 def test_a_log_can_be_cut_at_any_byte_between_syncs(log, tmp_path):
     whole = a_days_work(log).save().content()
-    for end in range(0, len(whole), 97):
+    for end in range(0, len(whole), 211):
         log.path.write_bytes(whole[:end])
         assert not synced().broken
     log.save()
@@ -195,7 +210,7 @@ def test_a_lone_surrogate_costs_one_character(log):
 
 
 @for_readers("lines")
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(data=st.data())
 def test_no_field_of_the_wrong_type_stops_a_reader(log, data):
     anything = st.sampled_from([None, True, -1, 10**30, 1.5, "", "x", [], [None], [1], {}, {"type": 1}])

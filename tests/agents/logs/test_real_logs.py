@@ -7,9 +7,20 @@ from collections import Counter
 import pytest
 
 from tests.support.stored import exported, synced, texts, tokens
+from threescore.history.store import open_store
+from threescore.history.sync import sync
 
-RECORDED = ["claude-code", "codex"]
+RECORDED = ["claude-code", "codex", "gemini-cli", "opencode", "copilot-cli"]
+MARK_SCRIPTS = ("claude-code", "codex", "opencode")
+# These log no branch, and a command only as a hook left it.
+LOG_LESS = ("gemini-cli", "opencode")
 TOKEN_KINDS = ("input_uncached", "cache_read", "cache_write", "output")
+
+
+def as_logged(agent, command):
+    line = command.get("rewritten_to", command["command"]) if agent in LOG_LESS else command["command"]
+    lost_its_code = agent == "gemini-cli" and "output_replaced_with" in command
+    return line, None if lost_its_code else command["exit_code"]
 
 
 @pytest.mark.parametrize("agent", RECORDED)
@@ -25,27 +36,35 @@ def test_recorded_sessions_match_the_script_that_made_them(agent, shared, home):
     for want in expected:
         got = sessions[want["id"]]
         assert texts(got) == want["prompts"]
-        assert got["scripted"] != want.get("interactive", False)
+        assert got["scripted"] == (agent in MARK_SCRIPTS and not want.get("interactive"))
         assert [path.rpartition("/")[2] for path in got["editedFiles"]] == want["edited_files"]
         for prompt, branch in zip(got["prompts"], want["branch_at_prompt"], strict=True):
-            assert prompt["branch"] == branch
+            assert prompt["branch"] == branch or (agent in LOG_LESS and prompt["branch"] is None)
         for subagent, key in ((False, "commands"), (True, "subagent_commands")):
             ran = [
                 (one["command"], one["exitCode"]) for one in got["commands"] if one["subagent"] == subagent
             ]
-            assert ran == [(one["command"], one["exit_code"]) for one in want.get(key, [])]
+            assert ran == [as_logged(agent, one) for one in want.get(key, [])]
         spent = Counter(want.get("tokens_with_logged_compaction", want["tokens"]))
         spent.update(want.get("subagent_tokens", {}))
         assert tokens(got) == tuple(spent[kind] for kind in TOKEN_KINDS)
 
 
 @pytest.mark.parametrize(
-    ("variable", "folder", "totals"),
+    ("agent", "folder", "totals"),
     [
-        ("CLAUDE_CONFIG_DIR", "claude", (64_597, 114_714_747, 6_370_432, 274_920)),
-        ("CODEX_HOME", "codex", (163_821, 370_944, 0, 15_014)),
+        ("claude-code", "claude", (64_597, 114_714_747, 6_370_432, 274_920)),
+        ("codex", "codex", (163_821, 370_944, 0, 15_014)),
+        ("gemini-cli", "gemini", (170_112, 83_407, 0, 258_629 - 170_112 - 83_407)),
+        ("opencode", "opencode", (31_901, 214_656, 0, 2_354)),
+        ("copilot-cli", "copilot", (35_071, 151_738, 0, 2_848)),
+        ("cursor", "cursor", None),
+        ("aider", "aider", None),
     ],
 )
-def test_public_totals_equal_ccusages(variable, folder, totals, shared, monkeypatch):
-    monkeypatch.setenv(variable, str(shared / "data/logs-public" / folder))
-    assert tokens(*exported()) == totals
+def test_public_logs_are_read_with_ccusages_totals(agent, folder, totals, shared):
+    with open_store() as store:
+        assert sync(store, folders={agent: [shared / "data/logs-public" / folder]}).skipped() is None
+    sessions = exported()
+    assert any(map(texts, sessions))
+    assert totals in (None, tokens(*sessions))

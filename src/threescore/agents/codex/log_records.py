@@ -81,13 +81,3 @@ def text_of(content: object) -> str:
     if isinstance(content, dict):
         return text_of(content.get("text") or content.get("content"))
     return content if isinstance(content, str) else ""
-
-
-def object_in(value: object) -> dict[str, object]:
-    """A JSON object that may be stored inside a string."""
-    if isinstance(value, str) and value.startswith("{"):
-        try:
-            value = msgspec.json.decode(value)
-        except (msgspec.DecodeError, RecursionError):
-            return {}
-    return value if isinstance(value, dict) else {}

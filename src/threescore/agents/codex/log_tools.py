@@ -5,12 +5,13 @@ import shlex
 from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from threescore.agents.codex.log_records import Execution, Payload, object_in, text_of
+from threescore.agents.codex.log_records import Execution, Payload, text_of
+from threescore.agents.reading.documents import object_in
+from threescore.agents.reading.tools import patched_files
 from threescore.agents.reading.transcript import Transcript
 
 _SHELL_TOOLS = frozenset({"shell", "shell_command", "exec_command", "container.exec"})
 _SHELL_FLAGS = ("-lc", "-c", "-Command")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
 _REFUSALS = ("exec command rejected", "patch rejected", "Command blocked by", "exec_command failed: Rejected")
@@ -31,9 +32,7 @@ class Tools:
         given = object_in(payload.arguments) or object_in(payload.action)
         command = given.get("cmd") or given.get("command")
         if payload.name == "apply_patch" or (isinstance(command, list) and command[:1] == ["apply_patch"]):
-            self._edit(
-                call_id, _PATCHED_FILE.findall(text_of(payload.input or given.get("input") or command))
-            )
+            self._edit(call_id, patched_files(text_of(payload.input or given.get("input") or command)))
         elif command and (payload.name in _SHELL_TOOLS or payload.type == "local_shell_call"):
             self._command(call_id, command, text_of(given.get("workdir")))
         elif payload.name == "write_stdin":
@@ -89,7 +88,7 @@ class Tools:
         edits = []
         for number, path in enumerate(paths):
             id, original = self._ids(f"{call_id}:{number}")
-            self._log.file_use(id, "edit", path.strip(), copy_of=original)
+            self._log.file_use(id, "edit", path, copy_of=original)
             edits.append(id)
         self._remember(call_id, edits)
 

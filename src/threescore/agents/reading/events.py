@@ -38,12 +38,22 @@ class Prompt(Event):
     scripted: bool = False
     undated: bool = False
 
+    def updated_by(self, later: Self) -> Self:
+        repo = self.repo or later.repo
+        # Of two records of one prompt, the one with a real time is the better.
+        kept = (
+            (later if self.undated else self) if self.undated != later.undated else super().updated_by(later)
+        )
+        kept.repo = repo
+        return kept
+
 
 class Response(Event):
     """One call of the model. `input` is uncached, `output` includes reasoning, and None is unknown.
 
     `cache_write_hour` is the part of `cache_write` that is kept for an hour, at a higher price.
-    `acted` is false while the response has said and done nothing.
+    `acted` is false while the response has said and done nothing. `estimated` counts were rounded by the
+    agent, and `summed` ones cover many calls.
     """
 
     model: str | None = None
@@ -53,12 +63,14 @@ class Response(Event):
     output: int | None = None
     cache_write_hour: int = 0
     acted: bool = True
+    estimated: bool = False
+    summed: bool = False
 
     def updated_by(self, later: Self) -> Self:
         # A response is logged again as it streams, and its counts only grow.
         kept = later if later._size() > self._size() else self
-        kept.at, kept.ended = min(self.at, later.at), max(self.ended, later.ended, later.at)
-        kept.acted = self.acted or later.acted
+        kept.at, kept.ended = min(self.at, later.at), max(self.ended, later.ended)
+        kept.acted, kept.model = self.acted or later.acted, self.model or later.model
         return kept
 
     def _size(self) -> int:

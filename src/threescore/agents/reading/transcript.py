@@ -92,14 +92,13 @@ class Transcript:
 
     def tick(self, when: str | float | None) -> None:
         """Move the clock to an ISO time or Unix milliseconds. It never goes back: file order is the order."""
-        if isinstance(when, str):
-            try:
-                moment = datetime.fromisoformat(when)
-            except ValueError:
-                return
-            when = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
-        if when is not None and self.here.now < when < _YEAR_2100_MS and when > _YEAR_2000_MS:
-            self.here.now = int(when + 0.5)
+        at = milliseconds(when)
+        if at > self.here.now:
+            self.here.now = at
+
+    def date_by(self, when: str | float | None) -> None:
+        """The best evidence of when things happened, for a log that does not say."""
+        self.fallback_time = milliseconds(when) or self.fallback_time
 
     def move_to(self, folder: str | None, remote: str | None = None) -> None:
         self._remote = remote or self._remote
@@ -119,14 +118,13 @@ class Transcript:
         *,
         handoff: bool = False,
         scripted: bool = False,
-        undated: bool = False,
         copy_of: str | None = None,
     ) -> None:
         """Something that the person asked. What a subagent is told is not that, and is dropped."""
         here, text = self.here, text.strip()
         if text and not here.subagent:
             text = mask_secrets(text[:MAX_PROMPT_CHARACTERS])
-            undated = undated or not here.now
+            undated = not here.now
             self._add(
                 Prompt(
                     id,
@@ -154,6 +152,9 @@ class Transcript:
         output: int | None = None,
         cache_write_hour: int = 0,
         acted: bool = True,
+        estimated: bool = False,
+        summed: bool = False,
+        at: int = 0,
         copy_of: str | None = None,
     ) -> None:
         counts = (input, cache_read, cache_write, output, cache_write_hour)
@@ -161,7 +162,12 @@ class Transcript:
             if count and not 0 < count < MAX_TOKENS:
                 self.broken += 1
                 return
-        self._add(Response(id, self._now(), 0, self.here.subagent, copy_of, model, *counts, acted))
+        at, subagent = at or self.here.now, self.here.subagent
+        self._add(
+            Response(
+                id, at or self.fallback_time, at, subagent, copy_of, model, *counts, acted, estimated, summed
+            )
+        )
 
     def command(
         self,
@@ -246,3 +252,14 @@ class Transcript:
 def text_key(text: str) -> str:
     """A short stand-in for text, for ids and reader state."""
     return f"{len(text)}-{crc32(text.encode()):08x}"
+
+
+def milliseconds(when: object) -> int:
+    """From an ISO time, taken as UTC if it has no zone, or from Unix milliseconds. 0 if it is neither."""
+    if isinstance(when, str):
+        try:
+            moment = datetime.fromisoformat(when)
+        except ValueError:
+            return 0
+        when = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
+    return int(when + 0.5) if isinstance(when, (int, float)) and _YEAR_2000_MS < when < _YEAR_2100_MS else 0

@@ -135,7 +135,8 @@ CREATE TABLE usage (
     cache_read INTEGER,
     cache_write INTEGER,
     cache_write_hour INTEGER NOT NULL,
-    output INTEGER
+    output INTEGER,
+    estimated INTEGER NOT NULL
 );
 CREATE INDEX usage_by_task ON usage (session, task);
 

@@ -1,0 +1,63 @@
+"""The fields of a Copilot CLI event that we read. Any of them can be absent or null."""
+
+import msgspec
+
+
+class _Fields(msgspec.Struct, rename="camel", gc=False):
+    pass
+
+
+class Usage(_Fields):
+    """`input_tokens` includes the cache."""
+
+    model: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cache_read_tokens: int | None = None
+    cache_write_tokens: int | None = None
+
+
+class ModelMetrics(_Fields):
+    usage: Usage | None = None
+
+
+class Context(_Fields):
+    cwd: str | None = None
+    branch: str | None = None
+
+
+class ShellExecution(_Fields):
+    exit_code: int | None = None
+
+
+class Result(_Fields):
+    content: str | None = None
+
+
+class Data(Context):
+    session_id: str | None = None
+    context: Context | None = None
+    selected_model: str | None = None
+    new_model: str | None = None
+    model: str | None = None
+    content: object = None
+    source: object = None
+    output_tokens: int | None = None
+    usage: Usage | None = None
+    model_metrics: dict[str, ModelMetrics] | None = None
+    tool_call_id: str | None = None
+    parent_tool_call_id: str | None = None
+    tool_name: str | None = None
+    arguments: object = None
+    success: bool | None = None
+    result: Result | str | None = None
+    error: object = None
+    shell_execution: ShellExecution | None = None
+
+
+class Record(_Fields):
+    type: str | None = None
+    id: str | None = None
+    timestamp: str | float | None = None
+    agent_id: str | None = None
+    data: Data | None = None

@@ -1,0 +1,112 @@
+"""Copilot CLI counts the same tokens in up to four places. For each run of a session, the best one counts."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import astuple
+
+from threescore.agents.copilot_cli.log_records import Usage
+from threescore.agents.reading.databases import read_only, tables_in
+from threescore.agents.reading.transcript import Transcript, milliseconds
+
+DATABASE = "session-store.db"
+_TABLE = "assistant_usage_events"
+_COUNTS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+
+
+@dataclass(frozen=True)
+class Counted:
+    id: str
+    at: int
+    usage: Usage
+
+
+@dataclass
+class _Run:
+    """From a start or a resume to the next. Its sources are listed best first."""
+
+    began: int
+    records: list[Counted] = field(default_factory=list)
+    database_rows: list[Counted] = field(default_factory=list)
+    shutdown_totals: list[Counted] = field(default_factory=list)
+    message_outputs: list[Counted] = field(default_factory=list)
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._runs = [_Run(0)]
+        self._totals: dict[str, Usage] = {}
+
+    def resumed(self, at: int) -> None:
+        self._runs.append(_Run(at))
+
+    def add_record(self, counted: Counted) -> None:
+        self._runs[-1].records.append(counted)
+
+    def add_message(self, counted: Counted) -> None:
+        self._runs[-1].message_outputs.append(counted)
+
+    def add_shutdown_total(self, id: str, at: int, model: str, total: Usage) -> None:
+        """Totals run on across resumes, or else start again."""
+        now, before = (
+            [count or 0 for count in astuple(one)[1:]] for one in (total, self._totals.get(model, Usage()))
+        )
+        added = [new - old for new, old in zip(now, before, strict=True)]
+        self._totals[model] = total
+        self._runs[-1].shutdown_totals.append(
+            Counted(f"{id}:{model}", at, Usage(model, *(now if min(added) < 0 else added)))
+        )
+
+    def report(self, log: Transcript, database_rows: list[Counted]) -> None:
+        for row in database_rows:
+            next(run for run in reversed(self._runs) if run.began <= row.at).database_rows.append(row)
+        for run in self._runs:
+            sources = [run.records, run.database_rows, run.shutdown_totals, run.message_outputs]
+            best, *others = [source for source in sources if source] or [[]]
+            for counted in best:
+                _respond(log, counted, summed=best is run.shutdown_totals)
+            for counted in (one for source in others for one in source):
+                log.withdraw(counted.id)
+
+
+def _respond(log: Transcript, counted: Counted, *, summed: bool) -> None:
+    usage = counted.usage
+    if usage.input_tokens is None:
+        log.response(counted.id, usage.model, output=usage.output_tokens, acted=False, at=counted.at)
+        return
+    read, written = usage.cache_read_tokens or 0, usage.cache_write_tokens or 0
+    log.response(
+        counted.id,
+        usage.model,
+        input=max(0, usage.input_tokens - read - written),
+        cache_read=read,
+        cache_write=written,
+        output=usage.output_tokens,
+        acted=False,
+        at=counted.at,
+        summed=summed,
+    )
+
+
+def rows_by_session(database: Path) -> dict[str, int]:
+    if not database.is_file():
+        return {}
+    with read_only(database) as db:
+        query = f"SELECT session_id, count(*) FROM {_TABLE} GROUP BY session_id"
+        return dict(db.execute(query).fetchall()) if _TABLE in tables_in(db) else {}
+
+
+def rows_of(database: Path, session: str, fallback_time: int) -> list[Counted]:
+    if not database.is_file():
+        return []
+    with read_only(database) as db:
+        query = f"SELECT rowid AS number, * FROM {_TABLE} WHERE session_id = ?"
+        rows = [dict(row) for row in db.execute(query, (session,))] if _TABLE in tables_in(db) else []
+    return [
+        Counted(
+            f"{session}:row:{row['number']}",
+            milliseconds(row.get("created_at")) or fallback_time,
+            Usage(row.get("model"), *(row.get(name) for name in _COUNTS)),
+        )
+        for row in rows
+    ]

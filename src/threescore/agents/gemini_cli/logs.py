@@ -1,0 +1,134 @@
+"""Reads Gemini CLI's chats. Any message can be rewritten later, so a changed file is read from its start."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+
+from threescore.agents.gemini_cli.log_records import Record, ToolCall, parts_of, text_of
+from threescore.agents.reading.documents import decode_document, first_text, object_in, read_whole
+from threescore.agents.reading.injected import strip_tags
+from threescore.agents.reading.json_lines import JsonLines
+from threescore.agents.reading.reader import OnError, Source, find_files, folders_from
+from threescore.agents.reading.tools import ToolNames
+from threescore.agents.reading.transcript import Transcript
+
+_TOOLS = ToolNames(shell=("run_shell_command",), edit=("replace", "write_file", "edit"), read=("read_file",))
+_NOTICES = ("info", "warning", "error")
+_INJECTED = ("<session_context>", "<state_snapshot>", "System: Please continue.")
+_ASIDE = re.compile(r"[/?][\w:-]*(?:\s|$)|You are an AI agent that brings the power of Gemini")
+_AFTER_SUMMARY = "Got it. Thanks for the additional context!"
+_REFERENCED_FILES = "--- Content from referenced files ---"
+_TRAILERS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ", "Error: ")
+_NEVER_RAN = ("Tool execution denied", "Tool execution for", "Command rejected", "[Operation Cancelled]")
+_LINES = JsonLines(Record)
+
+
+def folders() -> list[Path]:
+    return [home / ".gemini" for home in folders_from("GEMINI_CLI_HOME", "~")]
+
+
+def find(folder: Path, on_error: OnError) -> Iterable[Source]:
+    for chats in sorted((folder if folder.name == "tmp" else folder / "tmp").glob("*/chats")):
+        yield from find_files(chats, (".json", ".jsonl"), on_error)
+
+
+def read(source: Source, log: Transcript) -> None:
+    log.start_over()
+    header, latest = Record(), dict[str, Record]()
+    for record in _records(source.path, log):
+        if record.session_id and not header.session_id:
+            header = record
+        for message in [record] if record.type else (record.update or record).messages or ():
+            latest[message.id or f"unnamed-{len(latest)}"] = message
+    path = Path(source.path)
+    chat, is_nested = header.session_id or path.stem, path.parent.name != "chats"
+    log.enter(path.parent.name if is_nested else chat, subagent=is_nested or header.kind == "subagent")
+    log.move_to(_project_root(path) or next(iter(header.directories or ()), None))
+    for (id, message), following in zip_longest(latest.items(), list(latest.values())[1:]):
+        _message(f"{chat}:{id}", message, following, log)
+
+
+def _records(path: str, log: Transcript) -> Iterator[Record]:
+    if path.endswith(".jsonl"):
+        yield from _LINES.open(path, log)
+    elif chat := decode_document(read_whole(path, log), Record, log):
+        yield chat
+
+
+def _project_root(chat: Path) -> str | None:
+    for folder in chat.parents[1:3]:
+        with (
+            suppress(OSError),
+            open(os.path.join(folder, ".project_root"), encoding="utf-8-sig", errors="replace") as file,
+        ):
+            return file.readline(4096).strip()
+    return None
+
+
+def _message(id: str, message: Record, following: Record | None, log: Transcript) -> None:
+    log.tick(message.timestamp)
+    if message.type == "gemini":
+        _response(id, message, log)
+    elif message.type == "user" and following and text_of(following.content) == _AFTER_SUMMARY:
+        log.withdraw(id)  # A compaction's summary, which an earlier read may have taken for a prompt.
+    elif message.type == "user":
+        _prompt(id, message, log)
+    elif message.type not in _NOTICES:
+        log.note_unknown(message.type)
+    elif text_of(message.content).startswith("Request cancelled"):
+        log.mark("interrupt", id)
+
+
+def _prompt(id: str, message: Record, log: Transcript) -> None:
+    text = text_of(message.display_content or message.content).partition(_REFERENCED_FILES)[0]
+    text = strip_tags(text, ("hook_context",)).strip()
+    is_result = any(part.function_response for part in parts_of(message.content))
+    if _ASIDE.match(text):
+        log.mark("aside", id)
+    elif not is_result and not text.startswith(_INJECTED) and text != "Please continue.":
+        log.prompt(id, text)
+
+
+def _response(id: str, message: Record, log: Transcript) -> None:
+    if tokens := message.tokens:
+        cached = tokens.cached or 0
+        uncached = max(0, (tokens.input or 0) - cached) + (tokens.tool or 0)
+        output = (tokens.output or 0) + (tokens.thoughts or 0)
+        log.response(id, message.model, input=uncached, cache_read=cached, cache_write=0, output=output)
+    elif text_of(message.content) != _AFTER_SUMMARY:
+        log.response(id, message.model)
+    for number, call in enumerate(message.tool_calls or ()):
+        for event in _TOOLS.report(log, f"{id}:{call.id or number}", call.name, call.args):
+            _result(event, call, log)
+
+
+def _result(id: str, call: ToolCall, log: Transcript) -> None:
+    if call.status not in ("success", "error", "cancelled"):
+        return
+    log.tick(call.timestamp)
+    responses = (object_in((part.function_response or {}).get("response")) for part in parts_of(call.result))
+    text = "".join(first_text(response, "output", "error") for response in responses) or text_of(call.result)
+    if call.status == "cancelled" or (call.status == "error" and text.startswith(_NEVER_RAN)):
+        log.withdraw(id)
+    elif call.name in _TOOLS.shell:
+        output, exit_code = _shell_result(text)
+        log.finish(id, exit_code=exit_code, output=output)
+    else:
+        log.finish(id, failed=call.status == "error", output=text)
+
+
+def _shell_result(text: str) -> tuple[str, int | None]:
+    """The output and the exit code. A hook's replacement has no trailer, and leaves the code unknown."""
+    body = text.rpartition("</untrusted_context>")[0] or text
+    lines, trailer = body.removeprefix("<untrusted_context>").strip().split("\n"), dict[str, str]()
+    while len(lines) > 1 and lines[-1].startswith(_TRAILERS) and lines[-1].partition(": ")[0] not in trailer:
+        name, _, value = lines.pop().partition(": ")
+        trailer[name] = value
+    before, marker, output = "\n".join(lines).partition("Output: ")
+    if not marker or (before and not before.startswith("Command: ")):
+        return text, None
+    code = trailer.get("Exit Code", "0" if trailer.get("Signal", "(none)") == "(none)" else "")
+    return "" if output == "(empty)" else output, int(code) if re.fullmatch(r"-?\d{1,10}", code) else None

@@ -1,0 +1,171 @@
+"""Reads OpenCode's sessions."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from threescore.agents.opencode import log_storage
+from threescore.agents.opencode.log_records import Cache, Message, Metadata, Part, Stored, Times, Tokens
+from threescore.agents.reading.documents import first_text, object_in
+from threescore.agents.reading.reader import OnError, Source, folders_from
+from threescore.agents.reading.tools import ToolNames
+from threescore.agents.reading.transcript import Transcript, text_key
+
+_TOOLS = ToolNames(
+    shell=("bash", "shell"), edit=("edit", "write", "multiedit", "patch", "apply_patch"), read=("read",)
+)
+_NOT_PROMPTS = (
+    "synthetic",
+    "system",
+    "skill",
+    "shell",
+    "compaction",
+    "idle",
+    "agent-switched",
+    "model-switched",
+)
+_REFUSALS = ("The user rejected permission", "The user has specified a rule")
+_FEEDBACK = "with the following feedback:"
+_QUOTED_BY_RUN = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
+# `opencode run` forbids questions, since nobody is there to answer.
+_UNATTENDED = re.compile(r"""question["'],[^}]{0,60}deny""")
+
+
+def folders() -> list[Path]:
+    data = folders_from("XDG_DATA_HOME", "~/.local/share")[0] / "opencode"
+    moved = os.environ.get("OPENCODE_DB")
+    return [data / moved, data] if moved and (data / moved).parent != data else [data]
+
+
+def find(folder: Path, on_error: OnError) -> Iterable[Source]:
+    """An upgrade copies the old data and leaves it in place, so the newest copy of a session is taken."""
+    newest: dict[str, Source] = {}
+    for database in [folder] if folder.is_file() else _databases(folder):
+        try:
+            for id, source in log_storage.sessions_in_database(database):
+                newest.setdefault(id, source)
+        except OSError as error:
+            on_error(error)
+    for id, source in log_storage.sessions_in_files(folder / "storage", on_error):
+        newest.setdefault(id, source)
+    return newest.values()
+
+
+def _databases(folder: Path) -> list[Path]:
+    named = [folder / (os.environ.get("OPENCODE_DB") or "opencode.db"), folder / "opencode.db"]
+    candidates = dict.fromkeys([*named, *sorted(folder.glob("opencode-*.db"))])
+    return [path for path in candidates if path.parent == folder and path.is_file()]
+
+
+def read(source: Source, log: Transcript) -> None:
+    log.start_over()
+    stored = log_storage.load(source, log)
+    is_subagent = stored.root != stored.session.id
+    log.enter(stored.root, subagent=is_subagent)
+    log.move_to(stored.session.directory)
+    scripted = bool(_UNATTENDED.search(str(stored.session.permission)))
+    # Forks and upgrades give messages new ids, but keep their times and words, so ours are made of those.
+    turn = scope = stored.session.id if is_subagent else ""
+    seen: set[str] = set()
+    for message in stored.messages:
+        created = (message.time or Times()).created
+        log.tick(created)
+        text = _typed_text(message) if message.role == "user" else ""
+        id = (
+            f"{scope}:{created:.0f}:{text_key(text)}"
+            if text and created
+            else f"{turn or stored.root}:{created}"
+        )
+        while id in seen:
+            id += "+"
+        seen.add(id)
+        if text:
+            turn = id
+            log.prompt(id, text, scripted=scripted)
+        elif message.role == "assistant":
+            _response(id, message, stored, log)
+        elif message.role not in ("user", *_NOT_PROMPTS):
+            log.note_unknown(message.role)
+
+
+def _typed_text(message: Message) -> str:
+    typed = (
+        part.text
+        for part in message.content or ()
+        if part.type == "text" and not (part.synthetic or part.ignored)
+    )
+    text = message.text or "\n".join(filter(None, typed))
+    quoted = _QUOTED_BY_RUN.fullmatch(text.strip())
+    return quoted[1].replace('\\"', '"') if quoted and " " in text else text
+
+
+def _response(id: str, message: Message, stored: Stored, log: Transcript) -> None:
+    parts = message.content or []
+    acted = any(part.type == "tool" or (part.type == "text" and part.text) for part in parts)
+    model = message.model_id or first_text(object_in(message.model), "id", "modelID") or None
+    if tokens := message.tokens:
+        cache = tokens.cache or Cache()
+        output = (tokens.output or 0) + (tokens.reasoning or 0) * _is_reasoning_apart(tokens, cache, stored)
+        counts = (tokens.input or 0, cache.read or 0, cache.write or 0)
+        log.response(
+            id,
+            model,
+            input=counts[0],
+            cache_read=counts[1],
+            cache_write=counts[2],
+            output=output,
+            acted=acted or not message.error,
+        )
+    else:
+        log.response(id, model, acted=acted)
+    for number, part in enumerate(parts):
+        if part.type == "tool":
+            _tool(f"{id}:{part.call_id or part.id or number}", part, log)
+    if completed := (message.time or Times()).completed:
+        log.tick(completed)
+        if acted:
+            log.mark("activity", f"{id}:completed")
+    if "abort" in first_text(object_in(message.error), "name", "type").lower():
+        log.mark("interrupt", f"{id}:aborted")
+
+
+def _is_reasoning_apart(tokens: Tokens, cache: Cache, stored: Stored) -> bool:
+    """Older versions count reasoning inside `output`, newer ones beside it."""
+    if tokens.total:
+        return tokens.total > sum(
+            count or 0 for count in (tokens.input, tokens.output, cache.read, cache.write)
+        )
+    return stored.is_second_database or (tokens.reasoning or 0) > (tokens.output or 0)
+
+
+def _tool(id: str, part: Part, log: Transcript) -> None:
+    state = part.state
+    if state is None or state.status == "pending":
+        return
+    times = state.time or part.time or Times()
+    log.tick(times.start or times.created)
+    events = _TOOLS.report(log, id, part.tool or part.name, state.input, part.call_id or part.id)
+    if state.status not in ("completed", "error"):
+        return
+    log.tick(times.end or times.completed)
+    error = state.error if isinstance(state.error, str) else first_text(object_in(state.error), "message")
+    exit_code = (state.metadata or state.structured or Metadata()).exit
+    for event in events:
+        if error.startswith(_REFUSALS):
+            log.withdraw(event)
+        else:
+            log.finish(
+                event,
+                exit_code=exit_code,
+                failed=state.status == "error",
+                output=_output(state.output or state.content),
+            )
+    if error.startswith(_REFUSALS):
+        log.prompt(f"{id}:correction", error.partition(_FEEDBACK)[2])
+
+
+def _output(output: object) -> str:
+    if isinstance(output, list):
+        return "\n".join(first_text(object_in(part), "text") for part in output)
+    return output if isinstance(output, str) else ""
