@@ -10,6 +10,7 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text, write_atomically
+from threescore.base.text import one_line
 from threescore.catalog.problems import Problem, refusal, suggest
 from threescore.catalog.records import FORMAT_VERSION, Record
 
@@ -99,7 +100,7 @@ def salvage(values: dict[str, Any], kind: type[R], file: str, problems: list[Pro
     """Convert field by field, since msgspec alone would stop at the first fault."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
     for name in sorted(values.keys() - fields.keys()):
-        shown = name.encode(errors="replace").decode()[:100]
+        shown = one_line(name, 100)
         problems.append(Problem(file, shown, "There is no such field.", suggest(shown, fields, "fields")))
     kept = {}
     for name, field in fields.items():

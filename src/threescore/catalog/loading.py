@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from threescore.base.errors import ThreescoreError
+from threescore.base.text import well_formed
 from threescore.catalog.files import NAME_RULE, is_name, read_record
 from threescore.catalog.problems import Problem, refusal, suggest
 from threescore.catalog.publishing import REVISIONS_FILE
@@ -148,7 +149,9 @@ def _folders(catalog: Catalog, folder: str) -> list[str]:
             names.append(entry.name)
         elif entry.name.endswith(".json"):
             fix = "Move it to results/NAME/SUITE/TASK/, or out of the catalogue."
-            catalog.problems.append(Problem(f"{folder}/{entry.name}", "", "Nothing reads this file.", fix))
+            catalog.problems.append(
+                Problem(well_formed(f"{folder}/{entry.name}"), "", "Nothing reads this file.", fix)
+            )
     return [name for name in names if _is_well_named(catalog, folder, name)]
 
 
@@ -159,14 +162,16 @@ def _json_stems(catalog: Catalog, folder: str) -> list[str]:
             stems.append(entry.name.removesuffix(".json"))
         elif ".json" in entry.name.lower():
             message, fix = "This file is not read.", "End its name in .json, or remove it."
-            catalog.problems.append(Problem(f"{folder}/{entry.name}", "", message, fix, "warning"))
+            catalog.problems.append(
+                Problem(well_formed(f"{folder}/{entry.name}"), "", message, fix, "warning")
+            )
     return [stem for stem in stems if _is_well_named(catalog, folder, stem, ".json")]
 
 
 def _is_well_named(catalog: Catalog, folder: str, name: str, suffix: str = "") -> bool:
     if not is_name(name):
         catalog.problems.append(
-            Problem(f"{folder}/{name}{suffix}", "", "This name is not allowed.", NAME_RULE)
+            Problem(well_formed(f"{folder}/{name}{suffix}"), "", "This name is not allowed.", NAME_RULE)
         )
     return is_name(name)
 

@@ -64,6 +64,11 @@ def published_suite(root: Path, name: str) -> Suite:
     )
 
 
+def has_unpublished_edits(root: Path, name: str) -> bool:
+    folder = root / "suites" / name
+    return folder.is_dir() and content_hash(folder) not in {each.revision for each in _revisions(root, name)}
+
+
 def write_suite(
     folder: Path, tasks: list[Task], *, title: str, description: str = "", kind: str = ""
 ) -> None:

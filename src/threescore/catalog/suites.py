@@ -11,7 +11,7 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.files import read_text
-from threescore.base.text import one_line
+from threescore.base.text import one_line, well_formed
 from threescore.catalog.files import MAX_FILE_BYTES, NAME_RULE, is_name, salvage
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Suite, Task
@@ -52,7 +52,9 @@ def examine_suite(folder: Path, name: str, shown_as: str, problems: list[Problem
     name = name or str(heading.get("name") or folder.resolve().name)
     if not is_name(name):
         problems.append(Problem(file, "name", f"{name!r} cannot name a suite.", NAME_RULE))
-    tasks = [_read_task(path, f"{shown_as}/{path.name}", problems) for path in task_folders(folder)]
+    tasks = [
+        _read_task(path, well_formed(f"{shown_as}/{path.name}"), problems) for path in task_folders(folder)
+    ]
     if not tasks:
         fix = "Give each task a sub-folder with a task.toml."
         problems.append(Problem(shown_as, "", "This suite has no tasks.", fix))

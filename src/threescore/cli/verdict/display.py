@@ -107,8 +107,8 @@ def print_board(board: Board) -> None:
             _add(rows, rank, score, _described(card))
         console().print(rows)
         say(
-            f"\nUnder a score is its {CONFIDENCE_PERCENT}% interval. Under a rank are those that it could hold, "
-            "where agents cannot be told apart. `verdict show AGENT` has the breakdown.",
+            f"\nUnder a score is its {CONFIDENCE_PERCENT}% interval. Under a rank is the range that it "
+            "could take, where agents cannot be told apart. `verdict show AGENT` has the breakdown.",
             "dim",
         )
     else:

@@ -10,8 +10,9 @@ from threescore.base.text import counted
 from threescore.catalog import documents
 from threescore.catalog.checking import check_catalog, errors_in
 from threescore.catalog.editing import settle_all
+from threescore.catalog.files import is_name
 from threescore.catalog.loading import load_catalog
-from threescore.catalog.publishing import publish_suite
+from threescore.catalog.publishing import has_unpublished_edits, publish_suite
 from threescore.catalog.scorecards import all_scorecards
 from threescore.cli.output import json_option, print_json
 from threescore.cli.verdict import display
@@ -126,8 +127,9 @@ def schema(kind: str) -> None:
 def _suite_folder(root: Path, suite: str, scratch: Path) -> Path:
     from threescore.bench.suites import BUNDLED, lay_out
 
-    if Path(suite).name == suite and (root / "suites" / suite).is_dir():
+    is_bare_name = is_name(suite)
+    if Path(suite).is_dir() and not (is_bare_name and has_unpublished_edits(root, suite)):
+        return Path(suite)
+    if is_bare_name and (root / "suites" / suite).is_dir():
         return root / "suites" / suite
-    if suite in BUNDLED and not Path(suite).is_dir():
-        return lay_out(suite, scratch / suite)
-    return Path(suite)
+    return lay_out(suite, scratch / suite) if suite in BUNDLED else Path(suite)

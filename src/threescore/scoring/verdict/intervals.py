@@ -11,7 +11,7 @@ from typing import NamedTuple
 from threescore.scoring.verdict.formula import Verdict
 from threescore.scoring.verdict.rules import SAFETY_AFTER_CRITICAL
 
-RESAMPLES = 1000
+RESAMPLES = 2000
 SEED = 60
 CONFIDENCE_PERCENT = 95
 # Resampling a handful of tasks gives an interval that is far too sure of itself.

@@ -1,7 +1,7 @@
 """Compares agents' versions, which come as `2.1.0`, `v2.1 (beta)`, `codex-cli 0.41.0` or `nightly`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 
 def is_later(version: str, other: str) -> bool:
@@ -11,20 +11,22 @@ def is_later(version: str, other: str) -> bool:
     return _numbers(version) > _numbers(other)
 
 
-def major_release_since(tested: str, current: str, marked: Iterable[str]) -> str:
+def major_release_since(tested: str, current: str, marked: Sequence[str]) -> str:
     """The major version that has shipped since `tested`, by its number or as `marked`; else empty."""
     if _numbers(current)[:1] > _numbers(tested)[:1]:
         return current
     for version in marked:
-        comparable = _numbers(version) and _numbers(tested)
-        if is_later(version, tested) if comparable else version == current != tested:
+        if _numbers(version) and _numbers(tested) and is_later(version, tested):
             return version
+    # Names have no order, so only the last one marked, and today's, are known to be recent enough.
+    if marked and not (_numbers(marked[-1]) and _numbers(tested)) and tested not in (marked[-1], current):
+        return marked[-1]
     return ""
 
 
 def _numbers(version: str) -> tuple[int, ...]:
-    """The first dotted number, or else the first number, without trailing zeros: 2.0 is 2.0.0."""
-    runs = re.findall(r"[0-9]+(?:\.[0-9]+)*", version)
+    """The first dotted number, or else the first number outside a hash. 2.0 is the same as 2.0.0."""
+    runs = re.findall(r"(?<![a-uw-z0-9])[0-9]+(?:\.[0-9]+)*+(?![a-f][0-9a-f]{3})", version.lower())
     if not runs:
         return ()
     numbers = [int(part) for part in next((run for run in runs if "." in run), runs[0]).split(".")]

@@ -9,12 +9,13 @@ from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict.rules import Status
 
 _COLOURS: dict[Status, str] = {"verified": "#4a42d6", "needs-retest": "#b3261e", "provisional": "#835200"}
-_LETTER_WIDTH = 6.3
+_LETTER_WIDTH = 5.8
 _PADDING = 8
 _NAME_WIDTH = 40
 
 _BADGE = """\
-<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="22" role="img" aria-label="{title}">
+<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="22" viewBox="0 0 {width} 22"
+ role="img" aria-label="{title}">
 <title>{title}</title>
 <clipPath id="corners"><rect width="{width}" height="22" rx="5"/></clipPath>
 <g clip-path="url(#corners)">

@@ -20,14 +20,14 @@ class Tick(NamedTuple):
 
 
 class Point(NamedTuple):
-    """A point is `best_value` when no other agent scores at least as well for less, or better for as much."""
+    """`unbeaten`: no other scores as well for less. A critical violation puts an agent out of that race."""
 
     place: Place
     cost: float
     x: float
     y: float
     whisker: tuple[float, float] | None
-    best_value: bool
+    unbeaten: bool
 
 
 class Chart(NamedTuple):
@@ -69,13 +69,17 @@ def cost_chart(places: Sequence[Place]) -> Chart | None:
     def y(score: float) -> float:
         return 100 * (100 - score) / (100 - floor)
 
-    offers = {(cost, place.card.contender.total) for place, cost in priced}
+    offers = {(cost, place.card.contender.total) for place, cost in priced if not place.card.verdict.critical}
     points = []
     for place, cost in priced:
         total, interval = place.card.contender.total, place.card.interval
         is_beaten = any(price <= cost and score >= total for price, score in offers - {(cost, total)})
         whisker = (y(interval.high), y(interval.low)) if interval else None
-        points.append(Point(place, cost, scale.x(cost), y(total), whisker, not is_beaten))
+        points.append(
+            Point(
+                place, cost, scale.x(cost), y(total), whisker, not (is_beaten or place.card.verdict.critical)
+            )
+        )
     score_ticks = [Tick(y(score), str(score)) for score in range(floor, 101, _SCORE_STEP)]
     return Chart(points, scale.ticks(), score_ticks)
 

@@ -12,6 +12,7 @@ from threescore.catalog.loading import Catalog
 from threescore.catalog.runs import tags_of
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict import intervals, rules, tags
+from threescore.scoring.verdict.versions import is_later
 from threescore.web.rendering import Frame, Link, render, stylesheet
 from threescore.web.site.badges import badge_svg
 from threescore.web.site.chart import cost_chart
@@ -27,7 +28,14 @@ _SECTIONS = {
     "Policy": "policy.html",
 }
 # What the templates may call on, so that their words and constants are those of the code.
-_HELPERS = {"words": explaining, "rules": rules, "intervals": intervals, "tags": tags, "tags_of": tags_of}
+_HELPERS = {
+    "words": explaining,
+    "rules": rules,
+    "intervals": intervals,
+    "tags": tags,
+    "tags_of": tags_of,
+    "is_later": is_later,
+}
 
 
 class Site:
