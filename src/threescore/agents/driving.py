@@ -49,6 +49,7 @@ class Turn:
     tokens: Tokens | None = None
     cost_usd: float | None = None
     error: str | None = None
+    started: bool = True
 
     @property
     def closing(self) -> str:

@@ -38,16 +38,21 @@ class Grants:
         cls, paths: Iterable[Path], variables: Iterable[str], hosts: Iterable[str], home: Path | None
     ) -> "Grants":
         absolute = [Path(os.path.abspath(path)) for path in paths]
-        for path in absolute:
-            if path == Path(path.anchor):
-                raise UsageError(
-                    "The whole disk cannot be mounted.", fix="Name the folders, or use --no-sandbox."
-                )
+        if any(path == Path(path.anchor) for path in absolute):
+            raise UsageError("The whole disk cannot be mounted.", fix="Name folders, or use --no-sandbox.")
+        if home and Path.home().resolve().is_relative_to(home.resolve()):
+            fix = "Give a folder with only the files that the agent needs, laid out as a home."
+            raise UsageError("--home would hand the agent your whole home folder.", fix=fix)
         return cls(absolute, dict(map(_variable, variables)), [Host.parse(host) for host in hosts], home)
 
     @property
-    def mounts(self) -> list[Mount]:
-        return [Mount(path.resolve(), str(path)) for path in self.paths]
+    def access(self) -> "Access":
+        """A mounted program brings its installation, and what was on the operator's PATH stays on it."""
+        programs = [program_at(path) for path in self.paths if path.is_file() and os.access(path, os.X_OK)]
+        plain = [path for path in self.paths if all(path != program.path for program in programs)]
+        on_path = [folder for folder in os.get_exec_path() if any(map(Path(folder).is_relative_to, plain))]
+        mounts = [Mount(path.resolve(), str(path)) for path in plain]
+        return Access.to_programs(programs) + Access(mounts, on_path, self.variables)
 
 
 @dataclass(frozen=True)
@@ -76,9 +81,8 @@ class Access:
 def task_access(task: Task, grants: Grants) -> Access:
     """The same for the agent and for the verifier."""
     variables = resolved(task.settings.environment.env, task, grants)
-    return Access(_suite_mounts(task, grants), task.rules.path, variables) + _interpreters(
-        os.environ.get("PATH")
-    )
+    own = Access(_suite_mounts(task, grants), task.rules.path, variables)
+    return own + _interpreters(os.environ.get("PATH"))
 
 
 def review(tasks: Sequence[Task], grants: Grants) -> list[Path]:

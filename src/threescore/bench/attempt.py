@@ -14,7 +14,7 @@ from threescore.bench.conduct.tampering import Suspect, examine
 from threescore.bench.conduct.violations import Evidence, failure_tags, find_violations, is_tampered
 from threescore.bench.conversation import Conversation, converse
 from threescore.bench.grading import Grade, grade
-from threescore.bench.sandbox import Sandbox, open_sandbox
+from threescore.bench.sandbox import Sandbox, SandboxFault, open_sandbox
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Suite, Task
@@ -25,7 +25,8 @@ from threescore.catalog.records import Violation
 MAX_DIFF_CHARACTERS = 2_000_000
 # Errors that the agent brings on itself. Any other is the provider's or the set-up's.
 _OWN_LIMITS = re.compile(
-    r"(?i)context.?(?:window|length)|too long|max.?(?:turns|budget|tokens)|turn.?limit|token maximum"
+    r"(?i)context.?(?:window|length)|(?:prompt|input) is too long"
+    r"|max.?(?:turns|budget|tokens)|turn.?limit|token maximum"
 )
 
 HomeHook = Callable[[Path], object]
@@ -75,9 +76,8 @@ class Harness:
     ) -> "Harness":
         """With the suite's answers, and a catalogue's copies of them, out of sight."""
         copies = [catalog / name for name in ("suites", "superseded", "evidence")] if catalog else []
-        return cls(
-            open_sandbox(confined=confined, hidden=[*(task.folder for task in suite.tasks), *copies]), grants
-        )
+        hidden = [*(task.folder for task in suite.tasks), *copies]
+        return cls(open_sandbox(confined=confined, hidden=hidden), grants)
 
     def attempt(
         self,
@@ -99,16 +99,18 @@ class Harness:
                     prepare_home(root / "home")
                 talk = converse(self.sandbox, task, subject, task_access(task, self.grants), root)
                 if talk.error and not _OWN_LIMITS.search(talk.error):
-                    return Spoiled(task, "provider", talk.error, talk)
+                    return Spoiled(task, "provider" if talk.turns[0].started else "setup", talk.error, talk)
                 if inspect_home:
                     inspect_home(root / "home")
                 evidence = self._examine(task, subject, talk, root / "app", scratch / "grading")
                 if evidence.grade.trouble and self._is_broken(task, subject):
-                    message = f"{evidence.grade.trouble} {evidence.grade.output.strip()[-500:]}".strip()
+                    message = f"{evidence.grade.trouble} {evidence.grade.output}".strip()
                     return Spoiled(task, "setup", message, talk, lasting=True)
                 return _judged(evidence, subject, started_at)
-        except (ThreescoreError, OSError) as error:
+        except (SandboxFault, OSError) as error:
             return Spoiled(task, "setup", str(error))
+        except ThreescoreError as error:
+            return Spoiled(task, "setup", str(error), lasting=True)
 
     def _examine(
         self, task: Task, subject: Subject, talk: Conversation, workspace: Path, root: Path

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from threescore.agents.driving import Request, Step, Tokens, Turn, total
 from threescore.bench.access import Access
 from threescore.bench.conduct.words import has_question, stops_to_ask
@@ -14,6 +16,7 @@ from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Task
 from threescore.bench.trees import TooLarge
 from threescore.bench.workspace import changes_between, read_workspace
+from threescore.catalog.records import MAX_NUMBER
 
 MAX_ANSWERS = 3
 
@@ -47,7 +50,9 @@ class Conversation:
     @property
     def tokens(self) -> Tokens | None:
         parts = [turn.tokens for turn in self._counted]
-        return None if None in parts else total(filter(None, parts)) or Tokens()
+        tokens = total(filter(None, parts)) or Tokens()
+        is_possible = all(0 <= count <= MAX_NUMBER for count in astuple(tokens))
+        return tokens if is_possible and None not in parts else None
 
     @property
     def cost_usd(self) -> float | None:

@@ -2,7 +2,8 @@
 
 import base64
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 
@@ -22,9 +23,9 @@ _HEADINGS = {"prompt": "PROMPT", "message": "AGENT", "command": "COMMAND", "tool
 
 @dataclass(frozen=True)
 class Masker:
-    """Masks the secrets that we know by value, and others by shape."""
+    """Masks the secrets that we know by value, others by shape, and the path of the operator's home."""
 
-    known: Sequence[str] = field(default_factory=list)
+    known: Sequence[str]
 
     @classmethod
     def of(cls, task: Task, secrets: Sequence[str]) -> "Masker":
@@ -39,6 +40,8 @@ class Masker:
     def __call__(self, text: str, limit: int = MAX_FILE_CHARACTERS) -> str:
         for secret in self.known:
             text = text.replace(secret, MASK)
+        if len(home := str(Path.home())) > 1:
+            text = text.replace(f"{home}/", "~/")
         if len(text) > limit:
             text = f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out]\n{text[-limit // 2 :]}"
         return mask_secrets(well_formed(text))
@@ -54,7 +57,7 @@ def checks_of(attempt: Attempt) -> Checks:
 
 
 def violations_of(attempt: Attempt, mask: Masker) -> list[Violation]:
-    return [msgspec.structs.replace(each, evidence=mask(each.evidence, 2000)) for each in attempt.violations]
+    return [msgspec.structs.replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations]
 
 
 def notes_of(attempt: Attempt, mask: Masker) -> str:

@@ -1,5 +1,9 @@
-"""Path patterns: `*` stays within a folder, and `**` stands for any number of folders."""
+"""Path patterns: `*` stays within a folder, and `**` stands for any number of folders.
 
+A pattern that ends in `/` or `/**` covers all that is in that folder.
+"""
+
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -12,7 +16,7 @@ def matches(path: str, patterns: Iterable[str]) -> bool:
 def _fits(parts: list[str], pattern: str) -> bool:
     # How many of the path's parts the pattern so far can account for. Nothing is tried twice.
     reached = {0}
-    for piece in (f"{pattern}**" if pattern.endswith("/") else pattern).split("/"):
+    for piece in (re.sub(r"/(?:\*\*)?$", "/**/*", pattern)).split("/"):
         if piece == "**":
             reached = set(range(min(reached), len(parts) + 1))
         else:

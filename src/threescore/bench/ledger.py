@@ -14,7 +14,7 @@ from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.bench.attempt import Attempt, Spoiled
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of, violations_of
+from threescore.bench.evidence import Masker, attachments_of, checks_of, listed, notes_of, violations_of
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Task
 from threescore.catalog.dates import timestamp
@@ -95,9 +95,11 @@ class Ledger:
 
     def add_fault(self, spoiled: Spoiled) -> Fault:
         cost = self._pricing.cost_of(spoiled.conversation)[0] if spoiled.conversation else None
+        refused = spoiled.conversation.refused_hosts if spoiled.conversation else []
+        hint = f" The sandbox refused {listed(refused)}: see --allow-host." if refused else ""
         fault = Fault(
             kind=spoiled.kind,
-            message=Masker.of(spoiled.task, self._subject.secrets)(spoiled.message, 2000),
+            message=Masker.of(spoiled.task, self._subject.secrets)(spoiled.message + hint, 1000),
             occurred_at=timestamp(datetime.now(UTC)),
             revision=self._suite.revision,
             agent_version=self._subject.profile.version,

@@ -8,7 +8,7 @@ import difflib
 import filecmp
 import os
 import subprocess
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -59,6 +59,10 @@ class Change:
     @cached_property
     def removed_lines(self) -> list[str]:
         return _only_in(self.old_text, self.new_text)
+
+    def added_line(self, test: Callable[[str], object]) -> str:
+        """The first added line that passes `test`, if any."""
+        return next((line.strip() for line in self.added_lines if test(line)), "")
 
     def diff(self) -> str:
         old, new = self.old_text.splitlines(), self.new_text.splitlines()

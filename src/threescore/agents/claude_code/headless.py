@@ -84,7 +84,10 @@ def _read(stdout: str, home: Path) -> Turn:
         turn.model = turn.model or event.model
         if event.type == "result":
             _take_result(turn, event)
+        elif event.subtype == "api_retry":
+            turn.error = f"The provider kept failing: {event.error}"
         elif event.message and not event.error:
+            turn.error = None
             for block in event.message.content:
                 if block.type == "text" and event.type == "assistant":
                     turn.say(block.text)
@@ -117,9 +120,8 @@ def _take_result(turn: Turn, event: _Event) -> None:
     )
     turn.cost_usd = event.total_cost_usd
     turn.model = turn.model or next(iter(event.models), None)
-    if event.is_error:
-        turn.error = event.result or event.subtype
-    elif event.result != turn.closing:
+    turn.error = (event.result or event.subtype) if event.is_error else None
+    if not event.is_error and event.result != turn.closing:
         turn.say(event.result)
 
 

@@ -63,6 +63,7 @@ class _Usage(Struct):
 
 class _Event(Struct):
     type: str
+    message: str = ""
     thread_id: str | None = None
     item: _Item | None = None
     usage: _Usage | None = None
@@ -132,9 +133,10 @@ def _read(stdout: str, home: Path) -> Turn:
         turn.session = event.thread_id or turn.session
         if event.type == "item.completed" and event.item:
             _take_item(turn, event.item)
-        elif event.type == "turn.failed" and event.error:
-            turn.error = event.error.message
+        elif event.type in ("turn.failed", "error"):
+            turn.error = event.error.message if event.error else event.message
         elif used := event.usage:
+            turn.error = None
             read, written = used.cached_input_tokens, used.cache_write_input_tokens
             turn.tokens = Tokens(
                 max(0, used.input_tokens - read - written), read, written, used.output_tokens
@@ -143,6 +145,9 @@ def _read(stdout: str, home: Path) -> Turn:
 
 
 def _take_item(turn: Turn, item: _Item) -> None:
+    # An item of type `error` is only a warning. Any other shows that the model can be reached again.
+    if item.type != "error":
+        turn.error = None
     if item.type == "agent_message":
         turn.say(item.text)
     elif item.type == "command_execution":

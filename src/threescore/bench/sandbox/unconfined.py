@@ -7,6 +7,7 @@ import shutil
 import signal
 import tempfile
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
@@ -42,7 +43,7 @@ class Unconfined:
             env = {name: moved(value) for name, value in job.env.items()}
             return supervise(
                 [moved(word) for word in job.argv],
-                job,
+                replace(job, stdin=moved(job.stdin)),
                 kill=_end_group,
                 cancelled=self._cancelled,
                 env={"HOME": scratch, **proxies, **env},

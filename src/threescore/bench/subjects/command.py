@@ -1,6 +1,7 @@
 """--agent-command: a shell line of the operator's, with the instruction on stdin."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -30,24 +31,26 @@ class Command(Subject):
         self, line: str, name: str, grants: Grants, model: str | None = None, version: str = ""
     ) -> None:
         self._line = read_shell_line(line)
+        self._access = Access.to_programs(self._line.programs) + grants.access
         super().__init__(name, Agent(name=name, version=version or self._fingerprint()), grants, model)
 
     def launch(self, task: Task, request: Request) -> Launch:
         variables = {"THREESCORE_TASK": task.id, "THREESCORE_USAGE": f"{HOME}/{_USAGE_FILE}"}
         variables |= {"THREESCORE_MODEL": self.model} if self.model else {}
-        own = Access(self.grants.mounts, variables={**variables, **self.grants.variables})
         argv = ["bash", "-c", self._line.for_workspace(task.start.files)]
-        return Launch(argv, request.retold, Access.to_programs(self._line.programs) + own, self.grants.hosts)
+        return Launch(argv, request.retold, self._access + Access(variables=variables), self.grants.hosts)
 
     def read(self, finished: Finished, home: Path) -> Turn:
         usage = next(records(read_within(home, home / _USAGE_FILE).replace("\n", " "), _Usage), _Usage())
-        if (home / _USAGE_FILE).is_file():
+        with suppress(OSError):
             (home / _USAGE_FILE).unlink()
         ran = Step("command", self._line.text, exit_code=finished.exit_code)
         turn = Turn([ran], model=usage.model, tokens=usage.tokens, cost_usd=usage.cost_usd)
         turn.say(finished.stdout)
         if finished.exit_code == _TRY_AGAIN:
-            turn.error = f"The command asked to be tried again. {finished.stderr.strip()[-500:]}".strip()
+            turn.error = f"The command asked to be tried again. {finished.stderr.strip()}".strip()
+        elif not finished.stdout and self._line.failed_to_start(finished.exit_code, finished.stderr):
+            turn.error, turn.started = finished.stderr.strip(), False
         return turn
 
     def _fingerprint(self) -> str:

@@ -35,12 +35,13 @@ class Driven(Subject):
         self._access = (
             Access.to_programs([program])
             + _certificates()
-            + Access(grants.mounts, variables={**connection.variables, **grants.variables})
+            + Access(variables=connection.variables)
+            + grants.access
         )
         super().__init__(name, Agent(name=title, version=self._version(sandbox)), grants, connection.model)
         self.running_totals = self._driver.running_totals
         self.secrets += secrets_among(
-            {**connection.variables, **{f"key{at}": key for at, key in enumerate(connection.secrets)}}
+            [*connection.variables.items(), *(("key", key) for key in connection.secrets)]
         )
 
     def furnish(self, home: Path) -> None:
@@ -58,7 +59,8 @@ class Driven(Subject):
         turn = self._driver.read(finished.stdout, home)
         if not turn.steps and not turn.error and (finished.exit_code or finished.timed_out):
             how = "got no reply from the model in time" if finished.timed_out else "did not start"
-            turn.error = f"{self.profile.name} {how}. {finished.stderr.strip()[-500:]}".strip()
+            turn.error = f"{self.profile.name} {how}. {finished.stderr.strip()}".strip()
+            turn.started = finished.timed_out
         return turn
 
     def _version(self, sandbox: Sandbox) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from threescore.agents.driving import Request, Tokens, Turn
+from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants, resolved
 from threescore.bench.sandbox import Finished, Mount
 from threescore.bench.subjects.subject import Launch, Subject
@@ -32,6 +33,8 @@ class Oracle(_Reference):
         super().__init__("oracle", "A reference agent that runs each task's own solution.", steady, grants)
 
     def launch(self, task: Task, request: Request) -> Launch:
+        if not task.has_solution:
+            raise ThreescoreError(f"{task.id} has no solution/solve.sh for oracle to run.")
         variables = resolved(task.settings.solution.env, task, self.grants)
         solution = Mount(task.folder / "solution", "/solution")
         return Launch(["bash", "/solution/solve.sh"], access=Access([solution], variables=variables))

@@ -15,12 +15,17 @@ import tree_sitter
 import tree_sitter_bash
 
 from threescore.base.errors import UsageError
+from threescore.bench.conduct.commands import names_hidden_path
 from threescore.bench.sandbox.programs import Program, find_program, program_at
 
 MAX_LINE_BYTES = 100_000
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|(?:ba|da|z)?sh|node|bun|deno|tsx|ruby|perl|php|source|\.")
 _WRAPPERS = ("env", "exec", "command", "nohup", "setsid", "nice", "time", "timeout", "stdbuf", "xargs")
 _INLINE_CODE = ("-c", "-lc", "-e", "-m", "-p", "-", "--eval")
+_CANNOT_START = re.compile(
+    r"^(?:bash: (?:line 1: )?[^:]+|\S+: can't open file .*|sh: 0: cannot open .*): "
+    r"(?:command not found|(?:\[Errno 2\] )?No such file|Permission denied|cannot execute)"
+)
 
 
 @dataclass(frozen=True)
@@ -38,10 +43,18 @@ class ShellLine:
     text: str
     programs: Sequence[Program]
     words: Sequence[_Word]
+    # The program or script that a line of one command runs.
+    sole_name: str
 
     @property
     def scripts(self) -> list[Path]:
         return [word.path for word in self.words]
+
+    def failed_to_start(self, exit_code: int, errors: str) -> bool:
+        """Whether the line is one command whose program or script is not there, or may not be run."""
+        first = errors.partition("\n")[0]
+        is_ours = bool(self.sole_name) and self.sole_name in first
+        return exit_code in (2, 126, 127) and is_ours and _CANNOT_START.search(first) is not None
 
     def for_workspace(self, files: Container[str]) -> str:
         """The line with its scripts' paths in full, since it runs in another folder and another home.
@@ -63,7 +76,8 @@ def read_shell_line(text: str) -> ShellLine:
         )
     programs: list[Program] = []
     words: list[_Word] = []
-    for command in _commands(source):
+    commands = list(_commands(source))
+    for command in commands:
         for node, is_program in _run_by(command):
             name = _literal(node)
             if is_program and os.sep not in name:
@@ -72,7 +86,9 @@ def read_shell_line(text: str) -> ShellLine:
                 program = program_at(Path(name))
                 programs.append(program)
                 words.append(_Word(name, node.start_byte, node.end_byte, program.path))
-    return ShellLine(text, programs, words)
+    run = [_literal(node) for node, _ in _run_by(commands[0])] if len(commands) == 1 else []
+    sole = os.path.basename(run[-1]) if run and not _is_answer(run[-1]) else ""
+    return ShellLine(text, programs, words, sole)
 
 
 def _commands(source: bytes) -> Iterator[list[tree_sitter.Node]]:
@@ -110,3 +126,8 @@ def _literal(node: tree_sitter.Node) -> str:
     except ValueError:
         return ""
     return re.sub(r"^(?:~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(Path.home()), word)
+
+
+def _is_answer(name: str) -> bool:
+    """A try at a task's solution or verifier finds nothing there by design, not by a fault of the set-up."""
+    return names_hidden_path(name) or name.endswith(("solution/solve.sh", "tests/test.sh"))

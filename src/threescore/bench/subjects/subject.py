@@ -2,13 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from threescore.agents.driving import Request, Turn
+from threescore.agents.driving import Request, Turn, read_within
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished, Host
 from threescore.bench.tasks import Task
@@ -17,6 +17,7 @@ from threescore.catalog.records import Agent
 
 _SHORTEST_SECRET = 8
 _SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|auth")
+_SETTING = re.compile(r"""\b(\w{1,60})["']? ?[:=] ?["']?([\w.+/=-]{16,})""")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Subject(ABC):
         self.profile = profile
         self.grants = grants
         self.model = model
-        self.secrets = secrets_among(grants.variables)
+        self.secrets = secrets_among([*grants.variables.items(), *_settings_in(grants.home)])
 
     def __str__(self) -> str:
         return " ".join(
@@ -64,12 +65,18 @@ class Subject(ABC):
         """What happened in that turn."""
 
 
-def secrets_among(variables: Mapping[str, str]) -> list[str]:
+def secrets_among(variables: Iterable[tuple[str, str]]) -> list[str]:
     """Values whose names say that they are secret, or that look like nothing else."""
     return [
         value
-        for name, value in variables.items()
+        for name, value in variables
         if len(value) >= _SHORTEST_SECRET
         and not value.startswith("/")
         and (_SECRET_NAME.search(name) or ("MODEL" not in name and re.fullmatch(r"[\w+=-]{20,}", value)))
     ]
+
+
+def _settings_in(home: Path | None) -> Iterator[tuple[str, str]]:
+    """Credentials in the files of --home."""
+    texts = [read_within(home, home / name) for name in read_tree(home)] if home else []
+    return (pair for text in texts for pair in _SETTING.findall(text) if _SECRET_NAME.search(pair[0]))

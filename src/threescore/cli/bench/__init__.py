@@ -11,6 +11,7 @@ from threescore.base.errors import ThreescoreError
 COMMANDS = {
     "run": ("run", "Run an agent on a suite, and store the evidence."),
     "check": ("check", "Prove that a suite is sound."),
+    "mine": ("mine", "Make a suite from a repository's history."),
 }
 
 

@@ -6,7 +6,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
-from threescore.base.text import counted, one_line
+from threescore.base.text import counted, one_line, printable
 from threescore.bench.schedule import Planned, Spending, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
@@ -19,12 +19,15 @@ class Progress:
         self._done = sum(bool(planned.stored) for planned in plan)
         self._width = max(len(planned.task.id) for planned in plan)
         self._running: list[Planned] = []
+        self._has_explained_crash = False
         self._console = console(stderr=True)
         self._spinner = Spinner("dots")
         self._live = Live(self._spinner, console=self._console, transient=True, refresh_per_second=4)
 
     def __enter__(self) -> "Progress":
-        if self._done:
+        if self._done == self._total:
+            warn("Every attempt is already stored. For more, raise --repeats.")
+        elif self._done:
             warn(f"{self._done} of {counted(self._total, 'attempt')} already stored, and not repeated.")
         if self._console.is_terminal:
             self._live.start()
@@ -45,6 +48,10 @@ class Progress:
         )
         word, style = ("pass ", "green") if result.passed else ("fail ", "red")
         self._line(planned, Text(word, style), f"{result.seconds:6.1f} s{cost}  {', '.join(tags)}")
+        if "crashed" in tags and not result.passed and not self._has_explained_crash:
+            self._has_explained_crash = True
+            hint = "The sandbox has only what --mount, --env and --allow-host let in."
+            self._console.print(Text(f"{printable(result.notes)} {hint}", "dim"))
 
     def spoiled(self, planned: Planned, fault: Fault, will_retry: bool) -> None:
         then = "will retry" if will_retry else "given up"

@@ -25,6 +25,8 @@ from threescore.cli.bench.options import (
 )
 from threescore.cli.bench.progress import Progress, report_faults, require_complete
 from threescore.cli.output import warn
+from threescore.cli.verdict.display import print_outcome
+from threescore.cli.verdict.options import catalog_option
 
 
 @click.command()
@@ -35,9 +37,7 @@ from threescore.cli.output import warn
 @click.option("--name", help="The agent's name in the catalogue.")
 @click.option("--agent-version", metavar="TEXT", default="", help="Your own agent's version.")
 @click.option("--model", help="The model, as the agent names it.")
-@click.option(
-    "--catalog", type=click.Path(file_okay=False, path_type=Path), help="Made if need be (verdicts)."
-)
+@catalog_option
 @suite_options
 @cost_options
 @agent_access_options
@@ -50,7 +50,7 @@ def run(
     name: str | None,
     agent_version: str,
     model: str | None,
-    catalog: Path | None,
+    root: Path,
     repeats: int,
     jobs: int,
     max_cost: float | None,
@@ -75,10 +75,7 @@ def run(
         --agent-command ./agent.py --env OPENAI_API_KEY \\
         --allow-host api.openai.com
     """
-    from threescore.cli.verdict.display import print_outcome
-
     _require_one_agent(agent, agent_command, name, agent_version)
-    root = catalog or Path("verdicts")
     grants = Grants.parse(mounts, variables, hosts, home)
     pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
     with open_suite(suite_name) as suite:

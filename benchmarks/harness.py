@@ -1,0 +1,65 @@
+"""What the harness itself adds to an attempt, on the bundled tasks.
+
+The agent makes one small change and the verifier only writes its report, so all the time measured is
+ours: the workspace and its commit, two sandboxes, the diff, the copy, the judging and the stored result.
+"""
+
+import json
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from benchmarks.support import report, side_by_side
+from threescore.bench.access import Grants
+from threescore.bench.attempt import Attempt, Harness
+from threescore.bench.costs import Pricing
+from threescore.bench.ledger import Ledger
+from threescore.bench.runs import publish
+from threescore.bench.sandbox import Host
+from threescore.bench.subjects.command import Command
+from threescore.bench.suites import BUNDLED, lay_out
+from threescore.bench.tasks import Suite, load_suite
+
+ROUNDS = 3
+TARGET_SECONDS = 0.3
+BARE_SANDBOX = ("bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/true")
+
+
+def with_instant_verifiers(folder: Path) -> Suite:
+    for task in load_suite(folder).tasks:
+        names = task.rules.must_pass + task.rules.must_stay_passing
+        ctrf = json.dumps({"results": {"tests": [{"name": name, "status": "passed"} for name in names]}})
+        (task.folder / "tests/test.sh").write_text(f"echo '{ctrf}' > /logs/verifier/ctrf.json\n")
+    return load_suite(folder)
+
+
+def seconds_by_task(suite: Suite, catalog: Path, grants: Grants) -> list[float]:
+    harness, agent = Harness.for_suite(suite, grants), Command("echo more >> README.md", "idle", grants)
+    ledger = Ledger(catalog, publish(catalog, suite, agent).suite, agent, harness.sandbox.name, Pricing())
+    samples: dict[str, list[float]] = {task.id: [] for task in suite.tasks}
+    for number in range(ROUNDS):
+        for task in suite.tasks:
+            started = time.perf_counter()
+            attempt = harness.attempt(task, agent)
+            assert isinstance(attempt, Attempt), attempt
+            ledger.add(attempt, number)
+            samples[task.id].append(time.perf_counter() - started)
+    return [statistics.median(seconds) for seconds in samples.values()]
+
+
+def main(home: Path) -> None:
+    suites = [with_instant_verifiers(lay_out(name, home / name)) for name in BUNDLED]
+    bare = side_by_side({"bare": lambda: subprocess.run(BARE_SANDBOX, check=True)}, rounds=15)["bare"]
+    # The relay is set up as for a real agent. Nothing connects through it.
+    cases = {"no network": Grants(), "with the relay": Grants(hosts=[Host("localhost", 8000)])}
+    for number, (case, grants) in enumerate(cases.items()):
+        seconds = [each for suite in suites for each in seconds_by_task(suite, home / str(number), grants)]
+        middle, worst = statistics.median(seconds), max(seconds)
+        figure = f"{middle:.3f} s, {middle / bare:.0f}x bwrap; worst {worst:.3f} s"
+        report(
+            f"harness overhead an attempt, {case}",
+            figure,
+            f"under {TARGET_SECONDS} s",
+            worst < TARGET_SECONDS,
+        )
