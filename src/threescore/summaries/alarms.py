@@ -9,10 +9,11 @@ _ALARMS = (
     *("错误", "失败", "오류", "✗", "✘", "✖", "✕", "❌"),
 )
 _FAILURE = (
-    r"(?m)^\W{0,12}(?:FAIL|ERROR|FATAL|[Ee]rror[:\[]|[Ff]atal\b|panic:|Traceback|not ok (?!.*# TODO)|npm (?:ERR|error))"
-    r"|\b[1-9]\d{0,8} (?:fail|errors?\b)|\*\*\* |BUILD FAIL| (?:ERROR|FATAL|FAILED)\b|: (?:fatal )?error\b|\wError: "
+    r"(?m)^\W{0,12}(?:FAIL|ERROR|FATAL|[Ee]rror[:\[]|[Ff]atal\b|panic:|Traceback|npm (?:ERR|error))"
+    r"|^not ok (?!.*# TODO)|\b[1-9]\d{0,8} (?:(?:tests? )?fail|errors?\b)|: \*\*\* |BUILD FAIL"
+    r"| (?:ERROR|FATAL|FAIL|FAILED)\b|: (?:fatal )?error\b|\wError: |Segmentation fault"
 )
-_FAILURE_CLUES = ("fail", "err", "fatal", "panic", "traceback", "not ok", "***")
+_FAILURE_CLUES = ("fail", "err", "fatal", "panic", "traceback", "not ok", "***", "segmentation")
 
 
 def is_alarming(line: str) -> bool:

@@ -62,6 +62,8 @@ def _family(step: Step) -> str:
         return "test"
     if step.program.startswith("python") and step.arguments[:2] == ["manage.py", "test"]:
         return "test"
+    if step.program == "cargo" and step.arguments[:1] == ["check"]:
+        return "build"
     if step.program == "yarn" and not step.operands:
         return "install"
     if fallback := _look_up(step.program, _RUNNERS):

@@ -1,17 +1,25 @@
 """The summariser for lines that no format knows: fold those that share a template, keep the rare."""
 
+import re
+from itertools import dropwhile
+
 from threescore.summaries.alarms import is_alarming
 from threescore.summaries.looks import is_code, is_timed
-from threescore.summaries.page import GONE, Page, indent_of
+from threescore.summaries.page import GONE, OPEN, Page, indent_of
 from threescore.summaries.templates import Template, find_templates, words_of
 
 _ENDING = 2
 _SHORTEST_RUN = 3
 _MOST_CONTEXT = 6
-# Up to these sizes a template is a list of results, whose names or numbers somebody may want.
-_MOST_NAMED = 60
-_MOST_NAMED_ALARMS = 200
+# Up to these sizes a template is a list of results, and what differs from line to line is all said.
+_MOST_ALARMS = 200
+_MOST_NAMED = 150
 _MOST_NUMBERED = 40
+_MOST_IN_A_LOG = 60
+_MOST_TABLE_ROWS = 500
+_MINORITY = 0.1
+_SENTENCE = r"(\W*(?:[^\W\d]\S* +){4})(?:\S+ +){5,}\S+"
+_CLOCK_WITH_COMMA = r"(?<=:\d\d),\d+"
 
 
 def fold_routine_lines(page: Page, loose: list[int]) -> bool:
@@ -20,41 +28,76 @@ def fold_routine_lines(page: Page, loose: list[int]) -> bool:
     template_of = {index: template for template in templates for index in template.members}
     routine: dict[int, str] = {}
     for template in templates:
-        routine |= _routine_lines(page, template)
+        routine |= _routine_lines(page, template, len(loose))
     rare = [index for index in loose if index not in template_of or index in template_of[index].odd]
-    for index in rare:
+    for index in set(rare) - {template.members[0] for template in templates}:
         for nearby in _context(page, index, template_of):
             routine.pop(nearby, None)
     for index in loose[-_ENDING:]:
         routine.pop(index, None)
-    return any([_fold(page, run, routine) for run in _runs(page, sorted(routine))])  # noqa: C419
+    folded = [run for run in _runs(page, sorted(routine)) if _fold(page, run, routine, template_of)]
+    return bool(folded)
 
 
-def _routine_lines(page: Page, template: Template) -> dict[int, str]:
+def shorten_repeats(page: Page, loose: list[int]) -> bool:
+    """A sentence that a tool says again and again is cut to its opening, if no other opens so."""
+    sentences = [found for found in page.find(_SENTENCE, loose, up_to=OPEN) if _is_prose(found[1][0])]
+    by_opening: dict[str, list[int]] = {}
+    for index, sentence in sentences:
+        by_opening.setdefault(sentence[1], []).append(index)
+    shortened = False
+    for opening, (first, *repeats) in by_opening.items():
+        if len(repeats) > 1 and all(page.lines[index] == page.lines[first] for index in repeats):
+            for index in repeats:
+                page.rewrite(index, f"{opening}… as above")
+            shortened = True
+    return shortened
+
+
+def _is_prose(line: str) -> bool:
+    return not is_code(line) and not re.search(r"[{}=;|#]|\w\(", line)
+
+
+def _routine_lines(page: Page, template: Template, total: int) -> dict[int, str]:
     """The lines that may go, each with the words of it that must still be said."""
     first, *others, _ = template.members
     example, size = page.lines[first], len(template.members)
-    if is_code(example):
+    is_table = example.count("|") > 1 and not is_timed(example) and size <= _MOST_TABLE_ROWS
+    if is_table or is_code(example):
         return {}
     others = [index for index in others if index not in template.odd]
-    columns = template.names
-    if is_alarming(" ".join(word for place, word in enumerate(words_of(example)) if place not in columns)):
-        columns = _varying(page, template) if size <= _MOST_NAMED_ALARMS else []
-    elif size > _MOST_NAMED:
-        alarming = {index for index in others if columns and is_alarming(page.lines[index])}
-        return {index: "" for index in others if index not in alarming or len(alarming) > _MOST_NAMED}
-    elif size <= _MOST_NUMBERED and not is_timed(example):
+    if size <= _most_spelt_out(page, template, total):
         columns = _varying(page, template)
-    return {index: _words_at(page.lines[index], columns) for index in others}
+        return {index: _words_at(page.lines[index], columns) for index in others}
+    if size <= _MOST_IN_A_LOG:
+        return {index: _words_at(page.lines[index], template.names) for index in others}
+    alarming = {index for index in others if is_alarming(_words_at(page.lines[index], template.names))}
+    return {index: "" for index in others if index not in alarming or len(alarming) > _MOST_IN_A_LOG}
+
+
+def _most_spelt_out(page: Page, template: Template, total: int) -> int:
+    """A template in a small minority may be a failure, in whatever language."""
+    is_minority = len(template.members) <= _MINORITY * total
+    if is_alarming(_wording(page, template)):
+        return _MOST_ALARMS
+    if is_timed(page.lines[template.members[0]]):
+        return _MOST_IN_A_LOG if is_minority else 0
+    if is_minority:
+        return _MOST_ALARMS
+    return _MOST_NAMED if template.names else _MOST_NUMBERED
 
 
 def _varying(page: Page, template: Template) -> list[int]:
-    columns = zip(*(words_of(page.lines[index]) for index in template.members), strict=True)
-    return [place for place, words in enumerate(columns) if len(set(words)) > 1 and not is_timed(words[0])]
+    """The columns that differ from line to line, but for those of a time stamp."""
+    columns = list(zip(*(words_of(page.lines[index]) for index in template.members), strict=True))
+    clock = next((place for place, words in enumerate(columns) if is_timed(words[0])), None)
+    has_comma = re.search(_CLOCK_WITH_COMMA, page.lines[template.members[0]])
+    stamp = () if clock is None else (clock, clock + bool(has_comma))
+    return [place for place, words in enumerate(columns) if len(set(words)) > 1 and place not in stamp]
 
 
 def _words_at(line: str, columns: list[int]) -> str:
-    words = words_of(line)
+    words = words_of(line) if columns else []
     return " ".join(words[place] for place in columns)
 
 
@@ -86,11 +129,36 @@ def _runs(page: Page, indexes: list[int]) -> list[list[int]]:
     return runs
 
 
-def _fold(page: Page, run: list[int], routine: dict[int, str]) -> bool:
-    names = ", ".join(dict.fromkeys(routine[index] for index in run if routine[index]))
-    note = f"… {len(run):,} similar lines" + (f": {names}" if names else "")
+def _fold(page: Page, run: list[int], routine: dict[int, str], template_of: dict[int, Template]) -> bool:
+    values: dict[Template, list[str]] = {}
+    for index in run:
+        values.setdefault(template_of[index], []).append(routine[index])
+    note = f"… {len(run):,} similar lines"
+    for template, words in values.items():
+        if len(values) > 1 and (any(words) or is_alarming(_wording(page, template))):
+            note += f"; {len(words):,} like “{_wording(page, template)}”"
+        if any(words):
+            note += f": {_in_short(list(dict.fromkeys(words)))}"
     if len(run) < _SHORTEST_RUN or len(note) > 0.6 * sum(len(page.lines[index]) for index in run):
         return False
     page.mark(range(run[0], run[-1] + 1), GONE)
     page.note(run[0], note)
     return True
+
+
+def _wording(page: Page, template: Template) -> str:
+    """The words that its first and last lines share, from the first that is no number."""
+    first, last = (words_of(page.lines[template.members[end]]) for end in (0, -1))
+    shared = [word for place, word in enumerate(first) if word == last[place] and place not in template.names]
+    return " ".join(dropwhile(lambda word: not any(map(str.isalpha, word)), shared))
+
+
+def _in_short(values: list[str]) -> str:
+    is_number = values[0].isdecimal() and len(values[0]) < 10
+    if (
+        is_number
+        and len(values) > 2
+        and values == [str(int(values[0]) + step) for step in range(len(values))]
+    ):
+        return f"{values[0]} to {values[-1]}"
+    return ", ".join(values)

@@ -7,7 +7,7 @@ _FILE_PRINTERS = (
     *("cut", "sort", "jq", "yq", "xxd", "od", "hexdump", "pygmentize"),
 )
 _DOCUMENT_PRINTERS = ("diff", "colordiff", "difft", "delta", "comm", "man", "pydoc", "base64")
-_GIT_PRINTERS = ("blame", "annotate", "cat-file", "diff", "range-diff", "format-patch")
+_GIT_PRINTERS = ("show", "blame", "annotate", "cat-file", "diff", "range-diff", "format-patch")
 _GIT_LISTINGS = ("--name-only", "--name-status", "--stat")
 _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
@@ -46,8 +46,10 @@ def _prints_document(step: Step) -> bool:
     if step.program in _DOCUMENT_PRINTERS or "--help" in step.arguments:
         return True
     if step.program == "git" and not any(word in _GIT_LISTINGS for word in step.arguments):
-        shows_file = "show" in step.operands[:3] and any(":" in word for word in step.operands)
-        return shows_file or any(word in _GIT_PRINTERS for word in step.operands[:2])
+        has_patches = "log" in step.operands[:2] and bool({"-p", "--patch"} & set(step.arguments))
+        return has_patches or any(word in _GIT_PRINTERS for word in step.operands[:2])
+    if step.program == "gh" and step.operands[:2] == ["pr", "diff"]:
+        return True
     if step.program in ("find", "fd", "docker", "podman", "kubectl", "ssh"):
         words = " ".join(step.arguments).split()
         return any(word in _FILE_PRINTERS for word in words) and not any(map(_is_log, words))

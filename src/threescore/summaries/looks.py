@@ -9,9 +9,12 @@ _CODE_ENDINGS = ("{", "}", ";", ",", "(", "[", "):", "\\", "/>")
 _CODE_OPENINGS = (
     *("def ", "class ", "import ", "from ", "return ", "if ", "for ", "const ", "let ", "var ", "func "),
     *("fn ", "export ", "#include", "#define", "//", "/*", "<", "assert ", "self.", "@", "echo ", "```"),
+    *("INSERT ", "CREATE ", "ALTER ", "UPDATE ", "SELECT ", "DROP ", "GRANT ", "RUN ", "ENV ", "COPY "),
 )
-# An assignment, a bare call, or a nested key as in YAML.
-_STATEMENT = r"\s*[\w.\[\]\"'$]+ ?[-+:]?= ?\S*$|\s*[\w.\[\]\"'$]+ [-+:]?= |\s*[\w.]+\(.*\)$|[ -]{2,}[\w.\"/-]+:(?: \S+)?$"
+# An assignment, a bare call, a nested key as in YAML, or a line of a diff.
+_STATEMENT = (
+    r"\s*[\w.\[\]\"'$]+(?:=\S*$| [-+:]?= )|\s*[\w.]+\(.*\)$|[ -]{2,}[\w.\"/-]+:(?: \S+)?$|\s*[-+](?![-+])"
+)
 
 
 def is_binary(text: str) -> bool:

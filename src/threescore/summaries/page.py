@@ -74,6 +74,9 @@ class Page:
     def drop(self, *indexes: int) -> None:
         self.mark(indexes, GONE)
 
+    def drop_noise(self, patterns: tuple[str, ...], within: Iterable[int] | None = None) -> None:
+        self.drop_matching("|".join(patterns), within)
+
     def drop_matching(self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN) -> None:
         self.drop(*(index for index, _ in self.find(pattern, within, up_to=up_to)))
 
@@ -81,6 +84,12 @@ class Page:
         if self.marks[index] < FIXED:
             self.shown[index] = text
             self.marks[index] = HELD
+
+    def unwrap(self, index: int, text: str, label: str) -> None:
+        """Put the tool's own line in place of its wrapping, for the formats that follow to read."""
+        self.shown[index] = text
+        self.lines[index] = text[:LONGEST_LINE].rstrip()
+        self.labels[index] = label
 
     def note(self, index: int, text: str) -> None:
         """Add a line of our own after this one, whether this one is shown or not."""
@@ -103,7 +112,7 @@ class Page:
             if any(lines) and self.labels.get(index, "") != label:
                 label = self.labels.get(index, "")
                 rendered.append(f"{label}:" if label else "")
-            rendered += lines
+            rendered += lines if rendered else [line.lstrip("\n") for line in lines]
         return rendered
 
     def _is_needless_blank(self, index: int, rendered: list[str]) -> bool:

@@ -31,11 +31,13 @@ def read(output: str, run: Run, rules: Rules, raw_hint: str, skipped: int) -> Su
     user_rules.restore(page, kept)
     quotes = run.family in _QUOTING_FAMILIES and not looks_like_log
     failed = bool(page.failures) or (not quotes and "git" not in formats and _reports_failure(page))
-    summary = Summary(None, family_by_format(run.family, formats), formats=formats, shows_failure=failed)
+    family = family_by_format(run.family, formats)
+    summary = Summary(None, "logs" if family == "other" and looks_like_log else family)
+    summary.formats, summary.shows_failure = formats, failed
     summary.failures = _told_apart(page.failures)
 
-    user_rules.drop_lines(page, rules.drop, failed=failed or run.exit_code != 0)
-    if not quotes and _fold(page):
+    user_rules.drop_lines(page, rules.drop, shows_failure=failed)
+    if not quotes and _fold(page, is_report=failed or bool(run.exit_code)):
         summary.formats += ("general",)
     if (run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
         _show_where_it_stopped(page)
@@ -52,13 +54,14 @@ def _reports_failure(page: Page) -> bool:
     return reports_failure("\n".join(page.lines[index] for index in page.remaining(range(len(page)))))
 
 
-def _fold(page: Page) -> bool:
+def _fold(page: Page, *, is_report: bool) -> bool:
     loose = [index for index, line in enumerate(page.lines) if line and page.marks[index] <= PRINTED]
-    if len(loose) < _FEWEST_TO_FOLD or is_source([page.lines[index] for index in loose]):
+    if len(loose) < _FEWEST_TO_FOLD:
         return False
-    from threescore.summaries.general import fold_routine_lines
+    from threescore.summaries.general import fold_routine_lines, shorten_repeats
 
-    return fold_routine_lines(page, loose)
+    folded = not is_source([page.lines[index] for index in loose]) and fold_routine_lines(page, loose)
+    return (is_report and shorten_repeats(page, loose)) or folded
 
 
 def _show_where_it_stopped(page: Page) -> None:

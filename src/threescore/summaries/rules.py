@@ -34,10 +34,12 @@ def restore(page: Page, kept: dict[int, str]) -> None:
             page.marks[index] = FIXED
 
 
-def drop_lines(page: Page, patterns: tuple[str, ...], *, failed: bool) -> None:
-    """Never a line that a format holds or that is alarming; after a failure, never a rare one."""
+def drop_lines(page: Page, patterns: tuple[str, ...], *, shows_failure: bool) -> None:
+    """Never a line that a format holds or that is alarming, and only a common one unless all went well."""
+    if (shows_failure or page.run.exit_code) and not page.failures:
+        return  # Something failed, and any line could be the one that says what.
     found = [i for i in _matching(page, patterns) if page.marks[i] == OPEN and not is_alarming(page.lines[i])]
-    if failed:
+    if shows_failure or page.run.exit_code != 0:
         wordings = Counter(_wording(page.lines[index]) for index in found)
         found = [index for index in found if wordings[_wording(page.lines[index])] >= _ROUTINE]
     page.drop(*found)

@@ -6,6 +6,8 @@ as a level or a status. What cannot be split further is a template, if enough of
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
 
 FEWEST = 10
 _FEW_VALUES = 4
@@ -50,8 +52,9 @@ def find_templates(lines: dict[int, str]) -> list[Template]:
             groups += parts
         elif _is_mostly_constant(tallies):
             names = [place for place, tally in enumerate(tallies) if len(tally) > 1]
-            odd = _odd_words(group, [columns[place] for place in names]) | _odd_numbers(group, lines, columns)
-            templates.append(Template(group, names, odd))
+            numbers = _number_columns([words_of(lines[index]) for index in group], tallies)
+            odd = _odd_words(group, [columns[place] for place in names]) | _odd_numbers(group, numbers)
+            templates += [Template(part, names, odd) for part in _by_status(group, numbers)]
     return templates
 
 
@@ -86,14 +89,17 @@ def _look_of(word: str) -> tuple[bool, bool, bool]:
     return word.isupper(), word[0].isalnum(), word[-1].isalnum()
 
 
-def _odd_numbers(group: list[int], lines: dict[int, str], masked: list[tuple[str, ...]]) -> set[int]:
-    """A 500 among the 200s, or a request that took a hundred times as long as the rest."""
+def _number_columns(rows: list[list[str]], tallies: list[Counter[str]]) -> list[tuple[str, ...]]:
+    """The columns, as written, that differ in one number and in nothing else."""
+    columns = zip(zip(*rows, strict=True), tallies, strict=True)
+    return [column for column, masks in columns if [mask.count(_NUMBER) for mask in masks] == [1]]
+
+
+def _odd_numbers(group: list[int], columns: list[tuple[str, ...]]) -> set[int]:
+    """A 500 among the 200s, a lone zero, or a request that took a hundred times as long as the rest."""
     odd: set[int] = set()
-    columns = zip(*(words_of(lines[index]) for index in group), strict=True)
-    for column, (mask, *_) in zip(columns, masked, strict=True):
-        if mask.count(_NUMBER) != 1 or len(set(column)) == 1:
-            continue
-        odd |= _seldom(group, column)
+    for column in columns:
+        odd |= _seldom(group, column) | _seldom(group, [word == "0" for word in column])
         sizes = [len(word.partition(".")[0]) for word in column]
         usual = sorted(sizes)[len(sizes) * 9 // 10]
         large = [index for index, size in zip(group, sizes, strict=True) if size > usual]
@@ -101,7 +107,20 @@ def _odd_numbers(group: list[int], lines: dict[int, str], masked: list[tuple[str
     return odd
 
 
-def _seldom(group: list[int], values: "list[tuple[bool, bool, bool]] | tuple[str, ...]") -> set[int]:
+def _by_status(group: list[int], columns: list[tuple[str, ...]]) -> list[list[int]]:
+    """A number with few values that come and go is a status. Each value makes a template."""
+    for column in columns:
+        values = set(column)
+        if 1 < len(values) <= _FEW_VALUES and sum(1 for _ in groupby(column)) > len(values):
+            parts = [
+                [i for i, word in zip(group, column, strict=True) if word == value]
+                for value in sorted(values)
+            ]
+            return [part for part in parts if len(part) >= FEWEST]
+    return [group]
+
+
+def _seldom(group: list[int], values: Sequence[object]) -> set[int]:
     """The lines with a rare value, where nearly all others have a common one."""
     tally = Counter(values)
     found = {index for index, value in zip(group, values, strict=True) if tally[value] < FEWEST}

@@ -20,19 +20,21 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
         _TOOLS,
         ("Z ", "\n#", "\n[", " | ", ":test: ", ":build: ", ":lint: ", " test: ", " build: "),
     ),
+    ("go_json", "", _TOOLS, ('"Action":"output"',)),
     ("actions", "github", _TOOLS, ("##[",)),
     ("grep", "", ("search",), (":",)),
     ("ls", "", ANY, ("\n-rw", "\ndrw")),
+    ("tree", "", ("files",), ("├── ",)),
     ("paths", "", _LISTING, ("/",)),
     ("git", "", ANY, ("\nAuthor: ", '  (use "git ', " objects: ")),
     (
         "pytest",
         "test",
         _TOOLS,
-        ("test session starts", "\nE   ", "short test summary", " passed", ".py::", "%]"),
+        ("test session starts", "\nE   ", "short test summary", " passed in ", ".py::", "%]\n"),
     ),
     ("unittest", "test", _TOOLS, ("\nRan ", "\nFAIL: ", "\nERROR: test", ") ... ")),
-    ("jest", "test", _TOOLS, ("Test Suites:", "  ● ", "PASS ")),
+    ("jest", "test", _TOOLS, ("Test Suites:", "  ● ", "PASS ", "\n  console.")),
     ("vitest", "test", _TOOLS, ("Test Files ", "⎯⎯⎯", " RUN  v")),
     ("mocha", "test", _TOOLS, (" passing (", " failing\n")),
     ("tap", "test", _TOOLS, ("TAP version", "\nok ", "\nnot ok ")),
@@ -43,13 +45,24 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("gradle", "build", _TOOLS, ("> Task :", "BUILD FAILED", "BUILD SUCCESSFUL")),
     ("rustc", "", _TOOLS, (" --> ",)),
     ("eslint", "eslint", _TOOLS, ("  error  ", "  warning  ", "  ✖  ")),
-    ("compilers", "", _TOOLS, ("error", "warning", ".go:", ".py:", ".rb:", ".kt:")),
+    (
+        "compilers",
+        "",
+        _TOOLS,
+        ("error:", "error ", "warning:", "warning ", "[ERROR] /", ".go:", ".py:", ".rb:", ".kt:"),
+    ),
+    ("code_frames", "", _TOOLS, (" ^",)),
     ("stacks", "", _TOOLS, ('  File "', "  at ", "\tat ", "goroutine ", ".rb:")),
-    ("passes", "", _TOOLS, ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ")),
+    ("passes", "", _TOOLS, ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ", " s = .")),
     ("coverage", "", _TOOLS, (" Stmts ",)),
     ("cargo", "build", _TOOLS, ("   Compiling ", "    Checking ", "  Downloaded ")),
-    ("make", "build", _TOOLS, ("make", "%] ", "\n-- ", " -c ", "] Building ", "] Compiling ", "\nchecking ")),
-    ("bundlers", "build", _TOOLS, (" kB", " KiB ")),
+    (
+        "make",
+        "build",
+        _TOOLS,
+        ("make[", "%] ", "\n-- ", " -c ", "] Building ", "\n  CC ", "] Compiling ", "\nchecking "),
+    ),
+    ("bundlers", "build", _TOOLS, (" kB", " KiB ", "\nresolve '")),
     ("prettier", "lint", _TOOLS, ("(unchanged)", "[warn] ")),
     ("npm", "", _TOOLS, ("npm ", "Progress: resolved", "yarn ", "YN00")),
     ("pip", "install", _TOOLS, ("Collecting ", "Requirement already", "Resolved ", "Downloading ")),
@@ -65,7 +78,7 @@ def apply_formats(page: Page) -> tuple[str, ...]:
         if (families == ANY or page.run.family in families) and any(clue in text for clue in clues):
             before = bytes(page.marks), len(page.labels), len(page.failures)
             __import__(f"{__name__}.{name}", fromlist=["read"]).read(page)
-            if before != (page.marks, len(page.labels), len(page.failures)):
+            if before != (bytes(page.marks), len(page.labels), len(page.failures)):
                 names.append(name)
             if before[1] != len(page.labels):
                 text = "\n".join(["", *page.lines, ""])

@@ -5,14 +5,18 @@ from threescore.summaries.page import GONE, HELD, Page
 
 _SETTING_UP = (
     r"##\[group\](?:Operating System|Runner Image.*|GITHUB_TOKEN Permissions|Getting Git version info"
-    r"|Initializing the repository|Disabling automatic garbage collection|Setting up auth|Fetching the repository"
-    r"|Determining the checkout info|Checking out the ref|Environment details|Run [\w./-]+@[\w.]+)"
+    r"|Initializing the repository|Disabling automatic garbage collection|Setting up auth"
+    r"|Fetching the repository|Determining the checkout info|Checking out the ref|Environment details"
+    r"|Run [\w./-]+@[\w.]+)"
 )
 _NOISE = (
-    r"##\[endgroup\]|\[command\]\S*/(?:git|tar) .*|Download action repository .*|Prepare (?:workflow|all) .*"
-    r"|Getting action download info|Secret source: .*|Current runner version: .*|Post job cleanup\."
-    r"|Temporarily overriding HOME=.*|Adding repository directory to .*|Cleaning up orphan processes"
-    r"|Received \d+ of \d+ .*|http\.https://github\.com/\.extraheader|shell: /\S+ .*"
+    r"##\[endgroup\]",
+    r"\[command\]\S*/(?:git|tar) .*",
+    r"Download action repository .*|Getting action download info|Prepare (?:workflow|all) .*",
+    r"Secret source: .*|Current runner version: .*|shell: /\S+ .*",
+    r"Temporarily overriding HOME=.*|Adding repository directory to .*",
+    r"Post job cleanup\.|Cleaning up orphan processes|http\.https://github\.com/\.extraheader",
+    r"Received \d+ of \d+ .*",
 )
 
 
@@ -22,7 +26,7 @@ def read(page: Page) -> None:
         if page.line(end) == "##[endgroup]":
             first = start + page.lines[start].startswith("##[group]Run ")
             page.mark((i for i in range(first, end) if not _is_trouble(page.lines[i])), GONE)
-    page.drop_matching(_NOISE)
+    page.drop_noise(_NOISE)
     for index, match in page.find(r"##\[error\](.*)"):
         page.mark([index], HELD)
         page.fail(page.labels.get(index) or match[1], message=match[1])

@@ -17,6 +17,8 @@ def read(page: Page) -> None:
     if len(smaller) > 2:
         page.drop(*smaller)
         page.note(max(sizes), f"… {len(smaller):,} smaller files")
+    for index, _ in page.find(r"resolve '.+' in '.+'"):  # Every name and folder that webpack tried.
+        page.drop(*range(index + 1, page.end_of_indented(index)))
     if sizes:
         page.drop_matching(r"(?:transforming|rendering chunks|computing gzip size)\.\.\.")
 

@@ -8,4 +8,8 @@ def read(page: Page) -> None:
     page.drop_matching(
         r" +Building \[[=> ]*\] \d+/\d+.*| +Blocking waiting for file lock .*| +Downloading crates \.\.\."
     )
-    drop_progress(page, r" +(?:Compiling|Checking|Downloaded|Fresh|Documenting) [\w-]+ v\d\S*(?: \(.*\))?")
+    drop_progress(
+        page,
+        r" +(?:Compiling|Checking|Downloaded|Fresh|Documenting) [\w-]+ v\d\S*(?: \(.*\))?",
+        until=" +Finished ",
+    )

@@ -15,7 +15,7 @@ def read(page: Page) -> None:
     record_reports(page, reports)
     reported = {report.name for report in reports}
     tallies = page.find(r"test result: .*")
-    for index, result in page.find(r"test (.+) \.\.\. FAILED"):
+    for index, result in page.find(r"test (.+?)(?: - should panic)? \.\.\. FAILED"):
         if result[1] in reported:
             page.drop(index)
         else:

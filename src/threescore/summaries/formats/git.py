@@ -10,17 +10,18 @@ _COMMIT = r"commit ([0-9a-f]{40,64})( \(.*\))?"
 _DATE = r"Date: +(?:\w{3} (\w{3} \d+) (\d\d:\d\d):\d\d (\d{4}) \S+|(.+))"
 _CHANGE = r"\t([a-z ]+): +(.+)"
 _NOISE = (
-    r'  \(use "git (?:add|add/rm|restore|restore --staged|rm --cached) <file>\.\.\." to (?:unstage|update|disc|incl).*'
-    r"|(?:remote: )?(?:(?:Enumerating|Counting|Compressing|Writing|Receiving|Unpacking) objects|Resolving deltas"
-    r"|Updating files): +\d[\d%()/ ,.|]*(?:[KMG]iB|bytes|/s|done|[\d ,.|])*|Delta compression using up to \d+ threads"
-    r"|(?:remote: )?Total \d+ \(delta \d+\), reused .*|remote:"
+    r'  \(use "git [\w/]+(?: --\w+)? <file>\.\.\." to (?:unstage|update|discard|include).*',
+    r"(?:remote: )?\w+ing (?:objects|deltas|files): +\d(?:[\d%()/ ,.|s]|[KMG]iB|bytes|done)*",
+    r"Delta compression using up to \d+ threads",
+    r"(?:remote: )?Total \d+ \(delta \d+\), reused .*",
+    r"remote:",
 )
 _FEWEST_COMMITS = 3
 _SHORT_HASH = 10
 
 
 def read(page: Page) -> None:
-    page.drop_matching(_NOISE)
+    page.drop_noise(_NOISE)
     if any(line.startswith(("Changes ", "Unmerged paths")) for line in page.lines):
         _join_changes(page)
     commits = page.find(_COMMIT)

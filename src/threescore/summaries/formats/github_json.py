@@ -4,7 +4,7 @@ import json
 
 from threescore.summaries.page import FIXED, GONE, Page
 
-_NOISE = ("url", "node_id", "gravatar_id", "_links", "performed_via_github_app", "verification")
+_NOISE = ("url", "node_id", "gravatar_id", "_links", "performed_via_github_app", "signature")
 _USEFUL_LINKS = ("html_url", "details_url", "target_url", "download_url", "browser_download_url", "clone_url")
 
 
@@ -14,7 +14,7 @@ def read(page: Page) -> None:
         return
     separators = (", ", ": ") if len(page) > 1 else (",", ":")
     try:
-        reply = _slimmed(json.loads("\n".join(page.shown)), is_subject=True)
+        reply = _slimmed(_parsed("\n".join(page.shown)), is_subject=True)
         items = reply if isinstance(reply, list) else [reply]
         text = ",\n".join(json.dumps(item, ensure_ascii=False, separators=separators) for item in items)
     except (ValueError, RecursionError):
@@ -22,6 +22,18 @@ def read(page: Page) -> None:
     page.marks[:] = bytes([FIXED]) + bytes([GONE]) * (len(page) - 1)
     page.shown[0] = f"[{text}]" if isinstance(reply, list) else text
     page.note(0, "… API links, node ids and details of nested users and repositories left out")
+
+
+def _parsed(text: str) -> object:
+    """With --paginate, one list follows another."""
+    decoder = json.JSONDecoder()
+    reply, end = decoder.raw_decode(text := text.strip())
+    while end < len(text):
+        more, end = decoder.raw_decode(text, end + text.startswith("\n", end))
+        if not (isinstance(reply, list) and isinstance(more, list)):
+            raise ValueError("not one reply")
+        reply += more
+    return reply
 
 
 def _slimmed(value: object, *, is_subject: bool) -> object:

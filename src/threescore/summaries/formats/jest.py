@@ -9,11 +9,18 @@ _REPORT_END = (
     r"  ● | ?(?:PASS|FAIL) |Test Suites: |Summary of all failing| › \d+ snapshot|Snapshot Summary|-{5,}\|"
 )
 _NOISE = r"Snapshots: +0 total|Time: +[\d.]+ m?s.*|Ran all test suites\."
+_ADVICE = (
+    r" +(?:Jest failed to parse a file\. This happens|Out of the box Jest supports Babel).*",
+    r" +(?:You'll find more details and examples|For information about custom transformations).*",
+    r" +https://jestjs\.io/docs/\S+",
+)
 
 
 def read(page: Page) -> None:
     tallied = bool(page.find(r"Test Suites: .*"))
     files = dict(page.find(_FILE))
+    for index, _ in page.find(r"  console\.\w+"):
+        page.mark(range(index, page.end_of_indented(index)), PRINTED)
     reports = _reports(page, {index: match[2] for index, match in files.items()})
     hold_reports(page, reports)
     if not (tallied or files):
@@ -47,8 +54,15 @@ def _reports(page: Page, files: dict[int, str]) -> list[Report]:
         else:
             seen.add((file, text))
             trim_code_frames(page, lines)
+            page.drop_noise(_ADVICE, lines)
             frames = [index for index, _ in page.find(r"\s+at .*", lines, up_to=HELD)]
             places = places_in(page, range(frames[0], lines.stop)) if frames else []
             name = f"{file} › {name}" if name == "Test suite failed to run" else name
-            reports.append(Report(name, lines, place=places[-1] if places else file))
+            reports.append(
+                Report(
+                    name,
+                    lines,
+                    place=next((p for p in places if file and file in p), "".join(places[:1]) or file),
+                )
+            )
     return reports

@@ -5,24 +5,33 @@ import re
 from threescore.summaries.page import Page
 from threescore.summaries.toolkit.progress import drop_emptied_headings, drop_passes, has_tally
 
-_PASS = (
-    r"\s*[✓✔√] .+|\(pass\) .+|\S.* \.\.\. ok(?: \(\w+\))?|\S.* > .+ PASSED| +PASS \[.+|  Passed \S.* \[.+\]"
-    r"| *\d+/\d+ Test +#\d+: \S+ \.* +Passed .*|\[       OK \] .+| *\d+/\d+ \S.* OK +[\d.]+s"
+_PASSES = (
+    r"\s*[✓✔√] .+",
+    r"\(pass\) .+",  # Bun
+    r"\S.* \.\.\. ok(?: \(\w+\))?",  # Deno
+    r"\S[^>]* > .+ PASSED",  # Gradle
+    r" +PASS \[.+",  # nextest
+    r"  Passed \S.* \[.+\]",  # dotnet
+    r" *\d+/\d+ Test +#\d+: \S+ \.* +Passed .*",  # CTest
+    r"\[       OK \] .+",  # GoogleTest
+    r" *\d+/\d+ \S.* OK +[\d.]+s",  # Meson
+    r"\S+#.+ = [\d.]+ s = \.",  # Minitest
 )
 _ANNOUNCEMENT = r" +Start +\d+: \S+|\[ RUN      \] .+"
+_MIXED = r"\b[1-9]\d* (?:failed|skipped)"
 _FEWEST = 5
 
 
 def read(page: Page) -> None:
-    passes = [
-        index
-        for index, _ in page.find(_PASS)
-        if not re.search(r"[1-9]\d* (?:failed|skipped)", page.lines[index])
-    ]
-    tallied = bool(passes) and has_tally(page, passes[-1])
-    # Ticks also mark the steps of builds and set-up scripts, which are worth reading.
-    if not (tallied or page.run.family == "test") or len(passes) < _FEWEST:
+    passes = [index for index, row in page.find("|".join(_PASSES)) if not re.search(_MIXED, row[0])]
+    indented = [index for index in passes if page.lines[index].startswith(" ")]
+    if 2 * len(indented) > len(passes):  # Then a tick at the margin is one that a test printed.
+        passes = indented
+    if len(passes) < _FEWEST:
         return
-    drop_passes(page, passes, tallied=tallied)
-    drop_emptied_headings(page, passes)
-    page.drop_matching(_ANNOUNCEMENT, [index - 1 for index in passes if index])
+    tallied = has_tally(page, passes[-1])
+    # Ticks also mark the steps of builds and set-up scripts, which are worth reading.
+    if tallied or page.run.family == "test":
+        drop_passes(page, passes, tallied=tallied)
+        drop_emptied_headings(page, passes)
+        page.drop_matching(_ANNOUNCEMENT, [index - 1 for index in passes if index])

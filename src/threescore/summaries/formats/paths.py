@@ -1,24 +1,35 @@
 """Long lists of paths, from find, `rg -l` or `git ls-files`: a line for each folder."""
 
 from threescore.summaries.page import Page
-from threescore.summaries.toolkit.lists import listed, runs_of
+from threescore.summaries.toolkit.lists import listed, runs_of, shared_folder
 
-_PATH = r"[^\s:,;'\"=(){}<>|]+"
+_PATH = r"\t?[^\s:,;'\"=(){}<>|]+"
 _FEWEST = 40
+_SHORTEST_ROOT = 16
 _MOST_IN_FULL = 1_000
 _NAMES_IN_A_CROWD = 20
 
 
 def read(page: Page) -> None:
     for run in runs_of([index for index, _ in page.find(_PATH)]):
-        if sum("/" in page.lines[index] for index in run) < _FEWEST:
-            continue
-        by_folder: dict[str, list[int]] = {}
-        for index in run:
-            by_folder.setdefault(page.lines[index].rstrip("/").rpartition("/")[0], []).append(index)
-        most = len(run) if len(run) <= _MOST_IN_FULL else _NAMES_IN_A_CROWD
-        for folder, (first, *others) in by_folder.items():
-            if folder and others:
-                names = [page.lines[index][len(folder) + 1 :] for index in (first, *others)]
-                page.rewrite(first, f"{folder}/: {listed(names, most)}")
-                page.drop(*others)
+        paths = {index: page.lines[index].lstrip("\t") for index in run}
+        if sum("/" in path for path in paths.values()) >= _FEWEST:
+            _join_by_folder(page, paths)
+
+
+def _join_by_folder(page: Page, paths: dict[int, str]) -> None:
+    root = shared_folder([path for path in paths.values() if "/" in path])
+    root = (
+        root if len(root) >= _SHORTEST_ROOT and all(path.startswith(root) for path in paths.values()) else ""
+    )
+    by_folder: dict[str, dict[int, str]] = {}
+    for index, path in paths.items():
+        below = path.removeprefix(root)
+        folder = below[: below.rstrip("/").rfind("/") + 1]
+        by_folder.setdefault(folder, {})[index] = below.removeprefix(folder)
+    most = len(paths) if len(paths) <= _MOST_IN_FULL else _NAMES_IN_A_CROWD
+    for folder, names in by_folder.items():
+        first, *others = names
+        row = f"{folder or './'}: {listed(list(names.values()), most)}" if others else folder + names[first]
+        page.rewrite(first, f"Under {root}\n{row}" if root and first == next(iter(paths)) else row)
+        page.drop(*others)

@@ -5,18 +5,18 @@ from threescore.summaries.toolkit.lists import listed, runs_of
 from threescore.summaries.toolkit.progress import drop_progress
 
 _NOISE = (
-    r" *(?:Downloading|Using cached) \S+ \([\d.]+ ?(?:[kMG]i?B|KiB|bytes)\)| +Downloaded [\w.-]+| +[━╸╺ ]+ [\d.]+/[\d.]+ .*"
-    r"| +(?:Installing build dependencies|Getting requirements to build \w+|Preparing (?:editable )?metadata \(\S+\)"
-    r"|Building (?:wheel|editable) for .+|Checking if build backend supports build_editable|Installing backend dependencies)"
-    r"(?:: started|: finished with status 'done'| \.\.\. done)| +(?:Created wheel for|Stored in directory:) .*"
-    r"|\[notice\] (?:A new release of pip|To update, run).*| +Attempting uninstall: \S+| +Uninstalling \S+:"
-    r"| +Found existing installation: .*"
+    r" *(?:Downloading|Using cached) \S+ \([\d.]+ ?(?:[kMG]i?B|KiB|bytes)\)| +Downloaded [\w.-]+",
+    r" [━╸╺ ]+ [\d.]+/[\d.]+ .*",
+    r" +(?:Installing|Getting|Preparing|Building|Checking) .+(?:: started|status 'done'| \.\.\. done)",
+    r" +(?:Created wheel for|Stored in directory:) .*",
+    r" +(?:Attempting uninstall: \S+|Uninstalling \S+:|Found existing installation: .*)",
+    r"\[notice\] (?:A new release of pip|To update, run).*",
 )
 _SATISFIED = r"Requirement already satisfied: ([\w.-]+).* \(([^()\s]+)\)"
 
 
 def read(page: Page) -> None:
-    page.drop_matching(_NOISE)
+    page.drop_noise(_NOISE)
     drop_progress(page, r"Collecting [\w.\[\],-]+(?:[<>=!~]\S+)?(?: \(from .+\))?")
     if page.find(r"Successfully installed .*"):
         page.drop_matching(r"Installing collected packages: .*")

@@ -1,8 +1,9 @@
 """What CI logs and task runners put before each line. It is said once, and the tool behind shows."""
 
 import re
+from itertools import groupby
 
-from threescore.summaries.page import FIXED, LONGEST_LINE, OPEN, Page
+from threescore.summaries.page import FIXED, OPEN, Page
 
 _FEWEST = 8
 _STAMP = r"\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z"
@@ -14,22 +15,24 @@ _PREFIXES = (
     ("|", r"([a-z][\w.-]{0,60}[-_]\d+) +\|(?: |$)"),  # docker compose
     ("[", r"(\[[^\]]{1,80}\]) +\|(?: |$)"),  # act
     ("[", rf"(\[{_TASK}\])(?: |$)"),  # mise
-    (":", rf"([\w@/.-]{{1,80}}[: ]{_TASK}):(?: |$)"),  # turbo, pnpm
+    (": ", rf"([\w@/.-]{{1,80}}[: ]{_TASK}):(?: |$)"),  # turbo, pnpm
 )
 
 
 def read(page: Page) -> None:
     for clue, pattern in _PREFIXES:
+        least = max(_FEWEST, len(page) // 4)
         candidates = [index for index, line in enumerate(page.lines) if clue in line[:300]]
-        if len(candidates) < _FEWEST:
+        if len(candidates) < least:
             continue
         begins = re.compile(pattern).match
-        found = [(i, match) for i in candidates if page.marks[i] == OPEN and (match := begins(page.lines[i]))]
-        if len(found) >= max(_FEWEST, len(page) // 4):
-            for index, match in found:
-                page.labels[index] = match[1].replace("\tUNKNOWN STEP", "").strip().replace("\t", " / ")
-                page.shown[index] = page.shown[index][match.end() :]
-                page.lines[index] = page.shown[index][:LONGEST_LINE].rstrip()
+        found = {i: match for i in candidates if page.marks[i] == OPEN and (match := begins(page.lines[i]))}
+        labels = [match[1] for match in found.values()]
+        # Where several sources take turns line by line, the prefixes are the clearest way to say so.
+        if len(found) >= least and len(list(groupby(labels))) <= len(found) // 2:
+            for index, match in found.items():
+                label = match[1].replace("\tUNKNOWN STEP", "").strip().replace("\t", " / ")
+                page.unwrap(index, page.shown[index][match.end() :], label)
             _protect_diffs(page)
             return
 

@@ -7,18 +7,26 @@ from threescore.summaries.page import FIXED, HELD, PRINTED, Page
 from threescore.summaries.toolkit.failures import Report, places_in, record_reports
 from threescore.summaries.toolkit.progress import drop_passes
 
-_SECTION = r"=+ (.+?) =+|((?:\d+ [a-z]+(?:, )?)+ in [\d.]+s.*)"
+_TALLY = r"(?:(?:\d+ [a-z ]+(?:, )?)+|no tests ran) in [\d.]+s(?: \([\d:]+\))?"
+# Only pytest's own headings: a test may print a banner too.
+_SECTION = (
+    r"=+ (test session starts|X?FAILURES|ERRORS|X?PASSES|warnings summary.*?|short test summary info"
+    rf"|slowest .*?|tests coverage|{_TALLY}) =+|({_TALLY})"
+)
 _TITLE = r"_+ (?!_ )(?:ERROR (?:at \w+ of|collecting) )?(.+?) _+"
 _CAPTURED = r"-+ (Captured .+?) -+"
-_VERDICT = r"(FAILED|ERROR) (\S+?(?:::[^\s\[]+(?:\[.*?\])?)?)(?: - (.*))?"
+_VERDICT = r"(FAILED|ERROR) ([^\s\[]+(?:\[.*?\])?)(?: - (.*))?"
 _PERCENT = r"(?: +\[ *\d+(?:%|/\d+)\])"
 _NOISE = (
-    r"platform \w+ -- Python .*|(?:rootdir|configfile|testpaths|plugins|cachedir|asyncio|hypothesis profile)[: ].*"
-    r"|(?:collecting \.\.\. )?collected \d+ items?|created: \d+/\d+ workers?|\d+ workers? \[\d+ items?\]"
-    r"|scheduling tests via \w+|bringing up nodes\.\.\.|-- Docs: https://docs\.pytest\.org\S+"
+    r"platform \w+ -- Python .*",
+    r"(?:rootdir|configfile|testpaths|plugins|cachedir|asyncio|hypothesis profile)[: ].*",
+    r"(?:collecting \.\.\. )?collected \d+ items?",
+    r"created: \d+/\d+ workers?|\d+ workers? \[\d+ items?\]|scheduling tests via \w+|bringing up nodes\.\.\.",
+    r"-- Docs: https://docs\.pytest\.org\S+",
 )
 _DOTS = rf"(?:\S+\.py )?[.sxXFE]*{_PERCENT}|\S+\.py [.sxXFE]+"
 _RESULT = rf"(\S+::.+?) (PASSED|FAILED|ERROR){_PERCENT}?|\[gw\d+\]{_PERCENT}? (PASSED|FAILED|ERROR) (\S+::.+)"
+_NARROWEST_TERMINAL = 40
 
 
 def read(page: Page) -> None:
@@ -36,12 +44,15 @@ def read(page: Page) -> None:
     named = _name_reports(page, reports, verdicts)
     record_reports(page, reports)
     _trim_progress(page, named, tallied=bool(tallies))
+    _trim_headings(page, headings, tallies)
+
+
+def _trim_headings(page: Page, headings: dict[int, str], tallies: list[int]) -> None:
     for index, title in headings.items():
-        if title in ("test session starts", "FAILURES", "ERRORS"):
-            page.drop(index)
-        elif title == "short test summary info" and not page.remaining(
-            range(index + 1, page.next_match(_SECTION, index + 1))
-        ):
+        if title == "short test summary info":
+            if not page.remaining(range(index + 1, page.next_match(_SECTION, index + 1))):
+                page.drop(index)
+        elif title in ("test session starts", "FAILURES", "ERRORS"):
             page.drop(index)
         elif index in tallies:
             page.rewrite(index, title)
@@ -52,19 +63,25 @@ def _is_cut_traceback(page: Page, lines: range) -> bool:
 
 
 def _read_reports(page: Page, section: range) -> list[Report]:
-    titles = page.find(_TITLE, section)
+    titles = [found for found in page.find(_TITLE, section) if len(found[1][0]) >= _NARROWEST_TERMINAL]
     starts = [index for index, _ in titles]
     _trim_report(page, range(section.start, starts[0] if starts else section.stop))
     reports = []
     for (start, title), end in zip(titles, [*starts[1:], section.stop], strict=False):
         traceback = _trim_report(page, range(start + 1, end))
         errors = [page.lines[index][1:] for index in traceback if page.lines[index].startswith("E  ")]
+        errors += [page.lines[index] for index in traceback if re.match(r"[\w.]+: ", page.lines[index])]
         located = [i for i in traceback if not page.lines[i].startswith(("E ", " ", ">"))]
         places = [place for index in located for place in places_in(page, range(index, index + 1))]
         reports.append(
-            Report(title[1], range(start, end), place="".join(places[:1]), message="".join(errors[:1]))
+            Report(
+                title[1].removeprefix("[doctest] "),
+                range(start, end),
+                place="".join(places[:1]),
+                message="".join(errors[:1]),
+            )
         )
-        page.rewrite(start, f"___ {page.lines[start].strip('_ ')} ___")
+        page.rewrite(start, f"\n___ {page.lines[start].strip('_ ')} ___")
     return reports
 
 
@@ -94,10 +111,9 @@ def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, r
         report = by_title[title].pop(0)
         heading = page.lines[report.lines.start].strip("_ ")
         report.name = verdict[2]
-        page.rewrite(
-            report.lines.start,
-            heading.replace(title, verdict[2]) if heading.startswith("ERROR ") else f"FAILED {verdict[2]}",
-        )
+        is_error = heading.startswith("ERROR ")
+        heading = heading.replace(title, verdict[2]) if is_error else f"FAILED {verdict[2]}"
+        page.rewrite(report.lines.start, f"\n{heading}")
         said = (verdict[3] or "").removesuffix("...")
         if any(said in page.lines[line] for line in page.remaining(report.body)):
             page.drop(index)
@@ -105,8 +121,8 @@ def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, r
 
 
 def _trim_progress(page: Page, named: set[str], *, tallied: bool) -> None:
-    page.drop_matching(_NOISE)
-    passes = []
+    page.drop_noise(_NOISE)
+    passes = [index for index, _ in page.find(r"PASSED \S+::.+")]
     for index, result in page.find(_RESULT):
         test = result[1] or result[4]
         if "PASSED" in (result[2], result[3]):
@@ -116,15 +132,11 @@ def _trim_progress(page: Page, named: set[str], *, tallied: bool) -> None:
         else:
             page.rewrite(index, f"{test} {result[2] or result[3]}")
             page.fail(test)
-    drop_passes(page, passes, tallied=tallied)
+    drop_passes(page, sorted(passes), tallied=tallied)
     if tallied:
-        page.drop(
-            *(
-                i
-                for i, dots in page.find(_DOTS)
-                if named or not re.search(r"[FE]\S* +\[|[FE]\S*$", dots[0].rpartition(".py")[2])
-            )
-        )
+        for index, dots in page.find(_DOTS):
+            if named or not {"F", "E"} & set(dots[0].rpartition(".py")[2]):
+                page.drop(index)
         if any(line.startswith("[gw") for line in page.lines):  # With xdist, each test is announced first.
             page.drop_matching(r"\S+\.py::[^\s\[]+(?:\[.*\])?")
 

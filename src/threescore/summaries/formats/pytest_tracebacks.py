@@ -1,11 +1,17 @@
 """pytest's own style of traceback, which prints each function down to the line that failed."""
 
+import re
+
 from threescore.summaries.page import HELD, Page
 from threescore.summaries.toolkit.failures import is_library
 
 _LOCATION = r"\S+:\d+:(?: (in \S+|\w+))?"
 _NOISE = (
-    r"(?:_ )+_?| +[\^~]+|\[gw\d+\] \w+ -- Python .*|(?:self|cls) = <[\w.<> =]+>|E|E +Use -v to get more diff"
+    r"(?:_ )+_?",
+    r" +[\^~]+",
+    r"\[gw\d+\] \w+ -- Python .*",
+    r" *(?:self|cls) += <[\w.<> =]+>",
+    r"E +Use -v to get more diff",
 )
 _LEAD_UP = 2
 
@@ -18,7 +24,7 @@ def trim_traceback(page: Page, lines: range) -> None:
         else:
             _trim_long_frame(page, range(start, index + 1))
             start = index + 1
-    page.drop_matching(_NOISE, lines)
+    page.drop_noise(_NOISE, lines)
     if any(page.lines[index].startswith("E ") for index in lines):
         page.drop_matching("", lines)
     page.mark(lines, HELD)
@@ -26,8 +32,9 @@ def trim_traceback(page: Page, lines: range) -> None:
 
 def _trim_short_frame(page: Page, location: int, lines: range) -> int:
     """`path:line: in name`, then the statement. Returns where the next frame starts."""
-    end = page.next_match(r"(?!    )", location + 1, lines.stop)
-    if is_library(page.lines[location]) and not page.line(end).startswith("E "):
+    end = page.next_match(r"\S+:\d+:|E |_ _ |$", location + 1, lines.stop)
+    is_followed = re.match(r"\S+:\d+:|_ _ ", page.line(end))
+    if is_library(page.lines[location]) and is_followed:
         page.drop(*range(location, end))
     return end
 
@@ -43,7 +50,6 @@ def _trim_long_frame(page: Page, frame: range) -> None:
     source = [index for index in range(start, marked) if page.lines[index]]
     if is_library(page.lines[frame[-1]]):
         page.drop(*source)
-        page.drop_matching(r"\w+ = .*", range(frame.start, start))
     else:
         page.drop(*source[:-_LEAD_UP])
         page.drop_matching(r"\s+(?:(?:async )?def test|@).*", source)

@@ -30,7 +30,7 @@ def read(page: Page) -> None:
         lints = page.find(_LINT, body)
         message = heading + "".join(f" [{lint[1]}]" for _, lint in lints)
         page.drop(arrow, *(index for index, _ in lints))
-        _trim_excerpt(page, body, is_compile_error=heading.startswith("error") and not lints)
+        _trim_excerpt(page, body, keeps_fix=place[1].endswith(".rs"))
         page.rewrite(arrow - 1, f"{place[1]}{place[2]}: {message}")
         is_error = not heading.startswith("warning")
         diagnostics.append(Diagnostic(place[1], place[2], message, range(arrow - 1, end), is_error=is_error))
@@ -40,8 +40,8 @@ def read(page: Page) -> None:
     )
 
 
-def _trim_excerpt(page: Page, body: range, *, is_compile_error: bool) -> None:
-    """Labels, notes and help stay. So does the source that is pointed at, and a compile error's fix."""
+def _trim_excerpt(page: Page, body: range, *, keeps_fix: bool) -> None:
+    """Labels, notes and help stay. So does the source that is pointed at, and what Rust suggests."""
     page.drop_matching(_NOISE, body)
     for index in body:
         line = page.lines[index]
@@ -53,5 +53,5 @@ def _trim_excerpt(page: Page, body: range, *, is_compile_error: bool) -> None:
             )
             if not is_pointed_at:
                 page.drop(index)
-        elif not is_compile_error and re.match(r"\s*\d* [-+~](?: |$)", line):
+        elif not keeps_fix and re.match(r"\s*\d* +[-+~](?: |$)", line):
             page.drop(index)

@@ -1,20 +1,22 @@
 """Stack traces of Python, JavaScript, Java, Go, Rust and Ruby: the user's frames, and where it was raised."""
 
-import re
-
 from threescore.summaries.page import GONE, HELD, Page, indent_of
 from threescore.summaries.toolkit.failures import is_library
 
-_FRAME = (
-    r'[\s|]*File "[^"]+", line \d+,? in .+'
-    r"|\s+at (?:[^()]*\S+:\d+(?::\d+)?|.*\((?:.*:\d+|<anonymous>|native|index \d+|Native Method|Unknown Source)\))(?: ~?\[.*\])?"
-    r"|(?:created by )?[\w./*()\[\]{}-]+(?:\(.*\)| in goroutine \d+)(?#Go)"
-    r"| +\d+: (?:0x\w+ - )?\S*(?:::|_).*(?#Rust)"
-    r"|\s*(?:from |# )\S+\.rb:\d+:in .*"
+_FRAMES = (
+    r'[\s|]*File "[^"]+", line \d+,? in .+',  # Python
+    r"\s+at (?:[^()]*:\d+|.*\((?:.*:\d+|<anonymous>|native|index \d+)\))",  # JavaScript, Java
+    r"\s+at .*\((?:.*:\d+|Native Method|Unknown Source)\)(?: ~?\[.*\])?",  # Java
+    r"(?:created by )?[\w./*()\[\]{}-]+(?:\(.*\)| in goroutine \d+)",  # Go
+    r" +\d+: \S.*",  # Rust
+    r"\s*(?:from |# )\S+\.rb:\d+:in .*",  # Ruby
 )
-_RUNTIME = (
-    r"\s+at (?:java\.base/|java\.|jdk\.|sun\.|kotlin\.|(?:org\.)?junit\.|org\.(?:apache\.(?:maven|catalina|tomcat|coyote)"
-    r"|gradle|springframework|codehaus|testng|mockito)\.|.*\((?:<anonymous>|native|index \d+)\)|.*\bnode:)"
+# Frames of these say nothing even where the error was raised.
+_RUNTIMES = (
+    *("java.base/", "at java.", "at jdk.", "at sun.", "at kotlin.", "junit.", "org.testng.", "org.mockito."),
+    *("org.apache.maven.", "org.apache.catalina.", "org.apache.tomcat.", "org.gradle.", "org.codehaus."),
+    *("at org.springframework.", "(<anonymous>)", "(native)", "(index ", "(node:", " node:"),
+    *("/rustc/", "/src/runtime/", "/src/testing/", "node_modules/jest-", "node_modules/tape/"),
 )
 _WORTH_A_NOTE = 4
 
@@ -26,6 +28,7 @@ def read(page: Page) -> None:
         page.mark(lines, HELD)
         page.drop_matching(r"[\s|]*[\^~]+", lines, up_to=HELD)
         _drop_library_frames(page, stack)
+        _drop_recursion(page, stack)
         left = page.remaining(lines)
         text = tuple(page.lines[index] for index in left)
         if text in seen and len(left) > 2:
@@ -41,7 +44,7 @@ def read(page: Page) -> None:
 
 def _stacks(page: Page) -> list[list[range]]:
     stacks: list[list[range]] = []
-    for index, _ in page.find(_FRAME, up_to=HELD):
+    for index, _ in page.find("|".join(_FRAMES), up_to=HELD):
         if stacks and index < stacks[-1][-1].stop:
             continue
         frame = _frame(page, index)
@@ -81,7 +84,7 @@ def _drop_library_frames(page: Page, stack: list[range]) -> None:
     innermost = stack[-1 if is_innermost_last else 0]
     foreign = [frame for frame in stack if _is_foreign(page, frame)]
     is_all_foreign = len(foreign) == len(stack)
-    if is_all_foreign or not re.match(_RUNTIME, page.lines[innermost.start]):
+    if is_all_foreign or not _is_runtime(page, innermost):
         foreign = [frame for frame in foreign if frame != innermost]
     for frame in foreign:
         page.mark(frame, GONE)
@@ -89,7 +92,28 @@ def _drop_library_frames(page: Page, stack: list[range]) -> None:
         page.note(foreign[-1].start, f"{first[: indent_of(first)]}… {len(foreign)} library frames")
 
 
+def _drop_recursion(page: Page, stack: list[range]) -> None:
+    times: dict[str, int] = {}
+    repeats = []
+    for frame in stack[:-1]:
+        place = _place(page, frame)
+        times[place] = times.get(place, 0) + 1
+        if times[place] > 2 and page.marks[frame.start] != GONE:
+            repeats.append(frame)
+    if len(repeats) >= _WORTH_A_NOTE:
+        page.mark((index for frame in repeats for index in frame), GONE)
+        page.note(repeats[0].start, f"  … {len(repeats):,} more frames that repeat these")
+
+
 def _is_foreign(page: Page, frame: range) -> bool:
-    line = page.lines[frame.start]
-    place = line if _is_python(line) else page.lines[frame[-1]]
-    return is_library(place) or (line.lstrip().startswith("at ") and bool(re.match(_RUNTIME, line)))
+    return is_library(_place(page, frame)) or _is_runtime(page, frame)
+
+
+def _is_runtime(page: Page, frame: range) -> bool:
+    place = _place(page, frame)
+    return any(runtime in place for runtime in _RUNTIMES)
+
+
+def _place(page: Page, frame: range) -> str:
+    first = page.lines[frame.start]
+    return first if _is_python(first) else page.lines[frame[-1]]

@@ -6,21 +6,22 @@ from threescore.summaries.toolkit.progress import drop_passes
 
 _RESULT = r"\s*(not )?ok \d+(?: -)? ?(.*)"
 _DETAIL_NOISE = (
-    r"\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '(?:test|suite)'|failureType: 'testCodeFailure'"
-    r"|code: 'ERR_(?:ASSERTION|TEST_FAILURE)'|(?:async |new )?[\w.<> \[\]]+ \((?:node:\S+|<anonymous>|index \d+)\)|node:\S+)"
+    r"\s+(?:---|\.\.\.|duration_ms: [\d.]+|type: '(?:test|suite)')",
+    r"\s+(?:failureType: 'testCodeFailure'|code: 'ERR_(?:ASSERTION|TEST_FAILURE)')",
+    r" +\w[\w.<> \[\]]* \((?:node:\S+|<anonymous>|index \d+)\)| +node:\S+",
 )
 _NOISE = r"TAP version \d+|\s+1\.\.\d+|# (?:suites|cancelled|skipped|todo) 0|# duration_ms [\d.]+"
 
 
 def read(page: Page) -> None:
     results = page.find(_RESULT)
-    if not results:
-        return
     tallied = bool(page.find(r"# (?:tests|pass) +\d+"))
+    if not (tallied or page.run.family == "test" or page.find(r"TAP version \d+|1\.\.\d+")):
+        return
     passes, reports = [], []
     for index, result in results:
         details = _details(page, index)
-        page.drop_matching(_DETAIL_NOISE, details)
+        page.drop_noise(_DETAIL_NOISE, details)
         if result[1] and "# TODO" not in result[2]:
             reports.append(_report(page, result[2], range(index, details.stop)))
         elif not result[1] and " # " not in result[2] and not page.remaining(details):

@@ -11,7 +11,7 @@ _POINTER = r"\s*[|│]?[\s|/\\_^~+-]*"
 
 
 class Diagnostic:
-    """`position` follows `path` as the tool wrote it, such as `:4:23` or `(4,23)`. `folder` goes before it."""
+    """`position` is as the tool wrote it, such as `:4:23` or `(4,23)`. `folder` is left off `path`."""
 
     __slots__ = ("folder", "is_error", "lines", "message", "path", "position")
 
@@ -46,13 +46,13 @@ def group_diagnostics(page: Page, diagnostics: list[Diagnostic]) -> None:
         if diagnostic.is_error:
             page.fail(diagnostic.message, diagnostic.place)
         details = (page.shown[index] for index in page.remaining(diagnostic.lines[1:]))
-        notes = (line.strip(" |^~-") for line in details if not is_source_line(line))
+        notes = (line.removeprefix("[ERROR]").strip(" |^~-") for line in details if not is_source_line(line))
         alike.setdefault((diagnostic.message, *notes), []).append(diagnostic)
     for first, *repeats in alike.values():
-        if repeats:
-            for repeat in repeats:
-                page.mark(repeat.lines, GONE)
-            page.note(page.remaining(first.lines)[-1], f"  also at {_places(repeats)}")
+        for repeat in repeats:
+            page.mark(repeat.lines, GONE)
+        if elsewhere := [repeat for repeat in repeats if repeat.place != first.place]:
+            page.note(page.remaining(first.lines)[-1], f"  also at {_places(elsewhere)}")
 
 
 def _places(diagnostics: list[Diagnostic]) -> str:

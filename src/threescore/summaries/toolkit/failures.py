@@ -7,11 +7,11 @@ from threescore.summaries.toolkit.lists import listed
 
 LIBRARY_PATHS = (
     *("site-packages/", "dist-packages/", "/lib/python3", "<frozen ", "node_modules/", "node:"),
-    *("/gems/", "/rustc/", "/.cargo/registry/", "/src/runtime/", "/src/testing/"),
+    *("/gems/", "/rustc/", "/.cargo/registry/", "/src/runtime/", "/src/testing/", ".pyx", ".pxi"),
 )
 _PLACE = r'File "([^"]+)", line (\d+)|(?<![\w./@-])([\w./@-]+\.[A-Za-z]\w{0,5}):(\d+)'
-_CONTEXT_LINE = r"\s+\d+ ?\|(?: .*)?"
-_POINTER_LINE = r"\s+\|\s+\^+"
+_CONTEXT_LINE = r"\s*\d+ ?[|│](?: .*)?"
+_POINTER_LINE = r"\s*[|│:]?\s+\^+"
 
 
 class Report:
@@ -53,7 +53,7 @@ def hold_reports(page: Page, reports: list[Report]) -> None:
 def record_reports(page: Page, reports: list[Report]) -> None:
     alike: dict[tuple[str, ...], list[Report]] = {}
     for report in reports:
-        body = tuple(page.lines[index] for index in page.remaining(report.body))
+        body = tuple(page.shown[index] for index in page.remaining(report.body))
         place = report.place or next(iter(places_in(page, report.body)), "")
         page.fail(report.name, place, report.message or next(iter(body), ""))
         if body:
@@ -67,11 +67,18 @@ def record_reports(page: Page, reports: list[Report]) -> None:
 
 
 def trim_code_frames(page: Page, lines: range) -> None:
-    """Of an excerpt with line numbers, keep the line that is pointed at."""
-    for pointer, _ in page.find(_POINTER_LINE, lines, up_to=HELD):
+    """Of an excerpt with line numbers, keep the lines that are pointed at."""
+    for pointer, _ in page.find(_POINTER_LINE, lines):
+        if not re.match(r"\s*(?:> *)?\d+ ?[|│]", page.line(pointer - 1)):
+            continue
         page.drop(pointer)
         for start, step in ((pointer - 2, -1), (pointer + 1, 1)):
             at = start
-            while at in lines and re.fullmatch(_CONTEXT_LINE, page.lines[at]):
+            while at in lines and _is_context(page, at):
                 page.drop(at)
                 at += step
+
+
+def _is_context(page: Page, index: int) -> bool:
+    is_pointed_at = re.match(r"\s*[|│:]?\s+[\^~-]", page.line(index + 1))
+    return bool(re.fullmatch(_CONTEXT_LINE, page.lines[index])) and not is_pointed_at

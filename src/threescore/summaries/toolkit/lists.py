@@ -17,3 +17,12 @@ def runs_of(indexes: list[int]) -> list[list[int]]:
         else:
             runs.append([index])
     return runs
+
+
+def shared_folder(paths: list[str]) -> str:
+    """The folder that holds them all, with its closing slash, or nothing."""
+    first, last = min(paths), max(paths)
+    size = next(
+        (at for at, pair in enumerate(zip(first, last, strict=False)) if pair[0] != pair[1]), len(first)
+    )
+    return first[: first.rfind("/", 0, size) + 1]

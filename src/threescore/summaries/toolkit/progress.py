@@ -1,14 +1,18 @@
 """Lines that only say that a tool is getting on with it."""
 
-from threescore.summaries.page import Page, indent_of
+from threescore.summaries.page import HELD, OPEN, Page, indent_of
 
-_TALLY = r"(?i).*?(?:\b\d+ (?:tests? )?(?:pass|fail|specs?\b)|\bpass(?:ed)?:? +\d|\bRan \d+ test|\btests?:? +\d|\bOK \(\d).*"
+_TALLY = (
+    r"(?i).*?(?:\b\d+ (?:tests? )?(?:pass|fail|specs?\b|runs,|completed)"
+    r"|\bpass(?:ed)?:? +\d|\bRan \d+ test|\btests?:? +\d|\bOK \(\d)"
+)
 
 
-def drop_progress(page: Page, pattern: str) -> None:
-    """After a failure the last such line stays, since it says what was being done."""
+def drop_progress(page: Page, pattern: str, *, until: str = "") -> None:
+    """After a failure the last such line says what was being done, unless `until` shows that it ended."""
     found = [index for index, _ in page.find(pattern)]
-    page.drop(*(found if page.run.exit_code == 0 else found[:-1]))
+    has_ended = page.run.exit_code == 0 or (until and found and page.next_match(until, found[-1]) < len(page))
+    page.drop(*(found if has_ended else found[:-1]))
 
 
 def has_tally(page: Page, after: int) -> bool:
@@ -16,12 +20,13 @@ def has_tally(page: Page, after: int) -> bool:
 
 
 def drop_passes(page: Page, passes: list[int], *, tallied: bool) -> None:
-    """Drop passing tests. Where the tally was cut off, the last one and a count stand in for it."""
+    """Drop passing tests. Where the tally was cut off, the first one and a count stand in for it."""
     if tallied:
         page.drop(*passes)
     elif len(passes) > 2:
-        page.drop(*passes[:-1])
-        page.note(passes[-2], f"… {len(passes) - 1:,} lines like the next")
+        page.mark(passes[:1], HELD)
+        page.drop(*passes[1:])
+        page.note(passes[0], f"… {len(passes) - 1:,} more like it")
 
 
 def drop_emptied_headings(page: Page, passes: list[int]) -> None:
@@ -33,7 +38,7 @@ def drop_emptied_headings(page: Page, passes: list[int]) -> None:
             above >= 0
             and 2 <= indent_of(page.lines[above]) == indent_of(page.lines[above + 1]) - 2
             and not page.remaining(range(above + 1, page.end_of_indented(above)))
-            and page.find(r".*", [above])
+            and page.marks[above] == OPEN
         ):
             page.drop(above)
             above -= 1

@@ -1,0 +1,66 @@
+from tests.support.output_samples import sample, shown
+from threescore.summaries import Rules
+
+STEPS = "".join(f"step {number} done\n" for number in range(300))
+
+
+def test_routine_lines_are_counted_in_place():
+    assert shown(STEPS).splitlines()[:4] == [
+        "step 0 done",
+        "… 297 similar lines",
+        "step 298 done",
+        "step 299 done",
+    ]
+
+
+def test_a_rare_line_keeps_its_neighbours():
+    assert "step 99 done\nschritt kaputt\nstep 100 done" in shown(
+        STEPS.replace("step 100", "schritt kaputt\nstep 100")
+    )
+
+
+def test_a_minority_status_is_spelt_out():
+    assert "15 like “shard finished with status 3”: 36, 65, 94" in sample("unknown-status-codes").printed()
+
+
+def test_data_that_was_asked_for_passes_through():
+    names = ("unknown-csv", "unknown-query", "unknown-sql-dump", "pip-list")
+    assert [name for name in names if sample(name).summary().text] == []
+
+
+def test_a_progress_bar_leaves_its_last_state_and_any_message():
+    lines = sample("progress-latin1").printed().splitlines()
+    assert lines[:2] == ["chunk 61 rejected by peer", "upload 100% |####################|"]
+
+
+def test_a_sentence_said_again_and_again_is_said_once():
+    advice = "Unused variables are often the result of typos, incomplete refactors, or other sources of bugs."
+    text = shown("".join(f"{name}.js\n{advice}\n" for name in ("a", "b b", "c c c") * 3), exit_code=1)
+    assert text.count(advice) == 1
+    assert text.count("Unused variables are often … as above") == 8
+
+
+def test_keeping_wins_over_folding_and_dropping():
+    assert "step 150 done" in shown(STEPS, rules=Rules(keep=("step 150 ",), drop=("step",)))
+
+
+def test_keeping_brings_back_a_passing_test():
+    output = sample("cargo-test-pass").output
+    assert "test tests::load_order ... ok" in shown(output, "cargo test", rules=Rules(keep=("load_order",)))
+
+
+def test_a_drop_rule_drops_and_a_broken_one_is_ignored():
+    assert "banner" not in shown(f"a banner\n{STEPS}", rules=Rules(drop=("(", "banner")))
+
+
+def test_dropping_everything_hides_no_failure():
+    for name in (
+        "pytest-many-kinds",
+        "jest-many-kinds",
+        "unknown-german",
+        "unknown-status-codes",
+        "service-log",
+    ):
+        case = sample(name)
+        text = shown(case.output, case.command, case.exit_code, rules=Rules(drop=(".*",)))
+        assert [fact for fact in case.must_keep if fact not in text] == [], name
