@@ -104,7 +104,7 @@ def test_a_failure_is_noted_for_doctor_without_the_prompt(hook, monkeypatch, tmp
 
 @pytest.mark.parametrize("agent", TOOL_EVENTS)
 def test_a_short_command_loads_nothing_slow(tmp_path, agent):
-    code = "import sys; from threescore.agents.live.dispatch import handle; handle(sys.argv[1:]); print(*sys.modules)"
+    code = "import sys, threescore.agents.live.dispatch as d; d.handle(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code, agent, TOOL_EVENTS[agent]],
         input=json.dumps(tool_payload(agent, "git status", "clean\n", tmp_path)),

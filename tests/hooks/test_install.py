@@ -24,7 +24,7 @@ SAVED_AS = {
     "tabs, no last newline": json.dumps(FULL, indent="\t", ensure_ascii=False),
     "one line": json.dumps(FULL, separators=(",", ":")),
     "Notepad": "\ufeff" + json.dumps(FULL, indent=4).replace("\n", "\r\n"),
-    "comments": '// mine\n{\n  "url": "http://a/*b", /* why */\n  "hooks": {\n    // none yet\n  } // last\n}\n',
+    "comments": '// mine\n{\n  "url": "//a/*b", /* why */\n  "hooks": {\n    // none yet\n  } // last\n}\n',
     "empty object": "{}",
     "empty holders": '{\n  "hooks": {},\n  "permissions": {\n    "allow": []\n  }\n}\n',
     "the rule already": '{\n  "permissions": {\n    "allow": ["Bash(threescore show:*)"]\n  }\n}\n',

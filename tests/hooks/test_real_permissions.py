@@ -1,6 +1,7 @@
 """Each real CLI makes the same allow, ask and deny decisions with the hooks as without them."""
 
 import json
+import shlex
 import subprocess
 
 import pytest
@@ -25,7 +26,13 @@ prefix_rule(pattern=["make", "test-allowed"], decision="allow")
 prefix_rule(pattern=["make", ["test-denied", "deploy"]], decision="forbidden")  # never
 prefix_rule(["make", "test-asked"], decision="prompt")
 """
-GEMINI_RULE = '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "make test-{}"\ndecision = "{}"\npriority = 500\n'
+GEMINI_RULE = """
+[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "make test-{}"
+decision = "{}"
+priority = 500
+"""
 
 
 def set_rules(desk, lenient):
@@ -81,13 +88,16 @@ def test_decisions_are_unchanged(desk_for, agent, lenient):
 def test_codex_is_asked_about_the_models_own_command_and_other_hooks_still_decide(desk_for):
     desk = desk_for("codex")
     guard = "! grep -q test-denied || { echo 'Not this one.' >&2; exit 2; }"
-    group = {"matcher": "Bash", "hooks": [{"type": "command", "command": guard}]}
+    witness = f"{shlex.quote(str(desk.program))} hook codex PreToolUse >> ~/rewrites"
+    group = {"matcher": "Bash", "hooks": [{"type": "command", "command": line} for line in (guard, witness)]}
     desk.write(".codex/hooks.json", {"hooks": {"PreToolUse": [group]}})
     desk.install()
     escalation = {"sandbox_permissions": "require_escalated", "justification": "It needs the network."}
     steps = [Shell("make test-denied"), Shell("make test-asked", escalation), Shell("make test-unlisted")]
 
     assert marks_after_run(desk, None, steps) == {"unlisted"}
+    rewrites = (desk.home / "rewrites").read_text()
+    assert "test-unlisted" in rewrites and "test-asked" not in rewrites
     assert "threescore show" in desk.model.result_of("make test-unlisted")
 
 
@@ -181,7 +191,7 @@ def test_claude_codes_shell_behaves_as_before(desk_for):
         "command -v pytest": "/tools/pytest",
         "pytest --nonsense 2>/dev/null; echo code $?": "code 4",
         "set -eu; exec >mine.txt; ./long.sh": "Exit code 3",
-        "cat long.sh; for n in $(seq 900); do cat test_bad.py; done; echo the very end; exit 4": "the very end",
+        "for n in $(seq 900); do cat test_bad.py; done; echo the very end; exit 4": "the very end",
         "THREESCORE_OFF=1 make test-raw": "case 150 went well",
     }
 

@@ -150,7 +150,8 @@ def test_hooks_in_both_scopes_answer_once_and_are_harmless_once_threescore_is_go
 
     assert is_summary(desk.model.result_of(PASSING))
     assert len(journal()) == 2
-    assert finished.code == 0 and A_PASSING_LINE in desk.model.result_of(FAILING)
+    assert finished.code == 0 and "assert 2 + 2 == 5" in desk.model.result_of(FAILING)
+    assert not re.search("threescore (show|run)|not found", desk.model.result_of(FAILING))
 
 
 @pytest.mark.parametrize("agent", AGENTS)

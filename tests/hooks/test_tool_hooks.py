@@ -86,6 +86,12 @@ def test_geminis_summary_keeps_its_frame_and_is_deleted_once_read(finish, hook):
     assert not path.exists() and not fetches()
 
 
+def test_gemini_keeps_the_raw_output_if_read_file_would_cut_the_summary(finish, monkeypatch):
+    monkeypatch.setattr("threescore.agents.gemini_cli.hooks._MOST_LINES", 1)
+    assert finish("gemini-cli") is None
+    assert [fetch.raw_id for fetch in fetches()] == [record.raw_id for record in journal()]
+
+
 def test_gemini_gets_no_more_summaries_once_one_was_never_read(finish):
     os.utime(summary_file(finish("gemini-cli")), (1, 1))
     assert finish("gemini-cli") is None
@@ -130,7 +136,7 @@ def test_the_command_is_found_in_claude_codes_script(command):
 
 @pytest.fixture
 def claude_shell(hook, monkeypatch, tmp_path):
-    """Runs a line as Claude Code does, with both streams in a file, and returns the exit code and the file."""
+    """Runs a line as Claude Code does, with both streams in one file. Returns the exit code and output."""
     tools, output = tmp_path / "tools", tmp_path / "s1/tasks/a.output"
     tools.mkdir()
     output.parent.mkdir(parents=True)

@@ -8,10 +8,12 @@ from dataclasses import replace
 import click
 
 from threescore.agents import agents_with, title_of
+from threescore.agents.live.copies import take_back_stale
 from threescore.agents.live.dispatch import PROJECT_FLAG, handle
 from threescore.agents.live.setup.agent import agents_present, project_root, setup_of
 from threescore.agents.live.setup.changes import Change, apply_change, backups_folder, plan_change
 from threescore.agents.live.setup.launcher import Request, find_program
+from threescore.agents.live.task_state import forget_tasks
 from threescore.base.errors import ThreescoreError
 from threescore.base.redaction import mask_secrets
 from threescore.base.text import printable
@@ -93,7 +95,10 @@ def uninstall(agents: Sequence[str], project: bool, yes: bool, dry_run: bool) ->
     _show(changes, dry_run, unchanged="")
     if not dry_run:
         _confirm(changes, yes)
-        _apply(changes, "Removed from")
+        if _apply(changes, "Removed from") and not agents:
+            # Only the hooks make these expire.
+            forget_tasks()
+            take_back_stale(0)
     _report(refusals)
 
 

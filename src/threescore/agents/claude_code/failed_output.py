@@ -14,6 +14,7 @@ from threescore.base.text import counted
 from threescore.shell.claims import leave_claim, take_claims
 from threescore.shell.places import write_all
 from threescore.shell.raw import RawFile, chunks_of, new_raw_id
+from threescore.shell.rules import load_rules
 from threescore.summaries import as_bytes
 
 TYPE_CHECKING = False
@@ -34,13 +35,14 @@ def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
     if size < _TOO_SMALL_BYTES or not (f"/{caller.session}/tasks/" in path and path.endswith(".output")):
         return
     command = command_in(script)
-    if not command or is_switched_off_in(command):
+    if not command or is_switched_off_in(command) or load_rules(os.getcwd()).excludes(command):
         return
-    head = b"".join(chunks_of(path, 0, min(size, _READ_BY_CLAUDE_BYTES)))
-    tail = b"".join(chunks_of(path, max(0, size - _TAIL_BYTES), size))
+    with open(path, "rb") as file:
+        head = file.read(_READ_BY_CLAUDE_BYTES)
+        tail = os.pread(file.fileno(), _TAIL_BYTES, max(0, size - _TAIL_BYTES))
     summary = None
     if not take_claims(caller, command, head + b"\n" + tail):
-        summary = command_finished(caller, command, chunks_of(path, 0, size), exit_code, os.getcwd())
+        summary = command_finished(caller, command, chunks_of(path), exit_code, os.getcwd())
     text = None if summary is None else as_bytes(summary)
     if text is None and size > _READ_BY_CLAUDE_BYTES:
         text = _both_ends(path, size, head[:_HEAD_BYTES], tail)
@@ -74,7 +76,7 @@ def _both_ends(path: str, size: int, head: bytes, tail: bytes) -> bytes:
     """For output that gets no summary. Claude Code would cut it anyway, and would cut off its end."""
     raw_id = new_raw_id()
     raw = RawFile(raw_id, os.getcwd())
-    for chunk in chunks_of(path, 0, size):
+    for chunk in chunks_of(path):
         raw.write(chunk)
     raw.close()
     head, tail = head[: head.rfind(b"\n") + 1] or head + b"\n", tail.partition(b"\n")[2] or tail

@@ -53,5 +53,8 @@ case $__threescore_script in
     ;;
 esac
 
-# zsh runs a trap that a function sets when that function returns, so this one is set at the top.
-[ -n "$(trap -p EXIT 2>/dev/null)" ] || trap '{ __threescore_exit $?; } 2>/dev/null' EXIT
+# For a failure that no function saw, such as a script's or a pipeline's. The user's own trap comes first.
+case $(trap) in
+  *EXIT*) ;;
+  *) trap '{ __threescore_exit $?; } 2>/dev/null' EXIT ;;
+esac

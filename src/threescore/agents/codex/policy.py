@@ -28,8 +28,8 @@ _LAUNCHERS = ("uv", "uvx", "poetry", "pipenv", "pdm", "npx", "bunx", "npm", "pnp
 _GIT_READERS = ("status", "diff", "log", "show", "grep", "blame")
 _LISTERS = ("ls", "tree", "find")
 _COMPANIONS = ("cd", "head", "tail", "sort", "uniq", "wc", "cut", "cat", "true")
-# Under these, Codex's list of safe commands plays no part.
-_POLICIES_WITHOUT_SAFE_LIST = ("on-request", "on-failure", "never")
+# Under these, neither Codex's list of safe commands nor the text of a failure decides what is asked.
+_PLAIN_POLICIES = ("on-request", "never")
 
 
 def folder() -> str:
@@ -151,9 +151,7 @@ def _turn_permits(transcript: str, commands: list[list[str]]) -> bool:
         and all(dig(entry, "access") in ("read", "write") for entry in entries)
     )
     # The user should be asked about the model's own command, and be offered a rule for that.
-    return (
-        dig(context, "approval_policy") in _POLICIES_WITHOUT_SAFE_LIST and can_read_us and not wants_approval
-    )
+    return dig(context, "approval_policy") in _PLAIN_POLICIES and can_read_us and not wants_approval
 
 
 def _latest_turn(transcript: str) -> tuple[object, bool]:

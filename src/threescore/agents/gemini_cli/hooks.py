@@ -28,6 +28,7 @@ _LABEL = "Output: "
 _TRAILERS = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")  # from the last line up
 _SUMMARY = "summary-"
 _READ_WITHIN_SECONDS = 10
+_MOST_LINES = _LONGEST_LINE = 1_990  # read_file stops at 2,000 of each, and the frame needs a few
 
 
 def user_settings() -> str:
@@ -82,12 +83,19 @@ def _after_shell(payload: Payload, result: str) -> Answer:
     )
     if summary is None:
         return None
-    ending = "\n".join(f"{label}: {value}" for label, value in reversed(trailers.items()))
+    lines = summary.splitlines()
+    if len(lines) > _MOST_LINES or max(map(len, lines)) > _LONGEST_LINE:
+        file_read(lines[-1], output)  # read_file would cut it, so the model gets the raw output after all
+        return None
+    path = copies.lend_text(name + os.urandom(4).hex(), _framed(summary, opening, trailers), readable)
+    return hook_output("AfterTool", tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
+
+
+def _framed(summary: str, opening: str, trailers: dict[str, str]) -> str:
     # Dropping colour codes could join the halves of a tag that Gemini CLI did not see.
     summary = summary.replace("</untrusted_context", "&lt;/untrusted_context")
-    framed = f"{opening}{_LABEL}{summary}{ending}{_CLOSING if opening else ''}"
-    path = copies.lend_text(name + os.urandom(4).hex(), framed, readable)
-    return hook_output("AfterTool", tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
+    ending = "\n".join(f"{label}: {value}" for label, value in reversed(trailers.items()))
+    return f"{opening}{_LABEL}{summary}{ending}{_CLOSING if opening else ''}"
 
 
 def _split_trailers(text: str) -> tuple[str, dict[str, str]]:

@@ -40,7 +40,9 @@ def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
 
 def turn_ended(caller: Caller) -> None:
     from threescore.agents.live.copies import take_back_stale
+    from threescore.shell.spool import adopt_spool
 
+    adopt_spool()
     task_state.note_activity(caller)
     task_state.forget_tasks(before=time.time() - task_state.LIFETIME_SECONDS)
     take_back_stale()
