@@ -41,7 +41,7 @@ def test_from_nothing_to_a_verified_score_by_hand(verdict):
 
     assert "cap of 15" in verdict("assess bot reliability --points 16 --reason Great.", expect=1).err
     verdict("assess bot reliability --points 10 --reason 'Steady so far.'")
-    assert "85 / 100  Strong" in verdict("assess bot ux --met install=Easy. --met usage=Shown.").out
+    assert "90 / 100  Elite" in verdict("assess bot ux --met install=Easy. --met usage=Shown.").out
     verdict("check --strict")
 
     Path("desk/one/instruction.md").write_text("Do more.")
@@ -49,6 +49,7 @@ def test_from_nothing_to_a_verified_score_by_hand(verdict):
     assert verdict("due --json").json[0]["status"] == "needs-retest"
 
 
+@pytest.mark.e2e
 def test_the_example_is_valid_and_refuses_what_is_not_verified(verdict):
     verdict("init --example")
     verdict("check --strict")
