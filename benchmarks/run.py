@@ -67,13 +67,20 @@ def _stand_in_for_pytest(project: Path) -> str:
 
 
 def _replay(project: Path) -> None:
+    """Our own source is installed as editable, so editing it meanwhile rightly spoils the replays."""
     mypy = (str(Path(sys.executable).with_name("mypy")), "test_numbers.py")
+    _quietly(project, *RUN, *mypy)
+    answers: list[bytes] = []
     seconds = side_by_side(
-        {"mypy": lambda: _quietly(project, *mypy), "replay": lambda: _quietly(project, *RUN, *mypy)}, 5
+        {
+            "mypy": lambda: _quietly(project, *mypy),
+            "replay": lambda: answers.append(_quietly(project, *RUN, *mypy)),
+        },
+        5,
     )
-    was_replayed = b"replayed" in _quietly(project, *RUN, *mypy)
+    replays = sum(b"replayed" in answer for answer in answers)
     figure = f"{seconds['replay'] * 1000:.0f} ms against {seconds['mypy'] * 1000:.0f} ms"
-    report("replay against mypy with a warm cache", figure if was_replayed else "an input kept changing")
+    report("replay against mypy with a warm cache", f"{figure}, {replays} of 5 replayed")
 
 
 def _memory(project: Path) -> None:

@@ -152,11 +152,19 @@ def _python_packages(python: str) -> list[str]:
         prefixes += _folders_in(os.path.expanduser("~/Library/Python"))
     paths = [python, settings]
     if os.path.basename(os.path.dirname(python)) == "shims":
-        if not os.path.isdir(os.path.join(prefix, "versions")):
-            raise Unprovable
-        prefixes += _folders_in(os.path.join(prefix, "versions"))  # pyenv may pick any of them.
-        paths.append(os.path.join(prefix, "version"))
+        prefixes += _pyenv_choices(prefix)
     return paths + [path for each in prefixes for path in _site_packages(each)]
+
+
+def _pyenv_choices(root: str) -> list[str]:
+    """Every Python that something asks pyenv for. `3.11` stands for any 3.11.x."""
+    files = [os.path.join(folder, ".python-version") for folder in lineage(os.getcwd())]
+    asked = os.environ.get("PYENV_VERSION", "").replace(":", " ").split()
+    asked += [name for path in (*files, os.path.join(root, "version")) for name in read_start(path).split()]
+    choices = [path for name in asked for path in _folders_in(os.path.join(root, "versions"), name)]
+    if not choices or "system" in asked:
+        raise Unprovable  # It is another manager's shim, or leads to a Python that we cannot name.
+    return choices
 
 
 def _site_packages(prefix: str) -> list[str]:

@@ -46,7 +46,8 @@ class Replay:
         started = time.process_time()
         self._references = earlier.references if earlier else []
         snapshot = self._snapshot()
-        self._seconds = time.process_time() - started
+        if earlier:  # The first walk finds the disk's cache cold, and is no fair measure.
+            self._seconds = time.process_time() - started
         if earlier and self._is_unchanged(snapshot, earlier.proof, earlier.recent):
             self.output = _stored_output(earlier)
         if self.output is None:
