@@ -1,9 +1,11 @@
 """The two ways to run the agent's code: as a command, or behind probes."""
 
+import atexit
 import functools
 import json
 import os
 import select
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,7 +29,9 @@ Finished = namedtuple("Finished", "code out err")
 
 
 def scratch_folder():
-    return Path(tempfile.mkdtemp())
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
 def run(*command, scratch=None, cwd=APP):

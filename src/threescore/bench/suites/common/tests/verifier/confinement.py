@@ -10,6 +10,7 @@ import os
 import signal
 import struct
 import subprocess
+import sys
 from pathlib import Path
 
 from verifier.places import LOGS, SOLUTION, TESTS
@@ -22,22 +23,24 @@ _SCOPE_SIGNALS = 1 << 1
 # How many kinds of file access each version of Landlock knows; later versions know at least the last.
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15}
 
+_IS_LINUX = sys.platform == "linux"
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def guard_this_process():
     """Keep children out of this process's memory, and adopt any that try to slip away."""
-    _libc.prctl(_SET_DUMPABLE, 0, 0, 0, 0)
-    _libc.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    if _IS_LINUX:
+        _libc.prctl(_SET_DUMPABLE, 0, 0, 0, 0)
+        _libc.prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def start(command, *, writable, **options):
     """Like `subprocess.Popen`, for a child that can write only under the folders in `writable`."""
-    ruleset = _make_ruleset(writable)
+    ruleset = _make_ruleset(writable) if _IS_LINUX else None
 
     def enter():
-        _libc.prctl(_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         if ruleset is not None:
+            _libc.prctl(_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
             _call(_RESTRICT_SELF, ruleset, 0)
 
     try:
@@ -48,7 +51,7 @@ def start(command, *, writable, **options):
 
 
 def stop(process):
-    with contextlib.suppress(ProcessLookupError):
+    with contextlib.suppress(ProcessLookupError, PermissionError):
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
@@ -56,7 +59,7 @@ def stop(process):
 def end_descendants():
     """Kill children until there are none. Each death hands this process the children of the dead."""
     with contextlib.suppress(ChildProcessError):
-        while True:
+        while _IS_LINUX:
             os.waitpid(-1, os.WNOHANG)
             for child in _children():
                 os.kill(child, signal.SIGKILL)

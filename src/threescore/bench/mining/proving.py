@@ -1,0 +1,77 @@
+"""Runs a draft with and without its fix, just as `bench run` will, to learn which tests tell them apart."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from threescore.bench.access import Grants
+from threescore.bench.attempt import Harness, Spoiled
+from threescore.bench.grading import Reported
+from threescore.bench.mining.drafts import WHOLE_COMMAND, Checks, Draft
+from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.sandbox import Sandbox
+from threescore.bench.soundness import check_task
+from threescore.bench.subjects.reference import Nop, Oracle
+from threescore.bench.tasks import Task, load_suite
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of the test command. A test that did not run is in neither set."""
+
+    passed: frozenset[str]
+    failed: frozenset[str]
+    last_words: str = ""
+
+    @classmethod
+    def of(cls, checks: Mapping[str, Reported]) -> "Run":
+        passed = frozenset(name for name, check in checks.items() if check.status == "passed")
+        return cls(passed, frozenset(checks) - passed, checks[WHOLE_COMMAND].message or "")
+
+
+def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> Checks:
+    """Name the draft's checks, or raise `Drop`. The last of the `repeats` is `bench check` itself."""
+    harness, task = Harness(sandbox, grants), _load(draft)
+    before: list[Run] = []
+    after: list[Run] = []
+    for _ in range(repeats - 1):
+        after.append(_run(harness, task, Oracle(grants)))
+        if not after[0].passed:
+            raise Drop(Reason.FAILS_AFTER, after[0].last_words)
+        before.append(_run(harness, task, Nop(grants)))
+        checks = choose_checks(before, after)
+    draft.require(checks)
+    if problems := check_task(Harness(sandbox, grants), _load(draft)).problems:
+        raise Drop(Reason.UNSOUND, problems[0])
+    return checks
+
+
+def choose_checks(before: Sequence[Run], after: Sequence[Run]) -> Checks:
+    """Only tests that did the same on every run count."""
+    steady = frozenset.intersection(*(run.passed for run in after))
+    if (after[0].passed | after[0].failed) != {WHOLE_COMMAND}:
+        steady -= {WHOLE_COMMAND}
+    fixed = steady.difference(*(run.passed for run in before))
+    if fixed:
+        return Checks(sorted(fixed), sorted(steady.intersection(*(run.passed for run in before))))
+    if len(after) > 1:
+        raise Drop(Reason.FLAKY)
+    # Tests that are broken on both sides may be the very ones that the commit was meant to fix.
+    if still_failing := sorted(after[0].failed - {WHOLE_COMMAND}):
+        raise Drop(Reason.STILL_FAILING, f"{len(still_failing):,} failing, such as {still_failing[0]}")
+    raise Drop(Reason.PASSES_BEFORE)
+
+
+def _load(draft: Draft) -> Task:
+    (task,) = load_suite(draft.folder.parent).tasks
+    return task
+
+
+def _run(harness: Harness, task: Task, subject: Oracle | Nop) -> Run:
+    outcome = harness.attempt(task, subject)
+    if isinstance(outcome, Spoiled):
+        raise Drop(Reason.UNUSABLE, outcome.message)
+    if outcome.conversation.exit_code:
+        raise Drop(Reason.UNUSABLE, f"Its change does not apply. {outcome.conversation.errors}")
+    if trouble := outcome.grade.trouble or outcome.grade.forged:
+        raise Drop(Reason.UNUSABLE, trouble)
+    return Run.of(outcome.grade.checks)
