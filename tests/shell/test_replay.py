@@ -170,6 +170,14 @@ def test_a_pyenv_shim_stands_for_the_chosen_python(tmp_path, home):
     assert "3.12.1/lib/python3/site-packages" in inputs and "3.11.7" not in inputs
 
 
+def test_an_isolated_environment_does_not_depend_on_its_base_python(project):
+    project.write("venv/pyvenv.cfg", f"home = {project.base}/base\ninclude-system-site-packages = false")
+    project.check()
+    project.write("base/lib/python3.11/site-packages/other.py", "")
+    project.check()
+    assert project.runs == 1
+
+
 def test_input_on_stdin_forces_a_run(project):
     project.check(), project.check(stdin="code"), project.check()
     assert project.runs == 3

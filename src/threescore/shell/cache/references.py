@@ -19,6 +19,8 @@ def references_in(files: list[str], root: str, cwd: str) -> list[str]:
     found: dict[str, None] = {}
     for path in files:
         name = os.path.basename(path)
+        if name == "pyvenv.cfg":  # It names the base Python, whose packages the environment does not see.
+            continue
         is_settings = name.endswith(_SETTINGS_ENDINGS) or ("config" in name and ".json" in name)
         is_settings = is_settings or (name.endswith(".json") and "base" in name)
         if is_settings or name.endswith(_SOURCE_ENDINGS):
@@ -28,7 +30,7 @@ def references_in(files: list[str], root: str, cwd: str) -> list[str]:
                     found.update(dict.fromkeys(_resolved(target, is_settings)))
         if len(found) > MAX_REFERENCES:
             raise Unprovable
-    return with_packages(list(found))
+    return list(dict.fromkeys(with_packages(list(found))))
 
 
 def _targets(path: str, cwd: str, is_settings: bool) -> list[str]:
