@@ -15,11 +15,11 @@ from tests.support.command import THREESCORE
 
 
 class TeamServer:
-    """A context manager. After `kill` or `stop` it can `start` again, on the same port."""
+    """A context manager. After `kill` it can `start` again, on the same port."""
 
     def __init__(self, *options):
         self._options = [str(option) for option in options]
-        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.port = 0
 
     def __enter__(self):
@@ -61,9 +61,17 @@ class TeamServer:
                 time.sleep(0.05)
         raise AssertionError(f"The server did not start:\n{self.log_text}")
 
-    def stop(self, how=signal.SIGTERM):
-        """Returns the exit code."""
+    def wait_until_logged(self, text):
+        deadline = time.monotonic() + 60
+        while text not in self.log_text:
+            assert time.monotonic() < deadline, self.log_text
+            time.sleep(0.05)
+
+    def signal(self, how):
         self._process.send_signal(how)
+
+    def wait(self):
+        """Returns the exit code."""
         return self._process.wait(60)
 
     def kill(self):
@@ -74,8 +82,8 @@ class TeamServer:
 
     @property
     def log_text(self):
-        self._log.seek(0)
-        return self._log.read()
+        # The server shares this file's position, so it must not be moved.
+        return os.pread(self._log.fileno(), os.fstat(self._log.fileno()).st_size, 0).decode()
 
     @property
     def log(self):

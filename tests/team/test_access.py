@@ -7,7 +7,7 @@ from threescore.team.store.tables import metadata
 from threescore.team.store.tokens import add_token, revoke_tokens, sign_in
 
 LEADERBOARDS = {"GET /api/v1/leaderboard", "GET /leaderboard"}
-ALWAYS_OPEN = {"GET /healthz", "GET /style.css", "GET /sign-in", "POST /sign-in", "POST /sign-out"}
+ALWAYS_OPEN = {"GET /healthz", "GET /style.css", "GET /sign-in", "POST /sign-out"}
 
 
 def open_routes(client):

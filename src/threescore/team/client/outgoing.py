@@ -12,7 +12,7 @@ from threescore.scoring import prompt
 from threescore.scoring.session import SessionScore
 from threescore.scoring.submission import build_submission
 from threescore.scoring.task_figures import TaskFigures
-from threescore.team.wire import MAX_LABEL, TeamSubmission, task_entry
+from threescore.team.wire import MAX_LABEL, task_entry
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,99}")
 
@@ -52,9 +52,10 @@ def prepare(sessions: Iterable[LiveSession], *, share_names: bool) -> Iterator[O
         yield Outgoing(session_id, msgspec.json.encode(_document(session, session_id, share_names)))
 
 
-def _document(session: LiveSession, session_id: str, share_names: bool) -> TeamSubmission:
+def _document(session: LiveSession, session_id: str, share_names: bool) -> dict[str, object]:
+    """In the shape of `wire.TeamSubmission`."""
     agent = session.agent if _PLAIN_NAME.fullmatch(session.agent) else "other"
-    document: TeamSubmission = {
+    document: dict[str, object] = {
         **build_submission(session_id, agent, session.started / 1000, session.scored),
         "promptRulesVersion": prompt.RULES_VERSION,
         "tasks": [task_entry(task) for task in session.tasks],

@@ -48,7 +48,7 @@ def send(
 
 
 def delete_own_data(destination: Destination, tell: Tell) -> int:
-    """Returns how many sessions went. They stay in the ledger, so that the next run does not bring them back."""
+    """Returns how many sessions went. They stay in the ledger, so the next run does not restore them."""
     with open_ledger(destination.server) as ledger, connect(destination, ledger, tell) as transport:
         answer = transport.request("DELETE", ME_PATH)
     if answer.problems:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from litestar import Response, Router, delete, get, post
 from litestar.openapi import ResponseSpec
-from litestar.params import Parameter
+from litestar.params import FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
 from threescore.scoring.submission import Dimensions, FamilyEntry, TotalsEntry, build_submission
@@ -17,7 +17,7 @@ from threescore.team.store import reports, sessions
 from threescore.team.store.reports import Period, Since, StoredSession, today
 from threescore.team.wire import ME_PATH, SESSIONS_PATH, TeamSubmission
 
-PageNumber = Annotated[int, Parameter(ge=1, le=100_000)]
+PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=100_000)]
 
 _REFUSALS = {
     400: "The request cannot be read.",
@@ -99,7 +99,7 @@ def health(request: BoundedRequest) -> Health:
         **_refusals(413, 422),
     },
 )
-async def submit_session(request: BoundedRequest, data: TeamSubmission) -> Response[Receipt]:
+async def submit_session(request: BoundedRequest, data: JSONBody[TeamSubmission]) -> Response[Receipt]:
     """Check a session, score it again and store it. The reply comes once it is on disk."""
     session = accept(data)
     created = await service_of(request).store(sessions.Upload(request.user.id, session))
@@ -116,7 +116,9 @@ def list_sessions(request: BoundedRequest, page: PageNumber = 1) -> list[Session
 
 
 @delete(SESSIONS_PATH, status_code=200, sync_to_thread=True, responses=_refusals(404))
-def delete_session(request: BoundedRequest, name: Annotated[str, Parameter(query="sessionId")]) -> Deleted:
+def delete_session(
+    request: BoundedRequest, name: Annotated[str, QueryParameter(name="sessionId")]
+) -> Deleted:
     """Delete one of your sessions, and its part in every figure."""
     if not (is_label(name) and sessions.delete_session(service_of(request).database, request.user.id, name)):
         raise Refusal.of(404, "not_found", _REFUSALS[404])
@@ -136,7 +138,7 @@ def delete_my_data(request: BoundedRequest) -> Deleted:
 
 
 @get("/api/v1/leaderboard", opt=OPEN_IF_PUBLIC, sync_to_thread=True, responses=_refusals())
-def show_leaderboard(request: BoundedRequest, since: Since = "30d") -> Ranking:
+def show_leaderboard(request: BoundedRequest, since: FromQuery[Since] = "30d") -> Ranking:
     """The period's 50 best sessions. With `--public` it needs no token."""
     board = reports.leaderboard_of(service_of(request).database, Period.of(since, today()))
     viewer = request.user.name if request.user else None

@@ -10,7 +10,6 @@ from litestar.openapi.spec import Components, SecurityScheme
 from litestar.types import ControllerRouterHandler
 
 from threescore import __version__
-from threescore.scoring.submission import MAX_BYTES
 from threescore.team.server.access import admit
 from threescore.team.server.api import api_routes
 from threescore.team.server.bodies import BoundedRequest
@@ -27,7 +26,6 @@ def create_app(options: ServerOptions, pages: Sequence[ControllerRouterHandler] 
         state=State({"service": service}),
         guards=[admit],
         request_class=BoundedRequest,
-        request_max_body_size=MAX_BYTES,
         exception_handlers={Exception: error_as_json},
         on_shutdown=[service.database.close],
         logging_config=None,

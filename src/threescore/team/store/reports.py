@@ -64,6 +64,11 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
+def default_since(database: Database, owner: int, today: date) -> Since:
+    """The last 30 days, unless they are empty."""
+    return "30d" if _days(database, Period.of("30d", today), owner) else "all"
+
+
 def pulse_of(database: Database, period: Period, owner: int = TEAM) -> Pulse:
     days = _days(database, period, owner)
     before = add_up(_days(database, period.before, owner).values())

@@ -1,0 +1,85 @@
+"""The pages that show figures. Prompt figures are the whole team's or the viewer's own, never another's."""
+
+from litestar import Response, Router, get
+from litestar.params import FromQuery
+
+from threescore.team.server.access import FOR_BROWSERS, OPEN_IF_PUBLIC, UNGUARDED
+from threescore.team.server.api import PageNumber
+from threescore.team.server.bodies import BoundedRequest
+from threescore.team.server.service import service_of
+from threescore.team.store import reports
+from threescore.team.store.reports import Period, Since, today
+from threescore.team.store.tables import TEAM
+from threescore.web.rendering import Link, stylesheet
+from threescore.web.team import forms
+from threescore.web.team.frame import STYLESHEET, error_page, page, see_other
+
+_PERIODS: dict[Since, str] = {
+    "1d": "Today",
+    "7d": "7 days",
+    "30d": "30 days",
+    "90d": "90 days",
+    "365d": "Year",
+    "all": "All time",
+}
+
+
+@get("/", opt=OPEN_IF_PUBLIC, sync_to_thread=True)
+def team_pulse(request: BoundedRequest, since: FromQuery[Since | None] = None) -> Response[str]:
+    return _pulse(request, since, TEAM) if request.user else see_other("/leaderboard")
+
+
+@get("/me", sync_to_thread=True)
+def my_pulse(request: BoundedRequest, since: FromQuery[Since | None] = None) -> Response[str]:
+    return _pulse(request, since, request.user.id)
+
+
+@get("/leaderboard", opt=OPEN_IF_PUBLIC, sync_to_thread=True)
+def leaderboard(request: BoundedRequest, since: FromQuery[Since | None] = None) -> Response[str]:
+    database = service_of(request).database
+    since = since or reports.default_since(database, TEAM, today())
+    board = reports.leaderboard_of(database, Period.of(since, today()))
+    return page(request, "leaderboard", board=board, periods=_periods(since))
+
+
+@get("/me/sessions", sync_to_thread=True)
+def my_sessions(request: BoundedRequest, page_number: PageNumber = 1) -> Response[str]:
+    database = service_of(request).database
+    count = reports.count_sessions(database, request.user.id)
+    return page(
+        request,
+        "sessions",
+        sessions=reports.sessions_of(database, request.user.id, page_number),
+        count=count,
+        number=page_number,
+        has_older=page_number * reports.PAGE_SIZE < count,
+    )
+
+
+@get(STYLESHEET, opt=UNGUARDED, media_type="text/css")
+async def styles() -> Response[str]:
+    return Response(stylesheet(), headers={"Cache-Control": "max-age=600"})
+
+
+def _pulse(request: BoundedRequest, since: Since | None, owner: int) -> Response[str]:
+    database = service_of(request).database
+    since = since or reports.default_since(database, owner, today())
+    pulse = reports.pulse_of(database, Period.of(since, today()), owner)
+    return page(request, "pulse", pulse=pulse, is_own=owner != TEAM, periods=_periods(since))
+
+
+def _periods(chosen: Since) -> list[Link]:
+    return [Link(label, f"?since={since}", since == chosen) for since, label in _PERIODS.items()]
+
+
+def page_routes() -> Router:
+    return Router(
+        "/",
+        route_handlers=[
+            *(team_pulse, my_pulse, leaderboard, my_sessions, styles),
+            *(forms.sign_in_form, forms.sign_in, forms.sign_out, forms.delete_my_data),
+        ],
+        opt=FOR_BROWSERS,
+        exception_handlers={Exception: error_page},
+        include_in_schema=False,
+    )
