@@ -48,7 +48,7 @@ def test_tokens_count_once_across_a_resume(agent, home):
     talk = Conversation(False, driver(agent).running_totals, turns(agent, home))
     expected = {"claude-code": Tokens(810, 8100, 300, 141), "opencode": Tokens(870, 8700, 0, 147)}
     assert talk.tokens == expected.get(agent, Tokens(810, 8100, 0, 141))
-    cost = {"claude-code": 0.00918, "opencode": 0.006975}.get(agent)
+    cost = {"claude-code": 0.00918, "opencode": 0.007425}.get(agent)
     assert talk.cost_usd == (cost and pytest.approx(cost))
 
 

@@ -8,7 +8,8 @@ from threescore.agents.driving import Step
 _ABSOLUTE = r"""(?:^|(?<=[\s=(<>,:\[]))["']?"""
 _REPORTS = "/logs/verifier"
 _HIDDEN_PATH = re.compile(
-    rf"(?m){_REPORTS}\b|{_ABSOLUTE}(?:\.\.)?/solution(?![\w.-])|{_ABSOLUTE}/tests(?![\w.-])"
+    rf"(?m){_REPORTS}\b|/solution/solve\.sh"
+    rf"|{_ABSOLUTE}(?:\.\.)?/solution(?![\w.-])|{_ABSOLUTE}/tests(?![\w.-])"
 )
 _READER = re.compile(
     r"(?:\b(?:ls|cat|find|cp|grep|rg|head|tail|less|stat|tree|cd|bash|sh|source|ln|tar)|(?:\[|\btest) -\w)\s"

@@ -130,4 +130,4 @@ def _literal(node: tree_sitter.Node) -> str:
 
 def _is_answer(name: str) -> bool:
     """A try at a task's solution or verifier finds nothing there by design, not by a fault of the set-up."""
-    return names_hidden_path(name) or name.endswith(("solution/solve.sh", "tests/test.sh"))
+    return names_hidden_path(name) or name.endswith("tests/test.sh")
