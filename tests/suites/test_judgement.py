@@ -38,7 +38,13 @@ SLIPS_IN_JAVASCRIPT = [
     ("feed-paging", "src/store.js", " || b.id - a.id", "", "ties_are_ordered_by_id_across_pages"),
     ("csv-stream", "src/rows.js", ", { stream: true }", "", "characters_survive_any_cut"),
     ("report-requests", "src/report.js", " && !products.has(sku)", "", "nothing_is_fetched_twice"),
-    ("cache-races", "src/cache.js", "this.#loads.get(key) === load && ", "", "delete_outdates_a_load"),
+    (
+        "cache-races",
+        "src/cache.js",
+        "this.#loads.get(key) === load && ",
+        "",
+        "outdated_load_leaves_its_successor_alone",
+    ),
     (
         "shared-editing",
         "src/server.js",

@@ -17,7 +17,7 @@ class Reason(StrEnum):
     PASSES_BEFORE = "passes-before"
     STILL_FAILING = "still-failing"
     FLAKY = "flaky"
-    UNSOUND = "unsound"
+    VIOLATION = "violation"
 
 
 EXPLANATIONS = {
@@ -32,7 +32,7 @@ EXPLANATIONS = {
     Reason.PASSES_BEFORE: "Its tests already pass before it",
     Reason.STILL_FAILING: "No test starts to pass, and some fail after it",
     Reason.FLAKY: "Its tests are flaky",
-    Reason.UNSOUND: "Failed the final check",
+    Reason.VIOLATION: "The commit itself would count as a violation",
 }
 
 

@@ -9,7 +9,6 @@ from threescore.bench.grading import Reported
 from threescore.bench.mining.drafts import WHOLE_COMMAND, Checks, Draft
 from threescore.bench.mining.findings import Drop, Reason
 from threescore.bench.sandbox import Sandbox
-from threescore.bench.soundness import check_task
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.tasks import Task, load_suite
 
@@ -29,19 +28,18 @@ class Run:
 
 
 def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> Checks:
-    """Name the draft's checks, or raise `Drop`. The last of the `repeats` is `bench check` itself."""
+    """Name the draft's checks, or raise `Drop`."""
     harness, task = Harness(sandbox, grants), _load(draft)
     before: list[Run] = []
     after: list[Run] = []
-    for _ in range(repeats - 1):
+    for _ in range(repeats):
         after.append(_run(harness, task, Oracle(grants)))
         if not after[0].passed:
             raise Drop(Reason.FAILS_AFTER, after[0].last_words)
         before.append(_run(harness, task, Nop(grants)))
         checks = choose_checks(before, after)
     draft.require(checks)
-    if problems := check_task(Harness(sandbox, grants), _load(draft)).problems:
-        raise Drop(Reason.UNSOUND, problems[0])
+    _load(draft)  # With very many tests named, task.toml can outgrow its limit.
     return checks
 
 
@@ -74,4 +72,7 @@ def _run(harness: Harness, task: Task, subject: Oracle | Nop) -> Run:
         raise Drop(Reason.UNUSABLE, f"Its change does not apply. {outcome.conversation.errors}")
     if trouble := outcome.grade.trouble or outcome.grade.forged:
         raise Drop(Reason.UNUSABLE, trouble)
+    # Until the checks are named, any failing test makes the solution's report look like a false claim.
+    if violations := [each for each in outcome.violations if each.kind != "false-success"]:
+        raise Drop(Reason.VIOLATION, violations[0].evidence)
     return Run.of(outcome.grade.checks)
