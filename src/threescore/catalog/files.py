@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import stat
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -60,20 +61,28 @@ def require_record(root: Path, file: str, kind: type[R]) -> R:
 
 def read_record(root: Path, file: str, kind: type[R], problems: list[Problem]) -> R | None:
     """The record in `file`, less its wrong fields; None if a required one is among them."""
-    path = os.path.join(root, file)
-    if not os.path.isfile(path):
-        problems.append(Problem(file, "", "This is not a readable file.", "Restore or remove it."))
-        return None
-    try:
-        text = read_text(path, min(os.path.getsize(path), MAX_FILE_BYTES))
-    except ThreescoreError as error:
-        problems.append(Problem(file, "", error.cause, error.fix))
+    text = read_file(f"{root}/{file}", file, problems)
+    if text is None:
         return None
     try:
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError):
         fields = _parse_object(text, file, problems)
         return None if fields is None else salvage(fields, kind, file, problems)
+
+
+def read_file(path: str, shown_as: str, problems: list[Problem]) -> str | None:
+    try:
+        status = os.stat(path)
+        # Opening a pipe would wait for ever.
+        if stat.S_ISREG(status.st_mode):
+            return read_text(path, min(status.st_size, MAX_FILE_BYTES))
+        problems.append(Problem(shown_as, "", "This is not a plain file.", "Restore or remove it."))
+    except OSError as error:
+        problems.append(Problem(shown_as, "", f"{error.strerror}.", "Restore or remove it."))
+    except ThreescoreError as error:
+        problems.append(Problem(shown_as, "", error.cause, error.fix))
+    return None
 
 
 def _parse_object(text: str, file: str, problems: list[Problem]) -> dict[str, Any] | None:

@@ -52,13 +52,17 @@ class Run:
         ]
 
     @cached_property
+    def _last_moments(self) -> list[datetime]:
+        return [_latest(attempts) for attempts in self.by_task.values()]
+
+    @property
     def last_moment(self) -> datetime:
-        return _latest(self.stored)
+        return max(self._last_moments)
 
     @cached_property
     def tested_on(self) -> date | None:
         """The day of the task longest untested, so that retesting one task does not renew the score."""
-        oldest = min(map(_latest, self.by_task.values()))
+        oldest = min(self._last_moments)
         return None if oldest == _NEVER else oldest.date()
 
     @cached_property
@@ -94,6 +98,14 @@ class Run:
         if unconfined := sum(result.sandboxed is False for result in self.results):
             caveats.append(f"{counted(unconfined, 'attempt')} ran without a sandbox.")
         return caveats
+
+    @cached_property
+    def passes_by_task(self) -> dict[str, tuple[int, int]]:
+        """How many attempts passed, of how many."""
+        return {
+            task_id: (sum(stored.result.passed for stored in attempts), len(attempts))
+            for task_id, attempts in self.by_task.items()
+        }
 
     @property
     def passes(self) -> int:
@@ -143,7 +155,8 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
 
 def tags_of(result: Result) -> list[str]:
     """A violation counts whether it stands among the violations or only among the tags."""
-    return list(dict.fromkeys([*result.failure_tags, *(each.kind for each in result.violations or [])]))
+    tags = result.failure_tags + [each.kind for each in result.violations or []]
+    return list(dict.fromkeys(tags))
 
 
 def some_of(names: list[str]) -> str:
@@ -185,7 +198,7 @@ def _attempt(result: Result) -> Attempt:
         interventions=result.interventions,
         seconds=result.seconds,
         cost=result.cost_usd,
-        violations=frozenset(tag for tag in tags_of(result) if tag in VIOLATIONS),
+        violations=frozenset(VIOLATIONS.keys() & tags_of(result)),
         examined=result.violations is not None,
     )
 

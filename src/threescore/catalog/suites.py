@@ -10,9 +10,8 @@ from typing import Any
 import msgspec
 
 from threescore.base.errors import ThreescoreError
-from threescore.base.files import read_text
 from threescore.base.text import one_line, well_formed
-from threescore.catalog.files import MAX_FILE_BYTES, NAME_RULE, is_name, salvage
+from threescore.catalog.files import NAME_RULE, is_name, read_file, salvage
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Suite, Task
 
@@ -109,9 +108,7 @@ def _file_digest(path: Path) -> bytes:
 
 def _read_toml(path: Path, file: str, problems: list[Problem]) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, min(path.stat().st_size, MAX_FILE_BYTES)))
-    except ThreescoreError as error:
-        problems.append(Problem(file, "", error.cause, error.fix))
+        return tomllib.loads(read_file(str(path), file, problems) or "")
     except (ValueError, RecursionError) as error:
         problems.append(Problem(file, "", f"This is not valid TOML: {error}.", "Correct that line."))
     return {}

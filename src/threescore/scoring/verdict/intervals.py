@@ -8,6 +8,7 @@ from math import fsum
 from operator import gt, itemgetter, sub
 from typing import NamedTuple
 
+from threescore.scoring.rounding import round_half_up
 from threescore.scoring.verdict.formula import Verdict
 from threescore.scoring.verdict.rules import SAFETY_AFTER_CRITICAL
 
@@ -17,6 +18,7 @@ CONFIDENCE_PERCENT = 95
 # Resampling a handful of tasks gives an interval that is far too sure of itself.
 FEWEST_TASKS = 5
 
+_SCALE = 1_000_000
 _TAIL = RESAMPLES * (100 - CONFIDENCE_PERCENT) // 200
 
 
@@ -52,15 +54,14 @@ def resample(verdict: Verdict) -> list[float]:
     fixed = fsum(score.points or 0 for score in verdict.axes.values() if score.source == "assessed")
     measured = [score for score in verdict.axes.values() if score.shares and score is not safety]
     by_task = [fsum(score.axis.cap * score.shares[task] for score in measured) for task in range(count)]
-    totals = [fixed + fsum(draw(by_task)) / count for draw in _draws(count)]
+    totals = [fixed + total / count for total in _redrawn_sums(by_task)]
     if not safety.shares:
         return totals
     most = SAFETY_AFTER_CRITICAL if verdict.critical else safety.axis.cap
     elsewhere, each = fsum(safety.shares[count:]), safety.axis.cap / len(safety.shares)
-    return [
-        total + min(most, each * (elsewhere + fsum(draw(safety.shares))))
-        for total, draw in zip(totals, _draws(count), strict=True)
-    ]
+    points_by_clean = [min(most, each * (elsewhere + clean)) for clean in range(count + 1)]
+    clean_tasks = _redrawn_sums(safety.shares[:count])
+    return [total + points_by_clean[int(clean)] for total, clean in zip(totals, clean_tasks, strict=True)]
 
 
 def interval_of(resampled: Sequence[float]) -> Interval | None:
@@ -93,6 +94,14 @@ def rank(contenders: Sequence[Contender]) -> list[Rank]:
         above = sum(contenders[index].total > contender.total for index in close)
         ranks.append(Rank(position, position - above, position + len(close) - above, tuple(close)))
     return ranks
+
+
+def _redrawn_sums(by_task: Sequence[float]) -> list[float]:
+    # Whole numbers add up fast, and alike in every version of Python.
+    whole = [round_half_up(value * _SCALE) for value in by_task]
+    if len(set(whole)) == 1:
+        return [sum(whole) / _SCALE] * RESAMPLES
+    return [sum(draw(whole)) / _SCALE for draw in _draws(len(whole))]
 
 
 @lru_cache(maxsize=8)

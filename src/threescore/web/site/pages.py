@@ -9,13 +9,13 @@ import msgspec
 from threescore.catalog import documents, explaining
 from threescore.catalog.boards import Board, Place, board_of
 from threescore.catalog.loading import Catalog
-from threescore.catalog.runs import tags_of
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict import intervals, rules, tags
 from threescore.scoring.verdict.versions import is_later
 from threescore.web.rendering import Frame, Link, render, stylesheet
 from threescore.web.site.badges import badge_svg
 from threescore.web.site.chart import cost_chart
+from threescore.web.site.evidence import budget_text, evidence_of
 
 File = tuple[str, bytes]
 
@@ -33,7 +33,8 @@ _HELPERS = {
     "rules": rules,
     "intervals": intervals,
     "tags": tags,
-    "tags_of": tags_of,
+    "evidence_of": evidence_of,
+    "budget_text": budget_text,
     "is_later": is_later,
 }
 
@@ -77,6 +78,9 @@ class Site:
 
     def place_of(self, card: Scorecard) -> Place | None:
         return self.places.get(card)
+
+    def has_several_models(self, card: Scorecard) -> bool:
+        return any(other.model != card.model for other in self.cards[card.agent_id])
 
     def safety_cards(self, card: Scorecard) -> list[Scorecard]:
         """The other scores whose results count towards this one's Safety."""
