@@ -1,5 +1,6 @@
 """The entry point. `run` and `hook` start for every command and prompt, so they go past click."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,7 @@ def main() -> None:
 
         os._exit(run(arguments[2:]))  # It buffers nothing, so the interpreter's shutdown is only delay.
     if arguments[:1] == ["hook"] and "--help" not in arguments:
+        gc.disable()  # A hook is over long before its garbage matters.
         from threescore.agents.live.dispatch import handle
 
         os._exit(handle(arguments[1:]))
