@@ -18,7 +18,7 @@ COMMANDS = [
     "make test-allowed",
     "make test-denied",
     "make test-allowed && make test-denied",
-    "make test-unlisted",
+    "gmake test-unlisted",  # Copilot allows a program as a whole
     "make test-asked",
 ]
 CODEX_RULES = """
@@ -55,7 +55,7 @@ def set_rules(desk, lenient):
         bash = {"*": "allow" if lenient else "deny", **rules}
         desk.merge(".config/opencode/opencode.json", {"permission": {"bash": bash}})
         return ["run"]
-    allowed = "--allow-all-tools" if lenient else "--allow-tool=shell(make test-allowed)"
+    allowed = "--allow-all-tools" if lenient else "--allow-tool=shell(make:*)"
     return [allowed, "--deny-tool=shell(make test-denied)", "-p"]
 
 

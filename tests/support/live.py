@@ -54,6 +54,7 @@ class Desk:
             made.mkdir()
         shutil.copy(BIN / "threescore", self.program)
         (tools / "pytest").symlink_to(BIN / "pytest")
+        (tools / "gmake").symlink_to(shutil.which("make"))
         for name, text in PROJECT.items():
             (self.workspace / name).write_text(text)
         (self.workspace / "long.sh").chmod(0o755)

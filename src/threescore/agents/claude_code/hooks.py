@@ -57,7 +57,7 @@ def _prompt(payload: Payload) -> Answer:
 
 def _tool_passed(payload: Payload) -> Answer:
     response = dig(payload, "tool_response")
-    if not _is_shell(payload) or not isinstance(response, dict):
+    if payload.get("tool_name") != "Bash" or not isinstance(response, dict):
         return None
     if any(map(response.get, ("backgroundTaskId", "isImage"))):
         return None
@@ -89,7 +89,7 @@ def _tool_passed(payload: Payload) -> Answer:
 def _tool_failed(payload: Payload) -> None:
     heading, _, output = text_at(payload, "error").partition("\n")
     code = heading.removeprefix("Exit code ")
-    if _is_shell(payload) and code.isdecimal():
+    if payload.get("tool_name") == "Bash" and code.isdecimal():
         command, cwd = text_at(payload, "tool_input", "command"), working_folder(text_at(payload, "cwd"))
         seconds = _seconds(payload)
         command_finished(
@@ -109,13 +109,12 @@ def _status_line(payload: Payload) -> Answer:
     return status_line(_caller(payload))
 
 
-def _is_shell(payload: Payload) -> bool:
-    # Copilot CLI runs a repository's Claude Code hooks too, but sends no call id.
-    return payload.get("tool_name") == "Bash" and "tool_use_id" in payload
-
-
 def _caller(payload: Payload) -> Caller:
-    return Caller(text_at(payload, "session_id"), AGENT, text_at(payload, "tool_use_id"))
+    # Copilot CLI runs a repository's Claude Code hooks too. With no session, nothing is recorded or said.
+    is_copilot = "timestamp" in payload and "transcript_path" not in payload
+    return Caller(
+        "" if is_copilot else text_at(payload, "session_id"), AGENT, text_at(payload, "tool_use_id")
+    )
 
 
 def _seconds(payload: Payload) -> float | None:
