@@ -66,6 +66,7 @@ def test_a_moved_log_changes_nothing(home):
 
 def test_a_line_past_the_limit_costs_only_itself(home, monkeypatch):
     monkeypatch.setattr(json_lines, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(json_lines, "_BLOCK_BYTES", 500)
     ClaudeLog(home).ask("first").prompt("x" * 5000).ask("third").save()
     assert (synced().broken.total(), texts(only_session())) == (1, ["first", "third"])
 

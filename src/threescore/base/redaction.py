@@ -10,7 +10,10 @@ MASK = "[redacted]"
 
 _VALUE = r"""(?P<secret>"[^"\n]{4,500}"|'[^'\n]{4,500}'|[^\s"'`,;&|)}\]]{4,})"""
 _LABELS = ("key", "token", "secret", "passw", "pwd", "credential")
-_LABEL = r"(?:(?:api|access|secret|private|account|license)[_-]?key|_key|token|secret|passw(?:or)?d|_pwd|credentials?)"
+_LABEL = (
+    r"(?:(?:api|access|secret|private|account|license)[_-]?key|_key|token|secret"
+    r"|passw(?:or)?d|_pwd|credentials?)"
+)
 
 # (clues, pattern). A pattern runs only when the lower-cased text has one of its clues, which keeps
 # `re` out of most hooks and most of a sync.
@@ -38,7 +41,7 @@ _SHAPES = (
         ("bearer ", "basic "),
         r"(?i)(?:\bbearer|authorization: {0,4}basic) (?P<secret>(?=[a-z]*[^a-z\s])[\w.~+/=-]{12,})",
     ),
-    (("curl",), r"""\s(?:-u|--user) ["']?[^\s:]{1,100}:(?P<secret>[^\s"']+)"""),
+    (("-u ", "--user "), r"""\s(?:-u|--user) ["']?[^\s:]{1,100}:(?P<secret>[^\s"']+)"""),
     (_LABELS, rf"""(?i){_LABEL}["']? ?(?P<joint>=|: ?) ?{_VALUE}"""),
     (_LABELS, rf"(?i)--[a-z-]{{0,20}}{_LABEL} (?!-){_VALUE}"),
     (("password is",), rf"(?i)password is(?P<joint> ){_VALUE}"),
@@ -50,11 +53,25 @@ def mask_secrets(text: str) -> str:
     for clues, pattern in _SHAPES:
         for clue in clues:
             if clue in lowered:
-                import re
-
-                text = re.sub(pattern, _mask, text)
+                text = _mask_shape(text, clues, pattern)
                 break
     return text
+
+
+def _mask_shape(text: str, clues: tuple[str, ...], pattern: str) -> str:
+    import re
+
+    substitute = re.compile(pattern).sub
+    if pattern.startswith("(?s)"):
+        return substitute(_mask, text)
+    # Searching is slow beside looking for a clue, and a long paste has few lines with one.
+    lines = text.split("\n")
+    for number, line in enumerate(text.lower().split("\n")):
+        for clue in clues:
+            if clue in line:
+                lines[number] = substitute(_mask, lines[number])
+                break
+    return "\n".join(lines)
 
 
 def _mask(found: Match[str]) -> str:

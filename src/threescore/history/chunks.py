@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from threescore.agents.reading.events import Event, LogEvent, Prompt, Response, Withdrawn, merge_into
+from threescore.agents.reading.events import Event, LogEvent, Prompt, Response, Withdrawn, merged
 from threescore.history.live_events import Fetch, Run
 from threescore.history.store import Store
 from threescore.shell.caller import NO_AGENT
@@ -49,7 +49,8 @@ def encode_events(events: Iterable[Event]) -> bytes:
 def all_events(session: StoredSession) -> dict[str, Event]:
     known: dict[str, Event] = {}
     for chunk in session.chunks:
-        merge_into(known, _decode(chunk))
+        for event in _decode(chunk):
+            known[event.id] = merged(known[event.id], event) if event.id in known else event
     return known
 
 

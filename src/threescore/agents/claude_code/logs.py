@@ -73,8 +73,10 @@ class _Session:
     def take(self, record: Record) -> None:
         log = self.log
         log.tick(record.timestamp)
+        here = log.here
         # An inline subagent may work in another folder without the session moving.
-        if record.cwd and not (log.here.subagent and log.here.folder):
+        has_moved = record.cwd != here.folder or record.git_branch != here.branch
+        if has_moved and record.cwd and not (here.subagent and here.folder):
             log.move_to(record.cwd)
             log.on_branch(record.git_branch)
         if record.type == "assistant" and record.message:
@@ -142,7 +144,8 @@ class _Session:
             if block.type == "tool_result":
                 is_result = True
                 self._tool_result(block.tool_use_id or self._made_up_id("result"), block, record.version)
-        if self.log.here.subagent or not (text := log_text.typed_text(texts_of(content))):
+        only_a_result = is_result and len(content or ()) == 1
+        if only_a_result or self.log.here.subagent or not (text := log_text.typed_text(texts_of(content))):
             return
         id = record.uuid or self._made_up_id(text)
         if text.startswith(log_text.INTERRUPT):

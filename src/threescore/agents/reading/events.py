@@ -3,7 +3,6 @@
 The store keeps these as they are, so a field may be added with a default but never renamed or removed.
 """
 
-from collections.abc import Iterable
 from typing import Literal, Self
 
 import msgspec
@@ -124,11 +123,8 @@ class Withdrawn(Event):
 LogEvent = Prompt | Response | Command | FileUse | Mark | Place | Withdrawn
 
 
-def merge_into(known: dict[str, Event], events: Iterable[Event]) -> None:
-    """Add `events` to `known`, by id. A withdrawal is final."""
-    for event in events:
-        earlier = known.get(event.id)
-        if earlier is None or type(event) is Withdrawn:
-            known[event.id] = event
-        elif type(earlier) is type(event):
-            known[event.id] = earlier.updated_by(event)
+def merged(earlier: Event, later: Event) -> Event:
+    """What is known from two events with one id. A withdrawal is final."""
+    if type(later) is Withdrawn:
+        return later
+    return earlier.updated_by(later) if type(earlier) is type(later) else earlier

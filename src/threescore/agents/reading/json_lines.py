@@ -4,7 +4,8 @@ import codecs
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from io import BytesIO
 from typing import IO, Generic, TypeVar
 from zlib import crc32
 
@@ -19,7 +20,8 @@ else:
     from backports import zstd
 
 MAX_LINE_BYTES = 64_000_000
-_BUFFER_BYTES = 1 << 18
+_BLOCK_BYTES = 1 << 20
+_UNDECODABLE = (msgspec.MsgspecError, UnicodeDecodeError, RecursionError)
 _CHECKED_BYTES = 512
 
 Record = TypeVar("Record")
@@ -33,7 +35,7 @@ class JsonLines(Generic[Record]):
     """
 
     def __init__(self, record: type[Record], read_types: frozenset[str] = frozenset()) -> None:
-        self._decode = msgspec.json.Decoder(record).decode
+        self._decoder = msgspec.json.Decoder(record)
         self._read_types = read_types
 
     def open(self, path: str, log: Transcript) -> Iterator[Record]:
@@ -49,7 +51,7 @@ class JsonLines(Generic[Record]):
         return self._compressed(path, log) if compressed else self._plain(path, log)
 
     def _plain(self, path: str, log: Transcript) -> Iterator[Record]:
-        with open(path, "rb", buffering=_BUFFER_BYTES) as file:
+        with open(path, "rb") as file:
             file.seek(log.here.offset)
             yield from self._records(file, log)
             log.here.check = _check(file, log.here.offset)
@@ -62,24 +64,29 @@ class JsonLines(Generic[Record]):
             log.broken += 1
 
     def _records(self, file: IO[bytes], log: Transcript) -> Iterator[Record]:
-        decode, read_line, unread = self._decode, file.readline, 0
-        while line := read_line(MAX_LINE_BYTES):
+        unread = 0
+        for block in _blocks(file, log):
             try:
-                record = decode(line)
-            except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
-                if len(line) == MAX_LINE_BYTES:
-                    _skip_line(file)
-                    log.broken += 1
-                    continue
-                records, whole = self._recover(line, log)
-                if not whole and not line.endswith(b"\n"):
-                    log.half_written, unread = True, len(line)
+                yield from self._decoder.decode_lines(block)
+            except _UNDECODABLE:
+                unread = yield from self._line_by_line(block, log)
+                if unread:
                     break
-                log.broken += not whole
-                yield from records
-            else:
-                yield record
         log.here.offset = file.tell() - unread
+
+    def _line_by_line(self, block: bytes, log: Transcript) -> Generator[Record, None, int]:
+        """Returns the size of a half-written last line, which waits for the next read."""
+        for line in BytesIO(block):
+            try:
+                records, whole = [self._decoder.decode(line)], True
+            except _UNDECODABLE:
+                records, whole = self._recover(line, log)
+            if not whole and not line.endswith(b"\n"):
+                log.half_written = True
+                return len(line)
+            log.broken += not whole
+            yield from records
+        return 0
 
     def _recover(self, line: bytes, log: Transcript) -> tuple[list[Record], bool]:
         """What the lenient parser gets from a line, and whether that was all of it."""
@@ -87,7 +94,7 @@ class JsonLines(Generic[Record]):
         records = []
         for value in values:
             try:
-                records.append(self._decode(json_bytes(value)))
+                records.append(self._decoder.decode(json_bytes(value)))
             except (msgspec.MsgspecError, RecursionError):
                 kind = value.get("type") if isinstance(value, dict) else None
                 if self._read_types and isinstance(kind, str) and kind not in self._read_types:
@@ -119,9 +126,18 @@ def json_bytes(value: object) -> bytes:
     return well_formed(json.dumps(value, ensure_ascii=False)).encode()
 
 
-def _skip_line(file: IO[bytes]) -> None:
-    while (rest := file.readline(_BUFFER_BYTES)) and not rest.endswith(b"\n"):
-        pass
+def _blocks(file: IO[bytes], log: Transcript) -> Iterator[bytes]:
+    """Whole lines, many at a time. A line past the limit is left out."""
+    while block := file.read(_BLOCK_BYTES):
+        end = b"" if block.endswith(b"\n") or len(block) < _BLOCK_BYTES else file.readline(MAX_LINE_BYTES)
+        if len(end) == MAX_LINE_BYTES:
+            while end and not end.endswith(b"\n"):
+                end = file.readline(_BLOCK_BYTES)
+            block, end = block[: block.rfind(b"\n") + 1], b""
+            log.broken += 1
+        yield block + end
+        if block and not (end or block).endswith(b"\n"):
+            return  # The end of the file for now. What is appended later starts in the middle of a line.
 
 
 def _check(file: IO[bytes], offset: int) -> int:

@@ -17,7 +17,7 @@ from threescore.agents.reading.events import (
     Prompt,
     Response,
     Withdrawn,
-    merge_into,
+    merged,
 )
 from threescore.agents.reading.repositories import repository_of
 from threescore.base.redaction import mask_secrets
@@ -63,6 +63,7 @@ class Transcript:
         self.fallback_time = 0
         self._state: msgspec.Struct | None = None
         self._remote: str | None = None
+        self._placed: set[str] = set()
 
     def state(self, kind: type[State]) -> State:
         """The reader's own memory, kept between reads. It must not hold prompt text."""
@@ -243,9 +244,12 @@ class Transcript:
         events = self.sessions.get(here.session)
         if events is None:
             events = self.sessions[here.session] = {}
-        if events.setdefault(event.id, event) is not event:
-            merge_into(events, (event,))
-        if here.repo and (place := f"{here.session}:place") not in events:
+        earlier = events.setdefault(event.id, event)
+        if earlier is not event:
+            events[event.id] = merged(earlier, event)
+        if here.repo and here.session not in self._placed:
+            self._placed.add(here.session)
+            place = f"{here.session}:place"
             events[place] = Place(place, self._now(), 0, here.subagent, None, here.repo, here.branch)
 
 
@@ -262,4 +266,6 @@ def milliseconds(when: object) -> int:
         except ValueError:
             return 0
         when = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
-    return int(when + 0.5) if isinstance(when, (int, float)) and _YEAR_2000_MS < when < _YEAR_2100_MS else 0
+    elif not isinstance(when, int | float):
+        return 0
+    return int(when + 0.5) if _YEAR_2000_MS < when < _YEAR_2100_MS else 0

@@ -29,7 +29,7 @@ class _Slot(NamedTuple):
 class _Phrase:
     """One line of a phrase list. It is parsed only once a prompt has its first word."""
 
-    __slots__ = ("anchored", "kind", "language", "needs", "parts", "slots")
+    __slots__ = ("anchored", "kind", "language", "needs", "parts", "reach", "slots")
 
     def __init__(self, kind: str, line: str, language: str) -> None:
         self.kind = kind
@@ -37,7 +37,9 @@ class _Phrase:
         self.anchored = line.startswith("^ ")
         self.parts = line.removeprefix("^ ").split()
         self.slots: list[_Slot] = []
-        self.needs: set[str] | None = None
+        self.needs: set[str] = set()
+        # The most words that it can cover.
+        self.reach = 0
 
     def parse(self) -> set[str]:
         """Returns words of which a prompt must have one, for a quick refusal."""
@@ -54,6 +56,7 @@ class _Phrase:
             gap = 0
         required = [slot.choice.firsts for slot in slots if not (slot.optional or slot.forbidden)]
         telling = [firsts for firsts in required[1:] if "." not in firsts]
+        self.reach = sum(slot.gap + slot.choice.longest for slot in slots)
         self.slots, self.needs = slots, (telling or required)[-1]
         return self.needs
 
@@ -82,8 +85,7 @@ def _match(slots: Sequence[_Slot], index: int, words: Sequence[str], at: int) ->
     choice, optional, forbidden, gap, stops = slots[index]
     if forbidden:
         return 0 if choice.end(words, at) else _match(slots, index + 1, words, at)
-    for start in range(at, min(at + gap + 1, len(words))):
-        word = words[start]
+    for start, word in enumerate(words[at : at + gap + 1], at):
         if word in choice.firsts:
             end = choice.end(words, start)
             if end and (end := _match(slots, index + 1, words, end)):
@@ -126,9 +128,12 @@ class Lexicon(dict[str, Choice]):
         found: dict[str, list[Span]] = {}
         for at, word in enumerate(words):
             if word in candidates:
-                opens = self.clause_start(words, at) is not None
                 for phrase in candidates[word]:
-                    if (opens or not phrase.anchored) and (end := _match(phrase.slots, 0, words, at)):
+                    if phrase.needs.isdisjoint(words[at : at + phrase.reach]):
+                        continue
+                    if phrase.anchored and self.clause_start(words, at) is None:
+                        continue
+                    if end := _match(phrase.slots, 0, words, at):
                         found.setdefault(phrase.kind, []).append((at, end))
         for veto in [kind for kind in found if kind.startswith("not ")]:
             _drop_overlaps(found, veto.removeprefix("not "), found.pop(veto))

@@ -12,7 +12,7 @@ _FOLDER = os.path.join(os.path.dirname(__file__), "words")
 class Choice:
     """Words, or runs of words, any of which will do. Chinese and Japanese run by characters."""
 
-    __slots__ = ("_runs", "firsts", "singles")
+    __slots__ = ("_runs", "firsts", "longest", "singles")
 
     def __init__(self, options: Iterable[str]) -> None:
         self.singles: set[str] = set()
@@ -24,6 +24,7 @@ class Choice:
             else:
                 self.singles.add(option)
         self.firsts = self.singles.union(self._runs)
+        self.longest = max((len(run) for runs in self._runs.values() for run in runs), default=1)
 
     def end(self, words: Sequence[str], at: int) -> int:
         """Where the longest option that starts at `at` ends; 0 if none starts there."""
