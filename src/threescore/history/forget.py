@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from threescore.agents.live.copies import take_back_stale
+from threescore.agents.live.task_state import forget_tasks
 from threescore.agents.reading.events import Command, Event, Prompt, Withdrawn
 from threescore.base.errors import ThreescoreError
 from threescore.history.chunks import (
@@ -71,6 +73,8 @@ def forget(store: Store, unwanted: Unwanted, progress: Progress) -> None:
                 store.db.execute("DELETE FROM sources")
         for folder in folders if unwanted.repo else [None]:
             forget_runs(before, folder)
+            forget_tasks(before, folder)
+        take_back_stale()
         settle(store, progress)
         with store.transaction():
             store.db.execute("DELETE FROM sessions WHERE key NOT IN (SELECT session FROM chunks)")
