@@ -1,6 +1,9 @@
 """The contract that every driver keeps, shown with the real CLI in the sandbox against a scripted model."""
 
+import ssl
+import subprocess
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -49,9 +52,18 @@ def test_it_asks_is_answered_and_completes_the_task(threescore, home, agent):
     assert KEY not in evidence
 
 
-class Refuser(BaseHTTPRequestHandler):
+class Gateway(BaseHTTPRequestHandler):
+    """Plays a company's proxy, and then the provider at the far end of the tunnel, which lacks the model."""
+
+    def do_CONNECT(self):
+        self.server.tunnels.add(self.path)
+        self.send_response(200)
+        self.end_headers()
+        with suppress(OSError), self.server.tls.wrap_socket(self.connection, server_side=True) as secure:
+            Gateway(secure, self.client_address, self.server)
+
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.requests.append(self.rfile.read(int(self.headers["Content-Length"])))
         body = b'{"error": {"type": "not_found_error", "code": 404, "message": "No such model"}}'
         self.send_response(404)
         self.send_header("Content-Type", "application/json")
@@ -63,15 +75,37 @@ class Refuser(BaseHTTPRequestHandler):
         pass
 
 
-def test_a_provider_s_error_is_a_fault_and_no_failure(home, monkeypatch, agent):
-    suite = load_suite(plain_suite("suite"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Refuser) as server:
+@pytest.fixture
+def gateway(tmp_path, monkeypatch):
+    """The only way to https://model.test, a name that leads nowhere else."""
+    new = "openssl req -x509 -newkey rsa:2048 -nodes"
+    leaf = "-addext subjectAltName=DNS:model.test -addext basicConstraints=CA:FALSE -CA ca.pem -CAkey ca.key"
+    for line in (
+        f"{new} -subj /CN=authority -addext keyUsage=keyCertSign -keyout ca.key -out ca.pem",
+        f"{new} -subj /CN=model.test {leaf} -keyout leaf.key -out leaf.pem",
+    ):
+        subprocess.run(line.split(), check=True, capture_output=True)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Gateway) as server:
+        server.tunnels, server.requests, server.tls = set(), [], ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        server.tls.load_cert_chain("leaf.pem", "leaf.key")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        for name, value in environment(agent, home, f"http://127.0.0.1:{server.server_port}").items():
-            monkeypatch.setenv(name, value)
-        harness = Harness.for_suite(suite, Grants())
-        outcome = harness.attempt(suite.tasks[0], named_subject(agent, harness.sandbox, Grants()))
+        monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{server.server_port}")
+        for name in ("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"):
+            monkeypatch.setenv(name, str(tmp_path / "ca.pem"))
+        yield server
         server.shutdown()
+
+
+def test_it_reaches_a_provider_through_the_relay_and_an_error_there_is_a_fault(
+    home, monkeypatch, gateway, agent
+):
+    suite = load_suite(plain_suite("suite"))
+    for name, value in environment(agent, home, "https://model.test").items():
+        monkeypatch.setenv(name, value)
+    harness = Harness.for_suite(suite, Grants())
+    outcome = harness.attempt(suite.tasks[0], named_subject(agent, harness.sandbox, Grants()))
+    assert any(b"Make add()" in request for request in gateway.requests), outcome
+    assert gateway.tunnels == {"model.test:443"}
     assert outcome.kind == "provider"
     assert any(
         words in outcome.message.lower() for words in ("no such model", "404", "not exist", "not found")

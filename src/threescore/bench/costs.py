@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from threescore.agents.driving import Tokens
 from threescore.base.errors import UsageError
 from threescore.bench.conversation import Conversation
 from threescore.catalog.records import MAX_NUMBER
@@ -44,10 +45,13 @@ class Pricing:
 
     def cost_of(self, talk: Conversation) -> tuple[float | None, str]:
         """Dollars, and where the figure came from."""
-        reported, tokens, prices = talk.cost_usd, talk.tokens, self.prices
+        reported = talk.cost_usd
         if reported is not None and math.isfinite(reported) and 0 <= reported <= MAX_NUMBER:
             return reported, "A reference agent is free." if talk.by_reference else "Reported by the agent."
-        if prices and tokens:
+        return self.supplied(talk.tokens)
+
+    def supplied(self, tokens: Tokens | None) -> tuple[float | None, str]:
+        if (prices := self.prices) and tokens:
             dollars = tokens.input * prices.input + tokens.output * prices.output
             dollars += tokens.cache_read * prices.cache_read + tokens.cache_write * prices.cache_write
             return dollars / _MILLION, f"Its tokens at the operator's prices, in dollars a million: {prices}."

@@ -66,7 +66,7 @@ def notes_of(attempt: Attempt, mask: Masker) -> str:
 
 def attachments_of(attempt: Attempt, mask: Masker) -> dict[str, bytes]:
     talk = attempt.conversation
-    transcript = "".join(_told(step, mask) for step in talk.steps)
+    transcript = transcript_of(talk.steps, mask)
     if talk.errors.strip():
         transcript += f"--- STDERR\n{mask(talk.errors, MAX_STEP_CHARACTERS)}"
     texts = {
@@ -75,6 +75,10 @@ def attachments_of(attempt: Attempt, mask: Masker) -> dict[str, bytes]:
         "verifier.txt": mask(attempt.grade.output),
     }
     return {name: printable(text).encode() for name, text in texts.items() if text}
+
+
+def transcript_of(steps: Sequence[Step], mask: Masker) -> str:
+    return "".join(_told(step, mask) for step in steps)
 
 
 def listed(names: Sequence[str]) -> str:

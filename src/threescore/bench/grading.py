@@ -74,7 +74,7 @@ def grade(sandbox: Sandbox, task: Task, access: Access, root: Path, messages: Se
         Job(["bash", "/tests/test.sh"], task.start.workdir, timeout, [*access.mounts, *mounts], access.env)
     )
     forged = _locked_reports(reports)
-    reward, checks = (None, {}) if forged else (_reward(reports), _checks(reports))
+    reward, checks = (None, {}) if forged else (_reward(reports), read_checks(reports))
     trouble = "" if forged else _trouble(task, finished, reward, checks)
     output = finished.stdout + finished.stderr
     return Grade(reward, checks, trouble, forged, finished.left_running, output, finished.seconds)
@@ -119,7 +119,7 @@ def _reward(reports: Path) -> float | None:
     return min(rewards) if rewards and all(map(math.isfinite, rewards)) else None
 
 
-def _checks(reports: Path) -> dict[str, Reported]:
+def read_checks(reports: Path) -> dict[str, Reported]:
     try:
         tests = msgspec.json.decode(read_within(reports, reports / "ctrf.json"), type=_Report).results.tests
     except (msgspec.MsgspecError, RecursionError):

@@ -64,10 +64,16 @@ class Suite:
 
 @contextmanager
 def open_suite(name_or_path: str) -> Iterator[Suite]:
+    with suite_folder(name_or_path) as folder:
+        yield load_suite(folder)
+
+
+@contextmanager
+def suite_folder(name_or_path: str) -> Iterator[Path]:
     """A bundled suite by name, or the suite in a folder."""
     if name_or_path in BUNDLED:
         with scratch_folder() as scratch:
-            yield load_suite(lay_out(name_or_path, scratch / name_or_path))
+            yield lay_out(name_or_path, scratch / name_or_path)
         return
     folder = Path(name_or_path).expanduser()
     if not name_or_path or not folder.is_dir():
@@ -76,7 +82,7 @@ def open_suite(name_or_path: str) -> Iterator[Suite]:
     if (folder / "task.toml").exists():
         fix = f"Give the folder above it, with --task {folder.resolve().name}."
         raise UsageError(f"{folder} is one task, not a suite.", fix=fix)
-    yield load_suite(folder)
+    yield folder
 
 
 def load_suite(folder: Path) -> Suite:

@@ -25,14 +25,19 @@ class FileView:
     def __init__(self, hidden: Iterable[Path]) -> None:
         always = (Path(__file__).parents[1] / "suites", Path("/usr/local/etc"))
         self._hidden = {path.resolve() for path in (*hidden, *always)}
-        self._system = [option for mount in _system_mounts() for option in self._options(mount)]
-        for folder in filter(os.path.islink, SYSTEM_FOLDERS):
-            self._system += ["--symlink", os.readlink(folder), folder]
+        folders = [Path(folder) for folder in SYSTEM_FOLDERS if os.path.isdir(folder)]
+        self._system = [Mount.in_place(folder) for folder in folders if not folder.is_symlink()]
+        self._fixed = [option for mount in _system_settings() for option in self._options(mount)]
+        for folder in filter(Path.is_symlink, folders):
+            self._fixed += ["--symlink", os.readlink(folder), str(folder)]
 
     def options(self, mounts: Sequence[Mount]) -> list[str]:
         """For bwrap. Outer folders come first, so that none covers an inner one."""
         ordered = sorted(_without_repeats(mounts), key=lambda mount: mount.target.count("/"))
-        return [*self._system, *(option for mount in ordered for option in self._options(mount))]
+        return [
+            *self._fixed,
+            *(option for mount in (*self._system, *ordered) for option in self._options(mount)),
+        ]
 
     def _options(self, mount: Mount) -> Iterator[str]:
         source, is_in_place = mount.source.resolve(), mount.target == str(mount.source)
@@ -62,10 +67,9 @@ def is_system_path(path: Path) -> bool:
     return any(path.is_relative_to(folder) for folder in (*SYSTEM_FOLDERS, "/etc/alternatives"))
 
 
-def _system_mounts() -> list[Mount]:
-    folders = [Path(folder) for folder in SYSTEM_FOLDERS if not os.path.islink(folder)]
+def _system_settings() -> list[Mount]:
     settings = [path for pattern in _SYSTEM_SETTINGS for path in Path("/etc").glob(pattern)]
-    return [Mount(path.resolve(), str(path)) for path in (*folders, *settings) if path.exists()]
+    return [Mount(path.resolve(), str(path)) for path in settings if path.exists()]
 
 
 def _without_repeats(mounts: Sequence[Mount]) -> list[Mount]:

@@ -10,6 +10,8 @@ from threescore.base.errors import ThreescoreError
 # command: (module, summary). A module is imported only when its command runs.
 COMMANDS = {
     "run": ("run", "Run an agent on a suite, and store the evidence."),
+    "compare": ("compare", "Compare two agents, models or set-ups."),
+    "import": ("import_results", "Import Harbor jobs and Inspect logs."),
     "check": ("check", "Prove that a suite is sound."),
     "mine": ("mine", "Make a suite from a repository's history."),
 }

@@ -12,6 +12,7 @@ from threescore.bench.attempt import Harness
 from threescore.bench.schedule import default_workers
 from threescore.bench.tasks import Suite, Task
 from threescore.cli.output import warn
+from threescore.cli.verdict.options import Amount
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -71,14 +72,19 @@ agent_access_options = _together(
         help="Start each fresh home as a copy of this folder.",
     ),
 )
-cost_options = _together(
-    click.option("--max-cost", type=usd, help="Start no attempt once the run has cost this."),
+max_cost_option = click.option("--max-cost", type=usd, help="Start no attempt once the run has cost this.")
+price_options = _together(
     click.option(
         "--prices",
         metavar="IN,OUT[,READ[,WRITE]]",
         help="Dollars a million tokens, if the agent reports no cost.",
     ),
     click.option("--cost-each", type=usd, help="Cost of an attempt, if the agent reports none."),
+)
+cost_options = _together(max_cost_option, price_options)
+score_options = _together(
+    click.option("--score", metavar="NAME", help="The reward key or scorer that decides a pass."),
+    click.option("--pass-at", type=Amount(), default=1, help="The lowest score that passes (1)."),
 )
 
 
