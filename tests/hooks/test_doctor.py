@@ -67,6 +67,15 @@ def test_settings_that_break_a_link(agent, edit, expected):
     assert expected in problem
 
 
+@pytest.mark.parametrize(
+    ("agent", "start"), [("claude-code", "// a\n"), ("codex", "// a\n"), ("codex", "\ufeff")]
+)
+def test_a_file_that_we_can_edit_but_the_agent_skips(agent, start):
+    path = install(agent)
+    path.write_text(start + path.read_text())
+    assert f"skips {path}" in problems(check_agents()[agent])[0]
+
+
 def test_an_agent_without_hooks_is_a_problem_only_while_none_has_them(home):
     (home / ".gemini").mkdir()
     assert "threescore install gemini-cli" in problems(check_agents()["gemini-cli"])[0]

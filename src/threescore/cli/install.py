@@ -12,6 +12,7 @@ from threescore.agents.live.copies import take_back_stale
 from threescore.agents.live.dispatch import PROJECT_FLAG, handle
 from threescore.agents.live.setup.agent import agents_present, project_root, setup_of
 from threescore.agents.live.setup.changes import Change, apply_change, backups_folder, plan_change
+from threescore.agents.live.setup.diagnosis import problems_of_agent
 from threescore.agents.live.setup.launcher import Request, find_program
 from threescore.agents.live.task_state import forget_tasks
 from threescore.base.errors import ThreescoreError
@@ -64,9 +65,9 @@ def install(agents: Sequence[str], project: bool, yes: bool, dry_run: bool, allo
         _confirm(changes, yes)
         if will_offer:
             changes = {request: _offer_rule(request, change) for request, change in changes.items()}
-        for request in _apply(changes, "Installed in"):
-            if step := setup_of(request.agent).next_step:
-                click.echo(f"{title_of(request.agent)} needs one more step. {step}")
+        _apply(changes, "Installed in")
+        for problem in (problem for request in changes for problem in problems_of_agent(request)):
+            click.echo(printable(f"\n{problem.message}\n{problem.fix}\n"))
         if changes:
             click.echo("Hooks start with each agent's next session. To check them: threescore doctor")
     _report(refusals)
@@ -95,7 +96,8 @@ def uninstall(agents: Sequence[str], project: bool, yes: bool, dry_run: bool) ->
     _show(changes, dry_run, unchanged="")
     if not dry_run:
         _confirm(changes, yes)
-        if _apply(changes, "Removed from") and not agents:
+        _apply(changes, "Removed from")
+        if changes and not agents:
             # Only the hooks make these expire.
             forget_tasks()
             take_back_stale(0)
@@ -193,14 +195,13 @@ def _ask(question: str) -> bool:
         return False  # stdin has ended
 
 
-def _apply(changes: dict[Request, Change], done: str) -> list[Request]:
+def _apply(changes: dict[Request, Change], done: str) -> None:
     needed = {request: change for request, change in changes.items() if change.is_needed}
     backups = [apply_change(change) for change in needed.values()]
     if needed:
         click.echo(f"{done} {', '.join(title_of(request.agent) for request in needed)}.")
     if any(backups):
         click.echo(printable(f"Backups are in {backups_folder()}"))
-    return list(needed)
 
 
 def _report(refusals: Sequence[ThreescoreError]) -> None:

@@ -49,6 +49,9 @@ def _has_own_status_line(project: Path | None) -> bool:
 
 def _check(request: Request) -> Iterator[Finding]:
     documents = dict(_documents(project_root()))
+    path = _settings_files(request.project)[-1]
+    if read_document(path).has_comments:
+        yield Finding("problem", f"Claude Code skips {path}, because it has comments.", "Remove them.")
     switch = ("disableAllHooks",)
     deciding = [path for path, document in documents.items() if document.get(switch) is not None]
     if deciding and documents[deciding[-1]].get(switch):

@@ -33,8 +33,10 @@ def _check(request: Request) -> Iterator[Finding]:
             yield Finding(
                 "problem", f"{config_path} turns all hooks off.", f"Remove features.{feature} from it."
             )
-    if read_document(path).has_comments:
-        yield Finding("problem", f"Codex skips {path}, because it has comments.", "Remove the comments.")
+    document = read_document(path)
+    if document.has_comments or document.text.startswith("\ufeff"):
+        fix = "Save it with no comments and no byte-order mark."
+        yield Finding("problem", f"Codex skips {path}, because it is not plain JSON.", fix)
     if untrusted := list(_untrusted_events(path, config)):
         message = f"Codex does not trust these hooks, so it skips them: {', '.join(untrusted)}."
         yield Finding("problem", message, _TRUST_THEM)
@@ -66,4 +68,4 @@ def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:
     return "PreToolUse", {"session_id": "doctor", "tool_name": "Bash", "tool_input": {"command": "pytest -v"}}
 
 
-SETUP = AgentSetup("codex", folder, _target, _probe, _check, next_step=_TRUST_THEM)
+SETUP = AgentSetup("codex", folder, _target, _probe, _check)

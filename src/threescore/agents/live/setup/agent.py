@@ -38,10 +38,8 @@ class AgentSetup:
     target: Callable[[Request], Target]
     # An event, with a payload that the hook must answer: made from a scratch folder and a long output.
     probe: Callable[[Path, str], tuple[str, Mapping[str, object]]]
-    check: Callable[[Request], Iterable[Finding]] = (
-        lambda request: ()
-    )  # of what only this agent can get wrong
-    next_step: str = ""
+    # What only this agent can get wrong.
+    check: Callable[[Request], Iterable[Finding]] = lambda request: ()
 
 
 def setup_of(agent: str) -> AgentSetup:

@@ -66,6 +66,14 @@ def check_agents() -> dict[str, list[Finding]]:
     return {agent: findings for agent, findings in found.items() if findings}
 
 
+def problems_of_agent(request: Request) -> list[Finding]:
+    """What would keep the agent from running hooks that are in place."""
+    try:
+        return [finding for finding in setup_of(request.agent).check(request) if finding.status == "problem"]
+    except ThreescoreError as error:
+        return [Finding.of_error(error)]
+
+
 def _check_agent(agent: str) -> Iterator[Finding]:
     setup, findings, paths = setup_of(agent), [], set()
     for project in (None, project_root()):
