@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from threescore.base.times import day_of, now_ms, start_of
-from threescore.history.demo.story import SampleCommand, SampleSession, sample_sessions
+from threescore.history.demo.sitting import SampleCommand, SampleSession
+from threescore.history.demo.story import sample_sessions
 from threescore.history.store import Store, open_store
 from threescore.history.sync import sync
 from threescore.scoring.waste import repeats
@@ -53,6 +54,8 @@ def _record_live(session: SampleSession) -> None:
     hits = repeats(map(as_run, records))
     for record in records:
         record.hit = record.id in hits
+        # The story repeats a passing check only when nothing has changed.
+        record.replayed = record.hit and record.exit_code == 0
         journal.append(record)
 
 
@@ -68,6 +71,7 @@ def _record(session: SampleSession, command: SampleCommand) -> CommandRecord:
         seconds=command.seconds,
     )
     record.source = "hook"
+    record.workspace_before = record.workspace_after = f"after {command.edits_before} edits"
     if record.summarized:
         record.raw_id = new_raw_id()
         summary = summarize(

@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from threescore.agents.claude_code.log_text import INTERRUPT, PLAN
 from threescore.base.times import iso_time
 
 
@@ -24,6 +25,9 @@ class LogWriter(ABC):
 
     @abstractmethod
     def edit(self, path: str) -> None: ...
+
+    @abstractmethod
+    def interrupt(self) -> None: ...
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -63,6 +67,15 @@ class ClaudeCodeWriter(LogWriter):
 
     def edit(self, path: str) -> None:
         self._call("Edit", {"file_path": f"{self.folder}/{path}"}, "Updated.", False, 1)
+
+    def read(self, path: str, content: str) -> None:
+        self._call("Read", {"file_path": f"{self.folder}/{path}"}, content, False, 1)
+
+    def hand_on(self, plan: str) -> None:
+        self.prompt(f"{PLAN}\n\n{plan}")
+
+    def interrupt(self) -> None:
+        self._message("user", content=[{"type": "text", "text": f"{INTERRUPT}]"}])
 
     def _call(self, tool: str, given: dict[str, str], result: str, failed: bool, seconds: int) -> str:
         id = self._next_id()
@@ -104,6 +117,9 @@ class CodexWriter(LogWriter):
 
     def edit(self, path: str) -> None:
         self._item(type="FileChange", changes={f"{self.folder}/{path}": {}})
+
+    def interrupt(self) -> None:
+        self._add("event_msg", payload={"type": "turn_aborted", "reason": "interrupted"})
 
     def _item(self, **item: object) -> str:
         id = self._next_id()

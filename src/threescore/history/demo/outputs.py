@@ -25,6 +25,22 @@ def status_output(branch: str, file: str) -> str:
     return f"On branch {branch}\nChanges not staged for commit:\n\tmodified:   {file}\n"
 
 
+def search_output(file: str, check: str) -> str:
+    return f"{file}:{len(check)}:  see {check}\n{file}:{len(check) + 40}:  covered by {check}\n"
+
+
+def file_content(file: str) -> str:
+    return "".join(f"{line:>4}  the sample's {file} has no real code\n" for line in range(1, 4 * len(file)))
+
+
+def fixture_dump() -> str:
+    """Too large to read, and with nothing in it that a summary could leave out."""
+    return "".join(
+        f"{number},{area},{case},{number * 7919 % 10007},{number * 104729 % 99991}\n"
+        for number, (area, case) in enumerate(_PASSING * 16, 1000)
+    )
+
+
 def _pytest(file: str, failing: str | None) -> list[str]:
     lines = [" test session starts ".center(80, "="), f"collected {len(_PASSING) + 1} items", ""]
     for number, (area, case) in enumerate(_PASSING, 1):

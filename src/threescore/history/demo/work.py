@@ -1,0 +1,36 @@
+"""The invented projects and prompts in work.toml."""
+
+import tomllib
+from pathlib import Path
+
+import msgspec
+
+
+class Job(msgspec.Struct):
+    branch: str
+    file: str
+    check: str
+    vague: str
+    located: str
+    sharp: str
+    details: list[str]
+
+
+class Project(msgspec.Struct):
+    name: str
+    agent: str
+    model: str
+    test: str
+    lint: str
+    questions: list[str]
+    jobs: list[Job]
+
+
+class Work(msgspec.Struct):
+    retries: list[str]
+    approvals: list[str]
+    projects: list[Project]
+
+
+def load_work() -> Work:
+    return msgspec.convert(tomllib.loads(Path(__file__).with_name("work.toml").read_text("utf-8")), Work)

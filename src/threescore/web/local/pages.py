@@ -1,0 +1,135 @@
+"""The pages that show history."""
+
+from typing import Annotated, TypeVar
+
+from litestar import Response, get
+from litestar.exceptions import NotFoundException
+from litestar.params import PathParameter
+
+from threescore.history import task_search
+from threescore.history.command_output import output_of
+from threescore.history.contents import count_sessions, filter_choices, is_empty
+from threescore.history.cost import session_cost
+from threescore.history.sessions import list_sessions, session_by_key, session_report, summaries
+from threescore.history.task_detail import turns_of
+from threescore.history.task_search import Search, find_task, search_tasks, tasks_in_session
+from threescore.scoring.session import FEWEST_COMMANDS
+from threescore.web.local.address import Paging
+from threescore.web.local.frame import AnyRequest, Visit, visit_of
+from threescore.web.local.pulse_page import pulse_page
+from threescore.web.local.timeline import timeline_of
+
+TASKS_A_PAGE = 25
+TURNS_A_PAGE = 30
+SESSIONS_A_PAGE = 20
+COMMANDS_A_PAGE = 50
+_LOOPS_ON_PULSE = 2
+_TASKS_ON_SESSION = 8
+
+Number = Annotated[int, PathParameter(ge=1, le=10**15)]
+Found = TypeVar("Found")
+
+
+@get("/", sync_to_thread=True)
+def pulse(request: AnyRequest) -> Response[str]:
+    with visit_of(request) as visit:
+        filters = visit.address.filters
+        loops = search_tasks(visit.store, filters, Search(kind="loops"), limit=_LOOPS_ON_PULSE)
+        return _filtered_page(visit, "pulse", shown=pulse_page(visit.store, filters), loops=loops.tasks)
+
+
+@get("/tasks", sync_to_thread=True)
+def tasks(request: AnyRequest) -> Response[str]:
+    with visit_of(request) as visit:
+        address = visit.address
+        order = address.choice("order", task_search.ORDERS) or Search.order
+        search = Search(address.get("q"), address.choice("kind", task_search.KINDS), order)
+        page = address.number("page")
+        found = search_tasks(
+            visit.store, address.filters, search, limit=TASKS_A_PAGE, offset=(page - 1) * TASKS_A_PAGE
+        )
+        return _filtered_page(
+            visit,
+            "tasks",
+            search=search,
+            tasks=found.tasks,
+            paging=Paging(page, TASKS_A_PAGE, found.total),
+            kinds=[(name, kind.label) for name, kind in task_search.KINDS.items()],
+            orders=[(name, order.label) for name, order in task_search.ORDERS.items()],
+        )
+
+
+@get("/tasks/{key:int}/{number:int}", sync_to_thread=True)
+def task(request: AnyRequest, key: Number, number: Number) -> Response[str]:
+    with visit_of(request) as visit:
+        store = visit.store
+        found = or_not_found(find_task(store, key, number), "task")
+        turns = turns_of(store, key, number)
+        paging = visit.address.paging(TURNS_A_PAGE, len(turns))
+        return visit.page(
+            "task",
+            task=found,
+            turns=turns[paging.offset : paging.end],
+            seconds=(turns[-1].turn.last_activity - found.started) / 1000 if turns else None,
+            paging=paging,
+            cost=session_cost(store, key, number),
+            session=session_by_key(store, key),
+        )
+
+
+@get("/sessions", sync_to_thread=True)
+def sessions(request: AnyRequest) -> Response[str]:
+    with visit_of(request) as visit:
+        store, filters = visit.store, visit.address.filters
+        paging = visit.address.paging(SESSIONS_A_PAGE, count_sessions(store, filters))
+        listed = list_sessions(store, filters, limit=paging.size, offset=paging.offset)
+        rows = [
+            (row, summary, tasks_in_session(store, row.key, limit=1))
+            for row, summary in zip(listed, summaries(store, listed), strict=True)
+        ]
+        return _filtered_page(visit, "sessions", rows=rows, paging=paging)
+
+
+@get("/sessions/{key:int}", sync_to_thread=True)
+def session(request: AnyRequest, key: Number) -> Response[str]:
+    with visit_of(request) as visit:
+        row = or_not_found(session_by_key(visit.store, key), "session")
+        report = session_report(visit.store, row)
+        return visit.page(
+            "session",
+            session=row,
+            report=report,
+            timeline=timeline_of(report),
+            paging=visit.address.paging(COMMANDS_A_PAGE, len(report.records)),
+            tasks=tasks_in_session(visit.store, key, limit=_TASKS_ON_SESSION),
+            fewest_commands=FEWEST_COMMANDS,
+        )
+
+
+@get("/sessions/{key:int}/commands/{number:int}", sync_to_thread=True)
+def command(request: AnyRequest, key: Number, number: Number) -> Response[str]:
+    with visit_of(request) as visit:
+        row = or_not_found(session_by_key(visit.store, key), "session")
+        report = session_report(visit.store, row)
+        [record] = or_not_found(report.records[number - 1 : number], "command")
+        return visit.page(
+            "command",
+            session=row,
+            report=report,
+            number=number,
+            record=record,
+            output=output_of(visit.store, row, record),
+            waste=timeline_of(report).waste_by_number.get(number),
+        )
+
+
+def or_not_found(found: Found | None, what: str) -> Found:
+    if not found:
+        raise NotFoundException(f"No such {what} is stored. It may have been forgotten.")
+    return found
+
+
+def _filtered_page(visit: Visit, template: str, **values: object) -> Response[str]:
+    filters = visit.address.filters
+    choices = filter_choices(visit.store, filters.repo)
+    return visit.page(template, filters=filters, choices=choices, is_empty=is_empty(visit.store), **values)

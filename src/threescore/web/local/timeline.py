@@ -1,0 +1,70 @@
+"""A session's commands as bars, in order, with its waste marked."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from threescore.history.session_report import SessionReport
+from threescore.scoring.waste import Waste
+
+_MOST_BARS = 80
+_FEWEST_SLOTS = 16
+_BAR_SHARE = 0.72
+
+
+@dataclass(frozen=True)
+class Bar:
+    """The commands from `first` to `last`, counted from 1. `x` and `width` are percentages."""
+
+    x: float
+    width: float
+    first: int
+    last: int
+    raw_tokens: int
+    kept_tokens: int
+    has_waste: bool
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """`number` is that of the command which was not needed."""
+
+    number: int
+    waste: Waste
+
+
+@dataclass(frozen=True)
+class Timeline:
+    bars: list[Bar]
+    patterns: list[Pattern]
+    rereads: list[Waste]
+
+    @property
+    def tallest(self) -> int:
+        return max((bar.raw_tokens for bar in self.bars), default=0)
+
+    @property
+    def waste_by_number(self) -> dict[int, Waste]:
+        return {pattern.number: pattern.waste for pattern in self.patterns}
+
+
+def timeline_of(report: SessionReport) -> Timeline:
+    numbers = {record.id: number for number, record in enumerate(report.records, 1)}
+    patterns = [Pattern(numbers[waste.ids[-1]], waste) for waste in report.waste if waste.scored]
+    rereads = sorted((waste for waste in report.waste if not waste.scored), key=lambda waste: -waste.tokens)
+    return Timeline(_bars(report, {pattern.number for pattern in patterns}), patterns, rereads)
+
+
+def _bars(report: SessionReport, wasted: set[int]) -> list[Bar]:
+    per_bar = max(1, ceil(len(report.figures) / _MOST_BARS))
+    starts = range(0, len(report.figures), per_bar)
+    slot = 100 / max(len(starts), 1)
+    width = min(slot, 100 / _FEWEST_SLOTS) * _BAR_SHARE
+    bars = []
+    for index, start in enumerate(starts):
+        group = report.figures[start : start + per_bar]
+        numbers = range(start + 1, start + len(group) + 1)
+        raw = sum(figures.raw_tokens for figures in group)
+        kept = raw - sum(figures.saved_tokens for figures in group)
+        x = (index + 0.5) * slot - width / 2
+        bars.append(Bar(x, width, numbers[0], numbers[-1], raw, kept, not wasted.isdisjoint(numbers)))
+    return bars
