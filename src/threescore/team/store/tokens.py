@@ -15,7 +15,7 @@ from threescore.team.store.tables import people, sign_ins, tokens
 MAX_NAME = 64
 SIGN_IN_SECONDS = 30 * 86_400
 
-_HOLDERS = select(people.c.id, people.c.name).join(tokens).where(tokens.c.revoked_at.is_(None))
+_HOLDERS = select(people.c.id, people.c.name).join_from(people, tokens).where(tokens.c.revoked_at.is_(None))
 _BY_DIGEST = _HOLDERS.add_columns(tokens.c.digest).where(tokens.c.digest.in_(bindparam("digests")))
 
 
@@ -87,10 +87,9 @@ def holders_of(database: Database, presented: Sequence[str]) -> list[Person | No
 
 def sign_in(database: Database, token: str) -> str | None:
     """A key for a browser's cookie. It opens only the pages, and ends with the token."""
+    in_use = select(tokens.c.id).where(tokens.c.digest == _digest(token), tokens.c.revoked_at.is_(None))
     with database.reading() as connection:
-        token_id = connection.scalar(
-            _HOLDERS.with_only_columns(tokens.c.id).where(tokens.c.digest == _digest(token))
-        )
+        token_id = connection.scalar(in_use)
     if token_id is None:
         return None
     key = secrets.token_hex(24)
@@ -105,7 +104,9 @@ def sign_in(database: Database, token: str) -> str | None:
 
 
 def signed_in(database: Database, key: str) -> Person | None:
-    query = _HOLDERS.join(sign_ins).where(sign_ins.c.digest == _digest(key), sign_ins.c.expires_at > _now())
+    query = _HOLDERS.join_from(tokens, sign_ins).where(
+        sign_ins.c.digest == _digest(key), sign_ins.c.expires_at > _now()
+    )
     with database.reading() as connection:
         row = connection.execute(query).first()
     return Person(*row) if row else None

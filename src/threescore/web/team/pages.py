@@ -10,6 +10,7 @@ from threescore.team.server.service import service_of
 from threescore.team.store import reports
 from threescore.team.store.reports import Period, Since, today
 from threescore.team.store.tables import TEAM
+from threescore.web.pulse_view import PulseView
 from threescore.web.rendering import Link, stylesheet
 from threescore.web.team import forms
 from threescore.web.team.frame import STYLESHEET, error_page, page, see_other
@@ -65,7 +66,7 @@ def _pulse(request: BoundedRequest, since: Since | None, owner: int) -> Response
     database = service_of(request).database
     since = since or reports.default_since(database, owner, today())
     pulse = reports.pulse_of(database, Period.of(since, today()), owner)
-    return page(request, "pulse", pulse=pulse, is_own=owner != TEAM, periods=_periods(since))
+    return page(request, "pulse", view=PulseView(pulse), is_own=owner != TEAM, periods=_periods(since))
 
 
 def _periods(chosen: Since) -> list[Link]:

@@ -1,0 +1,86 @@
+import time
+
+from sqlalchemy import update
+
+from tests.support.submissions import example, submission, task
+from threescore.team.store.tables import sign_ins
+from threescore.team.store.tokens import revoke_tokens
+
+
+def sign_in(client, token, **headers):
+    return client.post("/sign-in", data={"token": token}, headers=headers)
+
+
+def test_a_sign_in_opens_the_pages_alone_and_ends_with_its_token(anyone, ada, database):
+    assert sign_in(anyone, "wrong").status_code == 401
+    cookie = sign_in(anyone, f" {ada.token}\n").headers["set-cookie"]
+    assert "HttpOnly" in cookie and "SameSite=lax" in cookie and ada.token not in cookie
+    assert (anyone.get("/me").status_code, anyone.get("/api/v1/me").status_code) == (200, 401)
+    revoke_tokens(database, "ada")
+    assert anyone.get("/me").status_code == 401
+
+
+def test_a_sign_in_ends_on_the_server_when_signing_out_or_expiring(anyone, ada, database):
+    copied = sign_in(anyone, ada.token).headers["set-cookie"].partition(";")[0]
+    anyone.post("/sign-out")
+    assert anyone.get("/me", headers={"Cookie": copied}).status_code == 401
+    sign_in(anyone, ada.token)
+    with database.writing() as connection:
+        connection.execute(update(sign_ins).values(expires_at=int(time.time())))
+    assert anyone.get("/me").status_code == 401
+
+
+def test_the_cookie_is_secure_behind_tls(anyone, ada):
+    response = anyone.post("https://testserver.local/sign-in", data={"token": ada.token})
+    assert "Secure" in response.headers["set-cookie"]
+
+
+def test_deleting_needs_our_own_page_and_the_persons_name(anyone, ada):
+    ada.submit(example())
+    sign_in(anyone, ada.token)
+    attempts = [
+        ("ada", {"Origin": "https://example.org"}, 403),
+        ("ada", {"Origin": "null"}, 403),
+        ("ada", {"Sec-Fetch-Site": "same-site"}, 403),
+        ("bo", {"Sec-Fetch-Site": "same-origin"}, 400),
+        ("ada", {"Origin": "http://testserver.local"}, 303),
+    ]
+    for name, headers, status in attempts:
+        assert ada.get("/api/v1/me").json()["sessions"] == 1
+        assert anyone.post("/me/delete", data={"name": name}, headers=headers).status_code == status
+    assert ada.get("/api/v1/me").json()["sessions"] == 0
+
+
+def test_prompt_figures_are_the_teams_or_ones_own(ada, bo):
+    ada.submit({**submission(), "tasks": [task()] * 123})
+    assert "123" in bo.get("/").text and "ada" not in bo.get("/").text
+    assert "123" in ada.get("/me").text
+    assert "No tasks in this period" in bo.get("/me").text
+
+
+def test_labels_stay_text(ada):
+    markup = '"><script>alert(1)</script>'
+    ada.submit(example(sessionId=markup, agent=markup, repo=markup, branch=markup, families__0__name=markup))
+    for path in ("/leaderboard", "/me/sessions"):
+        response = ada.get(path)
+        assert "&lt;script&gt;" in response.text and "<script" not in response.text
+        assert "default-src 'none'" in response.headers["content-security-policy"]
+
+
+def test_own_sessions_come_in_pages(ada):
+    for number in range(51):
+        ada.submit(submission(f"s{number}"))
+    first, second = ada.get("/me/sessions").text, ada.get("/me/sessions?page=2").text
+    assert (first.count('class="team-score"'), "Older" in first) == (50, True)
+    assert (second.count('class="team-score"'), "Older" in second) == (1, False)
+
+
+def test_a_bad_address_gets_a_page_that_says_so(ada):
+    for path in (
+        "/?since=soon",
+        "/leaderboard?since=%00",
+        "/me/sessions?page=0",
+        "/me/sessions?page=" + "9" * 30,
+    ):
+        response = ada.get(path)
+        assert (response.status_code, "That did not work" in response.text) == (400, True)
