@@ -80,6 +80,17 @@ def test_faults_neither_count_against_an_agent_nor_shrink_the_suite(shop):
     assert card.verdict.axes["taskCompletion"].points == 25
 
 
+def test_attempts_that_are_unaccounted_for_keep_a_score_provisional(shop):
+    shop.test("bot")
+    revision = shop.card("bot").run.suite.revision
+    lost = Fault(
+        kind="missing", message="2 are lost.", revision=revision, agent_version="1.0.0", model="small"
+    )
+    store_fault(shop.root, Slot("bot", "work", "t1"), lost)
+    card = shop.card("bot")
+    assert (card.status, card.standing.reasons, card.run.faults) == ("provisional", ("2 are lost.",), [])
+
+
 def test_an_unknown_cost_stays_unknown_until_it_is_supplied(shop):
     shop.test("bot", cost_usd=None)
     shop.edit("results/bot/work/t1/001.json", costUsd=0.25)

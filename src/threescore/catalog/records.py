@@ -174,7 +174,10 @@ class Fault(Record, kw_only=True, frozen=True):
     """faults/NAME/SUITE/TASK/N.json: an attempt lost to the provider or the set-up. It is never scored."""
 
     format_version: FormatVersion = FORMAT_VERSION
-    kind: Literal["provider", "setup"]
+    kind: Annotated[
+        Literal["provider", "setup", "missing"],
+        Meta(description="missing: attempts are unaccounted for, so the score cannot be verified."),
+    ]
     message: Text
     occurred_at: Line | None = None
     revision: Line

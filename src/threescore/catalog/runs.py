@@ -30,6 +30,7 @@ class Run:
     repeats: list[StoredResult]
     deleted: list[str]
     faults: list[tuple[Slot, Fault]]
+    unaccounted: list[str]
 
     @cached_property
     def stored(self) -> list[StoredResult]:
@@ -84,7 +85,7 @@ class Run:
         if self.untried:
             share = f"{len(self.untried)} of {counted(len(self.suite.tasks), 'task')}"
             gaps.insert(0, f"There is no result for {share}: {some_of(self.untried)}.")
-        return gaps
+        return gaps + self.unaccounted
 
     @cached_property
     def caveats(self) -> list[str]:
@@ -139,6 +140,7 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
     for key, group in groups.items():
         name, revision, version, model = key
         by_task, repeats = _count_once(group)
+        faults = [each for each in catalog.faults[agent_id] if _run_key(*each) == key]
         runs.append(
             Run(
                 catalog.suites[name].revisions[revision],
@@ -147,7 +149,8 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
                 by_task,
                 repeats,
                 deleted=[deleted[stored.file] for stored in group if stored.file in deleted],
-                faults=[each for each in catalog.faults[agent_id] if _run_key(*each) == key],
+                faults=[(slot, fault) for slot, fault in faults if fault.kind != "missing"],
+                unaccounted=[fault.message for _, fault in faults if fault.kind == "missing"],
             )
         )
     return sorted(runs, key=lambda run: run.last_moment, reverse=True)
