@@ -78,6 +78,15 @@ def test_each_dropped_commit_has_its_reason(history, threescore, tmp_path):
     assert [(task["vague"], task["perTest"]) for task in report["tasks"]] == [(True, False)]
 
 
+def test_the_newest_commits_are_taken_up_to_the_limit(history, threescore, tmp_path):
+    for value in "abcd":
+        history.commit(f"Use {value}", {"value": value, "test.sh": f"grep -q {value} value"})
+    options = ("--no-sandbox", "--limit", 2, "--repeats", 2, "--jobs", 3, "--json")
+    report = mine(threescore, history, "sh test.sh", *options).json
+    assert [task["subject"] for task in report["tasks"]] == ["Use d", "Use c"]
+    assert len(list(tmp_path.glob("suite/*/task.toml"))) == 2
+
+
 def test_with_no_task_nothing_is_left(history, threescore, tmp_path):
     history.commit("Start", {"a.py": ""})
     assert "No commit made a task" in mine(threescore, history, "true", "--no-sandbox", expect=1).err

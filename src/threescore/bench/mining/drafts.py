@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +20,7 @@ from threescore.bench.suites import lay_out_mined_task
 
 # The one check of a task whose test command says nothing of single tests.
 WHOLE_COMMAND = "the test command"
-_SLUG_WORDS = 4
+_SLUG_WIDTH = 30
 _BUDGETS = {"time_budget_sec": 600, "cost_budget_usd": 1.0}
 _AGENT_TIMEOUT_SEC = 1800
 
@@ -95,7 +96,8 @@ def write_draft(candidate: Candidate, recipe: Recipe, suite_folder: Path) -> Dra
     commit, repository = candidate.commit, recipe.repository
     before, after = repository.snapshot(commit.parents[0]), repository.snapshot(commit.id)
     instruction = _instruction(candidate, recipe, before)
-    slug = re.findall(r"[a-z0-9]{1,12}", instruction.title.lower())[:_SLUG_WORDS]
+    words = " ".join(re.findall(r"[a-z0-9]+", instruction.title.lower()))
+    slug = textwrap.shorten(words, _SLUG_WIDTH, placeholder="").split()
     folder = suite_folder / "-".join([*slug, commit.id[:8]])
 
     lay_out_mined_task(folder)

@@ -112,17 +112,12 @@ class _Miner:
                     if len(report.tasks) == self.request.limit:
                         return f"Stopped at --limit {self.request.limit}."
                     if hopeless == _PATIENCE:
-                        return (
-                            f"Stopped after {_PATIENCE} commits whose tests do not work in this environment."
-                        )
+                        return f"Stopped after {_PATIENCE} commits whose tests do not work here."
         except Cancelled:
             return INTERRUPTED
-        is_cut_short = len(commits) == self.request.max_commits
-        return (
-            f"Stopped at --max-commits {len(commits)}."
-            if is_cut_short
-            else "Reached the start of the history."
-        )
+        if len(commits) == self.request.max_commits:
+            return f"Stopped at --max-commits {len(commits)}."
+        return "Reached the start of the history."
 
     def _findings(self, commits: Sequence[Commit], scratch: Path) -> Generator[Kept | Dropped, None, None]:
         """In the order of the history, however many are worked on at once."""
@@ -130,6 +125,7 @@ class _Miner:
             try:
                 yield from pool.map(lambda commit: self._examine(commit, scratch / commit.id), commits)
             finally:
+                # Commits still being tried are no longer wanted.
                 self.sandbox.cancel()
 
     def _examine(self, commit: Commit, folder: Path) -> Kept | Dropped:
