@@ -1,6 +1,7 @@
 """The `threescore` command: finds a subcommand, and turns every failure into a plain message."""
 
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -89,6 +90,10 @@ def threescore() -> None:
 
 
 def main(arguments: Sequence[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="replace"
+        )  # A terminal that is not UTF-8 loses a symbol, not the report.
     try:
         exit_code = threescore.main(arguments, prog_name="threescore", standalone_mode=False)
         sys.stdout.flush()
