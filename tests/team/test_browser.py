@@ -71,7 +71,7 @@ def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewpo
         page.get_by_role("link", name="7 days").click()
         expect(rows).not_to_have_count(21)
 
-        page.get_by_role("link", name="My sessions").click()
+        page.get_by_role("link", name="My data").click()
         expect(rows.filter(has_text="Limited data")).to_have_count(1)
         assert_accessible(page)
         page.get_by_label("Type your name").fill("ada")

@@ -58,6 +58,12 @@ def test_prompt_figures_are_the_teams_or_ones_own(ada, bo):
     assert "No tasks in this period" in bo.get("/me").text
 
 
+def test_the_saving_against_the_agent_is_shown_or_said_to_be_unknown(ada):
+    for sent, shown in (({}, "unknown"), ({"savedAgainstShown": 4321}, "4,321")):
+        ada.submit(example(**sent))
+        assert f"anyway: <strong>{shown}<" in ada.get("/leaderboard").text
+
+
 def test_labels_stay_text(ada):
     markup = '"><script>alert(1)</script>'
     ada.submit(example(sessionId=markup, agent=markup, repo=markup, branch=markup, families__0__name=markup))

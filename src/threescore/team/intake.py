@@ -37,6 +37,7 @@ class Accepted:
     repo: str | None
     branch: str | None
     scored: session.SessionScore
+    saved_against_shown: int | None
     prompt_rules_version: int | None
     tallies: dict[int, Tally]
 
@@ -64,6 +65,7 @@ def accept(document: TeamSubmission) -> Accepted:
         repo=document.get("repo"),
         branch=document.get("branch"),
         scored=scored,
+        saved_against_shown=document.get("savedAgainstShown"),
         prompt_rules_version=document.get("promptRulesVersion"),
         tallies=dict(tallies),
     )

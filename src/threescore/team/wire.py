@@ -5,6 +5,7 @@ from typing import Annotated, NotRequired
 from msgspec import Meta, Struct
 
 from threescore.base.times import iso_time
+from threescore.scoring.checks import MAX_COUNT
 from threescore.scoring.submission import Submission
 from threescore.scoring.task_figures import TaskFigures
 
@@ -49,6 +50,7 @@ class TaskEntry(Struct, rename="camel"):
 
 
 class TeamSubmission(Submission):
+    savedAgainstShown: NotRequired[Annotated[int, Meta(ge=-MAX_COUNT, le=MAX_COUNT)] | None]
     tasks: NotRequired[list[TaskEntry]]
     promptRulesVersion: NotRequired[Annotated[int, Meta(ge=1, le=10_000)]]
     repo: NotRequired[str | None]

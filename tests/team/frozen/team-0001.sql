@@ -19,6 +19,7 @@ CREATE TABLE sessions (
 	started_at BIGINT NOT NULL,
 	score INTEGER NOT NULL,
 	limited_data BOOLEAN NOT NULL,
+	saved_against_shown BIGINT,
 	rules_version INTEGER NOT NULL,
 	prompt_rules_version INTEGER,
 	totals JSON NOT NULL,
@@ -27,7 +28,7 @@ CREATE TABLE sessions (
 	PRIMARY KEY (person_id, session_id),
 	FOREIGN KEY(person_id) REFERENCES people (id)
 );
-INSERT INTO "sessions" VALUES(1,'s1','claude-code',NULL,NULL,1772355600,73,0,1,NULL,'{"commands":20,"raw_tokens":10000,"saved_tokens":6000,"cache_hits":4,"cache_lookups":8,"waste_patterns":1}','[{"name":"test","commands":12,"summarized":12,"raw_tokens":9000,"saved_tokens":5900},{"name":"git","commands":8,"summarized":1,"raw_tokens":1000,"saved_tokens":100}]','{"20513":{"sessions.ranked":1,"sessions.points":73,"tasks":1,"prompts":1,"points":91,"prompts.Pass":1,"points.context":92,"points.specific":88,"points.scope":84,"points.iteration":100,"habit.name_the_file":1,"gain.name_the_file":5,"rated.all":1,"wins.all":1,"rated.changing":1,"wins.changing":1,"rated.Pass":1,"wins.Pass":1}}');
+INSERT INTO "sessions" VALUES(1,'s1','claude-code',NULL,NULL,1772355600,73,0,NULL,1,NULL,'{"commands":20,"raw_tokens":10000,"saved_tokens":6000,"cache_hits":4,"cache_lookups":8,"waste_patterns":1}','[{"name":"test","commands":12,"summarized":12,"raw_tokens":9000,"saved_tokens":5900},{"name":"git","commands":8,"summarized":1,"raw_tokens":1000,"saved_tokens":100}]','{"20513":{"sessions.ranked":1,"sessions.points":73,"tasks":1,"prompts":1,"points":91,"prompts.Pass":1,"points.context":92,"points.specific":88,"points.scope":84,"points.iteration":100,"habit.name_the_file":1,"gain.name_the_file":5,"rated.all":1,"wins.all":1,"rated.changing":1,"wins.changing":1,"rated.Pass":1,"wins.Pass":1}}');
 CREATE TABLE sign_ins (
 	digest TEXT NOT NULL,
 	token_id INTEGER NOT NULL,

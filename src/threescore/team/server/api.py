@@ -64,6 +64,7 @@ class SessionEntry(Struct, rename="camel"):
     score: int
     grade: str
     limited_data: bool
+    saved_against_shown: int | None
     totals: TotalsEntry
     families: list[FamilyEntry]
     dimensions: Dimensions
@@ -161,6 +162,7 @@ def _entry(session: StoredSession, viewer: str | None, rank: int | None = None) 
         score=session.scored.score,
         grade=session.scored.grade,
         limited_data=session.scored.limited_data,
+        saved_against_shown=session.saved_against_shown,
         totals=document["totals"],
         families=document["families"],
         dimensions=document["dimensions"],

@@ -15,7 +15,7 @@ from threescore.team.store.database import Database
 from threescore.team.store.tables import TEAM, people, sessions, tallies
 
 PAGE_SIZE = 50
-Since = Literal["1d", "7d", "30d", "90d", "365d", "all"]
+Since = Literal["1d", "7d", "30d", "90d", "all"]
 
 _EPOCH = date(1970, 1, 1)
 _SESSIONS = select(people.c.name, *(column for column in sessions.c if column.name != "tallies")).join(people)
@@ -48,6 +48,7 @@ class StoredSession:
     branch: str | None
     started_at: datetime
     scored: SessionScore
+    saved_against_shown: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,4 +133,5 @@ def _stored(row: Row[Any]) -> StoredSession:
         branch=row.branch,
         started_at=datetime.fromtimestamp(row.started_at, UTC),
         scored=score_session(Totals(**row.totals), [Family(**family) for family in row.families]),
+        saved_against_shown=row.saved_against_shown,
     )

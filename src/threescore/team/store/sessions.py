@@ -120,6 +120,7 @@ def _row(upload: Upload) -> dict[str, object]:
         "started_at": session.started_at,
         "score": scored.score,
         "limited_data": scored.limited_data,
+        "saved_against_shown": session.saved_against_shown,
         "rules_version": RULES_VERSION,
         "prompt_rules_version": session.prompt_rules_version,
         "totals": scored.totals._asdict(),

@@ -44,6 +44,7 @@ sessions = Table(
     Column("started_at", BigInteger, nullable=False),
     Column("score", Integer, nullable=False),
     Column("limited_data", Boolean, nullable=False),
+    Column("saved_against_shown", BigInteger),
     Column("rules_version", Integer, nullable=False),
     Column("prompt_rules_version", Integer),
     Column("totals", JSON, nullable=False),

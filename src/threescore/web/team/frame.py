@@ -11,10 +11,10 @@ from threescore.web.rendering import CONTENT_SECURITY_POLICY, Frame, Link, rende
 STYLESHEET = "/style.css"
 
 _FOR_MEMBERS = {
-    "/": "Team Pulse",
+    "/": "Team",
     "/leaderboard": "Leaderboard",
     "/me": "My Pulse",
-    "/me/sessions": "My sessions",
+    "/me/sessions": "My data",
 }
 _FOR_THE_PUBLIC = {"/leaderboard": "Leaderboard"}
 _HEADERS = {

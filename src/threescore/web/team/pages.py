@@ -20,8 +20,7 @@ _PERIODS: dict[Since, str] = {
     "7d": "7 days",
     "30d": "30 days",
     "90d": "90 days",
-    "365d": "Year",
-    "all": "All time",
+    "all": "All",
 }
 
 
