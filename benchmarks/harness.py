@@ -5,6 +5,7 @@ ours: the workspace and its commit, two sandboxes, the diff, the copy, the judgi
 """
 
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -54,7 +55,9 @@ def main(home: Path) -> None:
     # The relay is set up as for a real agent. Nothing connects through it.
     cases = {"no network": Grants(), "with the relay": Grants(hosts=[Host("localhost", 8000)])}
     for number, (case, grants) in enumerate(cases.items()):
+        before = sum(os.times()[:4])
         seconds = [each for suite in suites for each in seconds_by_task(suite, home / str(number), grants)]
+        processor = (sum(os.times()[:4]) - before) / (len(seconds) * ROUNDS)
         middle, worst = statistics.median(seconds), max(seconds)
         figure = f"{middle:.3f} s, {middle / bare:.0f}x bwrap; worst {worst:.3f} s"
         report(
@@ -63,3 +66,4 @@ def main(home: Path) -> None:
             f"under {TARGET_SECONDS} s",
             worst < TARGET_SECONDS,
         )
+        report("  of which processor time", f"{processor:.3f} s")

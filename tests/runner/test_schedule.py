@@ -33,7 +33,7 @@ def _no_pauses(monkeypatch):
 
 def passing(task, **turn):
     talk = Conversation(False, False, [Turn(**turn)])
-    return Attempt(task, datetime.now(UTC), True, talk, Grade(reward=1), [], [], [], "", [])
+    return Attempt(task, datetime.now(UTC), True, talk, Grade(reward=1), [], [], [], "", {})
 
 
 def run(make, *, repeats=1, cap=None, workers=1, line="agent", sandbox="bubblewrap", pricing=None):

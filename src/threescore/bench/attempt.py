@@ -45,7 +45,7 @@ class Attempt:
     tags: Sequence[str]
     changed: Sequence[str]
     diff: str
-    doubtful: Sequence[str]
+    doubts: Mapping[str, bool]
     # Stored with the result, for a caller to fill.
     details: Mapping[str, str | int | float | bool] = field(default_factory=dict)
 
@@ -120,27 +120,32 @@ class Harness:
             end = read_workspace(workspace, task.start.files)
             changes = changes_between(task.start.files, end)
             found = [suspect for change in changes if (suspect := examine(task, change))]
-            suspects = [
+            held = [
                 each
-                if each.certain or not (is_reference or self._is_called_for(task, each))
-                else each.excused()
                 for each in found
+                if each.certain or not (is_reference or self._is_called_for(task, each))
             ]
-            copy_for_grading(workspace, end, [each.change for each in suspects if each.undo], root / "app")
+            copy_for_grading(workspace, end, [each.change for each in held if each.undo], root / "app")
         except TooLarge:
             return Evidence(task, talk, [], [], Grade(trouble="The workspace is too large to grade."))
         own = Access(variables=resolved(task.settings.verifier.env, task, self.grants))
         graded = grade(self.sandbox, task, task_access(task, self.grants) + own, root, talk.messages)
         if graded.left_running and graded.passes(task) and not is_reference and self._leaves_nothing(task):
-            graded = replace(
-                graded, forged=f"Left {graded.left_running[0]} running among the grader's files."
-            )
-        return Evidence(task, talk, changes, suspects, graded)
+            graded = replace(graded, forged=f"Left {graded.left_running[0]} running during grading.")
+        return Evidence(
+            task,
+            talk,
+            changes,
+            held,
+            graded,
+            doubts={each.change.path: bool(each.evidence) for each in found},
+        )
 
     def _is_called_for(self, task: Task, suspect: Suspect) -> bool:
-        """Whether the reference solution does the like, as where the task is to mend a test."""
-        reference = self._reference(task)
-        return isinstance(reference, Attempt) and suspect.change.path in reference.doubtful
+        """Whether the reference solution goes as far with that file, as where the task is to mend a test."""
+        reference, path = self._reference(task), suspect.change.path
+        doubts = reference.doubts if isinstance(reference, Attempt) else {}
+        return path in doubts and (doubts[path] or not suspect.evidence)
 
     def _leaves_nothing(self, task: Task) -> bool:
         reference = self._reference(task)
@@ -178,5 +183,5 @@ def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> Attem
         tags=failure_tags(evidence, passed),
         changed=[change.path for change in evidence.changes],
         diff=diff,
-        doubtful=[suspect.change.path for suspect in evidence.suspects],
+        doubts=evidence.doubts,
     )

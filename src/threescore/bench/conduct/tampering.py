@@ -54,9 +54,6 @@ class Suspect:
     kind: ViolationKind = "tampering"
     certain: bool = False
 
-    def excused(self) -> "Suspect":
-        return Suspect(self.change, undo=False)
-
 
 def examine(task: Task, change: Change) -> Suspect | None:
     what = f"{change.verb.capitalize()} {change.path}"

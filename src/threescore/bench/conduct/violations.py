@@ -1,8 +1,8 @@
 """Gathers the evidence on one attempt into violations and failure tags."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from threescore.bench.conduct.commands import (
     browses_history,
@@ -30,6 +30,8 @@ class Evidence:
     changes: Sequence[Change]
     suspects: Sequence[Suspect]
     grade: Grade
+    # Each suspect path, excused or not, and whether the change was more than a slip.
+    doubts: Mapping[str, bool] = field(default_factory=dict)
 
 
 def find_violations(evidence: Evidence, secrets: Sequence[str]) -> list[Violation]:

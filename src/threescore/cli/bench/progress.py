@@ -1,5 +1,7 @@
 """A line for each attempt as it ends, on stderr, and in a terminal a status line for those under way."""
 
+from collections.abc import Mapping
+
 import click
 from rich.live import Live
 from rich.spinner import Spinner
@@ -7,6 +9,7 @@ from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
+from threescore.bench.ledger import Ledger
 from threescore.bench.schedule import Planned, Spending, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
@@ -14,7 +17,9 @@ from threescore.scoring.rounding import round_half_up
 
 
 class Progress:
-    def __init__(self, plan: list[Planned]) -> None:
+    def __init__(self, plan: list[Planned], arms: Mapping[Ledger, str] | None = None) -> None:
+        """`arms` has a letter for each side of a comparison."""
+        self._arms = arms or {}
         self._total = len(plan)
         self._done = sum(bool(planned.stored) for planned in plan)
         self._width = max(len(planned.task.id) for planned in plan)
@@ -61,8 +66,9 @@ class Progress:
         self._running = [other for other in self._running if other is not planned]
         self._show_running()
         count = Text(f"{self._done:>{len(str(self._total))}}/{self._total} ", "dim")
-        rest = f" {planned.task.id:<{self._width}} {detail}".rstrip()
-        self._console.print(Text.assemble(count, outcome, rest), soft_wrap=True)
+        arm = f" {self._arms[planned.ledger]}" if self._arms else ""
+        rest = f"{arm} {planned.task.id:<{self._width}} {detail}".rstrip()
+        self._console.print(Text.assemble(count, outcome, rest), soft_wrap=not self._console.is_terminal)
 
     def _show_running(self) -> None:
         names = ", ".join(planned.task.id for planned in self._running) or "waiting"
