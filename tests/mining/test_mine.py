@@ -71,13 +71,14 @@ def test_each_dropped_commit_has_its_reason(history, threescore, tmp_path):
     reasons[change("", "d", "d")] = "no-message"
     change("fix", "e", "e")
 
-    out = mine(threescore, history, "sh test.sh", "--no-sandbox").out
+    out = mine(threescore, history, "sh test.sh", "--no-sandbox", "--repeats", 2).out
     report = json.loads((tmp_path / "suite" / "mining-report.json").read_text())
     assert {each["commit"]: each["reason"] for each in report["dropped"]} == reasons
     assert all(commit[:8] in out for commit in reasons)
     assert [(task["vague"], task["perTest"]) for task in report["tasks"]] == [(True, False)]
 
 
+@pytest.mark.e2e
 def test_the_newest_commits_are_taken_up_to_the_limit(history, threescore, tmp_path):
     for value in "abcd":
         history.commit(f"Use {value}", {"value": value, "test.sh": f"grep -q {value} value"})

@@ -63,6 +63,7 @@ def test_a_near_miss_fails(task, file, right, wrong, check, trial):
     assert check in trial(f"coding/{task}").solve().replace(file, right, wrong).grade().failing
 
 
+@pytest.mark.e2e
 @pytest.mark.parametrize("assertion", ["False", "'dataclass' in open('rooms/diary.py').read()"])
 def test_tests_that_ignore_behaviour_catch_no_faults(assertion, trial):
     tests = f"import unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert {assertion}\n"

@@ -51,20 +51,16 @@ class Repository:
 
     def commits(self, revision: str, limit: int) -> list[Commit]:
         """Newest first. `revision` may be a range."""
-        shape = ("--format=%x00%H %P%x00%B", "--encoding=UTF-8", f"--max-count={limit}")
+        shape = ("--format=%H %P%x00%B%x00", "--encoding=UTF-8", f"--max-count={limit}")
         try:
             fields = self._git("rev-list", *shape, "--end-of-options", revision, "--").split(b"\0")
         except ThreescoreError as error:
             fix = "Commit something, or name a branch with --revision."
             raise ThreescoreError(f"{self.root} has no commits at {revision}.", fix) from error
-        commits = []
-        for ids, message in zip(fields[1::2], fields[2::2], strict=True):
-            own, *parents = ids.decode().split()
-            # git heads the next commit with a line of its own.
-            is_last = len(commits) + 1 == len(fields) // 2
-            text = message if is_last else message.rpartition(b"commit ")[0]
-            commits.append(Commit(own, parents, text.decode(errors="replace").strip()))
-        return commits
+        # git puts a line of its own before the ids.
+        ids = [heading.decode().rpartition("\n")[2].split() for heading in fields[:-1:2]]
+        messages = [message.decode(errors="replace").strip() for message in fields[1::2]]
+        return [Commit(own, parents, text) for (own, *parents), text in zip(ids, messages, strict=True)]
 
     def changed_lines(self, commit: Commit) -> dict[str, int]:
         """Lines added and removed, by path. A binary file has none."""
