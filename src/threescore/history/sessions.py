@@ -51,6 +51,7 @@ class Submittable:
     branch: str | None
     scored: SessionScore
     tasks: list[TaskFigures]
+    saved_against_shown: int | None = None
 
 
 _SELECT = (
@@ -130,7 +131,14 @@ def submittable(store: Store, filters: Filters) -> Iterator[Submittable]:
         ]
         if (scored := summary.scored) and not summary.projected:
             yield Submittable(
-                session.id, session.agent, session.started, session.repo, session.branch, scored, tasks
+                session.id,
+                session.agent,
+                session.started,
+                session.repo,
+                session.branch,
+                scored,
+                tasks,
+                summary.saved_against_shown,
             )
 
 
