@@ -84,7 +84,10 @@ def test_a_failure_keeps_its_identity_when_it_moves():
 
 
 def test_a_run_that_was_cut_off_says_where():
-    assert sample("pytest-dies").printed().splitlines()[1:3] == ["… 52 more like it", "test_k.py::test_dies "]
+    assert sample("pytest-dies").printed().splitlines()[-3:-1] == [
+        "… 52 more like it",
+        "test_k.py::test_dies ",
+    ]
 
 
 def test_lines_that_were_picked_with_grep_are_left_alone():
@@ -114,3 +117,21 @@ def test_apt_keeps_the_package_that_it_failed_on():
     )
     text = shown(f"{steps}dpkg: no space left\n", "apt-get install x", 100)
     assert text.startswith("Unpacking lib19 (1.0) ...\ndpkg: no space left\n")
+
+
+def test_failures_whose_reports_were_cut_off_are_still_named():
+    for name, cut, test in (
+        ("jest-many-kinds", "● freight › calls the carrier", "opens dock 3"),
+        ("unittest-fail", "FAIL: test_slide", "test_slide"),
+    ):
+        output = sample(name).output.decode().partition(cut)[0]
+        assert test in shown(output, "npm test | head -70")
+
+
+def test_a_stack_that_recurs_is_shown_once():
+    stack = "".join(
+        f'  File "app/{name}.py", line 3, in {name}\n    call_the_next_one()\n' for name in "abcd"
+    )
+    text = shown("".join(f"Traceback (most recent call last):\n{stack}KeyError: {key}\n" for key in "xyz"))
+    assert text.count('the same stack as above: File "app/d.py"') == 2
+    assert text.count("KeyError") == 3

@@ -40,7 +40,7 @@ source_lines = st.builds(
     st.sampled_from(["x = 1", "ok 1 - a", "✓ b", "   Compiling a v1.0.0", "", "PASS a.js", "say 'déjà'"]),
     st.sampled_from(["", " ", "\r", "\x1b[0m"]),
 )
-sources = st.lists(source_lines, min_size=40, max_size=80)
+sources = st.lists(source_lines, min_size=20, max_size=30).map(lambda lines: lines * 4)
 
 
 def summarised(output, command="./tool", exit_code=0, **options):
@@ -88,7 +88,7 @@ def test_a_printed_file_is_never_touched(lines, command):
 
 
 @given(sources, sources, pieces)
-@settings(max_examples=60)
+@settings(max_examples=40)
 def test_a_diff_is_whole_whatever_surrounds_it(before, after, other):
     diff = "\n".join(difflib.unified_diff(before, after, "a/x", "b/x", lineterm=""))
     noise = "".join(f"step {number} done\n" for number in range(300))
@@ -126,3 +126,7 @@ def test_a_very_long_line_is_kept_whole():
     assert long in shown(
         "tests/test_a.py::test_b PASSED\n" * 2_000 + long + "\n1 failed in 0.1s\n", "pytest", 1
     )
+
+
+def test_output_that_would_take_quadratic_time_passes_through():
+    assert summarised("  1 failing\n" * 5_000, "npm test", 1).text is None

@@ -71,6 +71,8 @@ def _routine_lines(page: Page, template: Template, total: int) -> dict[int, str]
         return {index: _words_at(page.lines[index], columns) for index in others}
     if size <= _MOST_IN_A_LOG:
         return {index: _words_at(page.lines[index], template.names) for index in others}
+    if not is_alarming(" ".join(page.lines[index] for index in others)):
+        return dict.fromkeys(others, "")
     alarming = {index for index in others if is_alarming(_words_at(page.lines[index], template.names))}
     return {index: "" for index in others if index not in alarming or len(alarming) > _MOST_IN_A_LOG}
 
@@ -133,7 +135,9 @@ def _fold(page: Page, run: list[int], routine: dict[int, str], template_of: dict
     values: dict[Template, list[str]] = {}
     for index in run:
         values.setdefault(template_of[index], []).append(routine[index])
-    note = f"… {len(run):,} similar lines"
+    span = range(run[0], run[-1] + 1)
+    gaps = [index for index in span if index in page.gaps]
+    note = f"… {len(run) + sum(page.gaps[index] for index in gaps):,} similar lines"
     for template, words in values.items():
         if len(values) > 1 and (any(words) or is_alarming(_wording(page, template))):
             note += f"; {len(words):,} like “{_wording(page, template)}”"
@@ -141,7 +145,9 @@ def _fold(page: Page, run: list[int], routine: dict[int, str], template_of: dict
             note += f": {_in_short(list(dict.fromkeys(words)))}"
     if len(run) < _SHORTEST_RUN or len(note) > 0.6 * sum(len(page.lines[index]) for index in run):
         return False
-    page.mark(range(run[0], run[-1] + 1), GONE)
+    page.mark(span, GONE)
+    for index in gaps:
+        del page.gaps[index]
     page.note(run[0], note)
     return True
 

@@ -2,7 +2,7 @@
 
 import re
 
-_SAMPLE = 200
+_SAMPLE = 100
 _CLOCK = r"\d\d:\d\d:\d\d"
 _LOG_LEVELS = ("INFO", "DEBUG", "WARN", '"level"', "level=")
 _CODE_ENDINGS = ("{", "}", ";", ",", "(", "[", "):", "\\", "/>")
@@ -11,9 +11,10 @@ _CODE_OPENINGS = (
     *("fn ", "export ", "#include", "#define", "//", "/*", "<", "assert ", "self.", "@", "echo ", "```"),
     *("INSERT ", "CREATE ", "ALTER ", "UPDATE ", "SELECT ", "DROP ", "GRANT ", "RUN ", "ENV ", "COPY "),
 )
-# An assignment, a bare call, a nested key as in YAML, or a line of a diff.
+# An assignment, a bare call, a nested key as in YAML, a line of a diff, or a match of grep.
 _STATEMENT = (
     r"\s*[\w.\[\]\"'$]+(?:=\S*$| [-+:]?= )|\s*[\w.]+\(.*\)$|[ -]{2,}[\w.\"/-]+:(?: \S+)?$|\s*[-+](?![-+])"
+    r"|[\w./-]+\.\w+:\d+:(?:[^\s\d]|\s\s|\t)"
 )
 
 
@@ -27,15 +28,12 @@ def is_binary(text: str) -> bool:
 
 
 def is_timed(line: str) -> bool:
-    return bool(re.search(_CLOCK, line[:80]))
+    return line.count(":") > 1 and bool(re.search(_CLOCK, line[:80]))
 
 
 def is_log(lines: list[str]) -> bool:
     sample = _sample(lines)
-    entries = sum(
-        any(level in line[:80] for level in _LOG_LEVELS) or (line.count(":") > 1 and is_timed(line))
-        for line in sample
-    )
+    entries = sum(any(level in line[:80] for level in _LOG_LEVELS) or is_timed(line) for line in sample)
     return entries > 0.6 * len(sample)
 
 

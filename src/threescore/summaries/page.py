@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import compress
 
 from threescore.summaries.records import Failure, Run
 from threescore.summaries.screen import settled_lines, without_escapes
@@ -15,6 +16,11 @@ GONE = 4
 # Longer lines are shown whole and unread, which bounds the time that any pattern can take.
 LONGEST_LINE = 2_000
 _LONGEST_MESSAGE = 200
+_SCANS_PER_LINE = 60
+
+
+class TangledError(Exception):
+    """Formats keep searching the same lines. No real output does that, and it would take too long."""
 
 
 class Page:
@@ -29,7 +35,10 @@ class Page:
         self.marks = bytearray(FIXED if len(line) > LONGEST_LINE else OPEN for line in self.shown)
         self.labels: dict[int, str] = {}
         self.notes: dict[int, list[str]] = {}
+        self.gaps: dict[int, int] = {}  # Where an excerpt lacks lines, and how many.
         self.failures: list[Failure] = []
+        self._all_text = ""
+        self._scans_left = _SCANS_PER_LINE * (len(self.lines) + 100)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -38,21 +47,38 @@ class Page:
         """Empty beyond either end, so that formats can look around freely."""
         return self.lines[index] if 0 <= index < len(self.lines) else ""
 
+    def text(self, marks: tuple[int, ...]) -> str:
+        """The lines with these marks, each between two newlines."""
+        return "\n".join(["", *compress(self.lines, map(marks.__contains__, self.marks)), ""])
+
+    def mentions(self, clue: str) -> bool:
+        self._all_text = self._all_text or "\n".join(self.lines)
+        return clue in self._all_text
+
     def find(
-        self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN
+        self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN, clue: str = ""
     ) -> list[tuple[int, re.Match[str]]]:
-        """The lines that match in full, among those that are marked no more firmly than `up_to`."""
-        matches, lines, marks = re.compile(pattern).fullmatch, self.lines, self.marks
+        """The lines that match in full, among those that are marked no more firmly than `up_to`.
+
+        Compiling a pattern costs more than using it, so it is put off until a line has the `clue`.
+        """
+        if clue and not self.mentions(clue):
+            return []
+        lines, marks = self.lines, self.marks
         indexes = range(len(lines)) if within is None else within
-        return [
-            (index, match) for index in indexes if marks[index] <= up_to and (match := matches(lines[index]))
-        ]
+        candidates = [index for index in indexes if marks[index] <= up_to and clue in lines[index]]
+        if not candidates:
+            return []
+        matches = re.compile(pattern).fullmatch
+        return [(index, match) for index in candidates if (match := matches(lines[index]))]
 
     def next_match(self, pattern: str, start: int, stop: int | None = None) -> int:
         """The first line from `start` that begins with the pattern, or else `stop`."""
         begins = re.compile(pattern).match
         stop = len(self.lines) if stop is None else stop
-        return next((index for index in range(start, stop) if begins(self.lines[index])), stop)
+        found = next((index for index in range(start, stop) if begins(self.lines[index])), stop)
+        self._count_scan(found - start)
+        return found
 
     def end_of_indented(self, index: int) -> int:
         """Just past the lines that are indented under this one."""
@@ -63,7 +89,13 @@ class Page:
                 if indent_of(self.lines[below]) <= depth:
                     break
                 end = below + 1
+        self._count_scan(end - index)
         return end
+
+    def _count_scan(self, lines: int) -> None:
+        self._scans_left -= lines
+        if self._scans_left < 0:
+            raise TangledError
 
     def mark(self, indexes: Iterable[int], mark: int) -> None:
         """Marks only ever get firmer."""
@@ -74,11 +106,17 @@ class Page:
     def drop(self, *indexes: int) -> None:
         self.mark(indexes, GONE)
 
+    def drop_matching(
+        self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN, clue: str = ""
+    ) -> None:
+        self.drop(*(index for index, _ in self.find(pattern, within, up_to=up_to, clue=clue)))
+
     def drop_noise(self, patterns: tuple[str, ...], within: Iterable[int] | None = None) -> None:
         self.drop_matching("|".join(patterns), within)
 
-    def drop_matching(self, pattern: str, within: Iterable[int] | None = None, *, up_to: int = OPEN) -> None:
-        self.drop(*(index for index, _ in self.find(pattern, within, up_to=up_to)))
+    def drop_starting(self, openings: tuple[str, ...]) -> None:
+        open_lines = (index for index, mark in enumerate(self.marks) if mark == OPEN)
+        self.drop(*(index for index in open_lines if self.lines[index].startswith(openings)))
 
     def rewrite(self, index: int, text: str) -> None:
         if self.marks[index] < FIXED:
@@ -90,6 +128,7 @@ class Page:
         self.shown[index] = text
         self.lines[index] = text[:LONGEST_LINE].rstrip()
         self.labels[index] = label
+        self._all_text = ""
 
     def note(self, index: int, text: str) -> None:
         """Add a line of our own after this one, whether this one is shown or not."""
@@ -108,6 +147,7 @@ class Page:
             if not text.strip() and self._is_needless_blank(index, rendered):
                 self.drop(index)
             lines = [] if self.marks[index] == GONE else [text]
+            lines += [text] if index in self.gaps else []
             lines += self.notes.get(index, ())
             if any(lines) and self.labels.get(index, "") != label:
                 label = self.labels.get(index, "")

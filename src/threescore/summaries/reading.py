@@ -6,7 +6,7 @@ from threescore.summaries.alarms import reports_failure
 from threescore.summaries.formats import apply_formats, family_by_format
 from threescore.summaries.intent import picks_lines, wants_every_line
 from threescore.summaries.looks import is_binary, is_log, is_source
-from threescore.summaries.page import FIXED, GONE, PRINTED, Page
+from threescore.summaries.page import FIXED, GONE, PRINTED, Page, TangledError
 from threescore.summaries.records import Failure, Rules, Run, Summary, as_bytes
 from threescore.summaries.tokens import estimate_tokens
 
@@ -25,29 +25,52 @@ def read(output: str, run: Run, rules: Rules, raw_hint: str, skipped: int) -> Su
     looks_like_log = is_log(page.lines)
     if wants_every_line(run.steps, looks_like_log=looks_like_log) or (skipped and page.has_diff):
         return Summary(None, run.family)
-
-    kept = user_rules.kept_lines(page, rules.keep)
-    formats = apply_formats(page)
-    user_rules.restore(page, kept)
-    quotes = run.family in _QUOTING_FAMILIES and not looks_like_log
-    failed = bool(page.failures) or (not quotes and "git" not in formats and _reports_failure(page))
-    family = family_by_format(run.family, formats)
-    summary = Summary(None, "logs" if family == "other" and looks_like_log else family)
-    summary.formats, summary.shows_failure = formats, failed
-    summary.failures = _told_apart(page.failures)
-
-    user_rules.drop_lines(page, rules.drop, shows_failure=failed)
-    if not quotes and _fold(page, is_report=failed or bool(run.exit_code)):
-        summary.formats += ("general",)
-    if (run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
-        _show_where_it_stopped(page)
+    markers = _set_gaps_aside(page) if skipped else 0
+    try:
+        summary = _mark_up(page, rules, looks_like_log=looks_like_log)
+    except TangledError:
+        return Summary(None, run.family)
 
     lines = page.render()
-    left_out = page.marks.count(GONE) + page.drawn_over + skipped
+    left_out = page.marks.count(GONE) + page.drawn_over + skipped - markers
     text = "\n".join([*lines, _last_line(run.exit_code, left_out, raw_hint), ""])
     if skipped or _is_worth_it(text, output, run):
         summary.text, summary.lines_left_out = text, left_out
     return summary
+
+
+def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
+    """Decide what is shown, and return all that a summary says but its text."""
+    kept = user_rules.kept_lines(page, rules.keep)
+    formats = apply_formats(page)
+    user_rules.restore(page, kept)
+
+    # In a match or a commit message, "error" is only a word, and no line is routine.
+    quotes = (page.run.family in _QUOTING_FAMILIES and not looks_like_log) or _lists_commits(page.run)
+    failed = bool(page.failures) or (not quotes and _reports_failure(page))
+    user_rules.drop_lines(page, rules.drop, shows_failure=failed)
+    if not quotes and _fold(page, is_report=failed or bool(page.run.exit_code)):
+        formats += ("general",)
+    if (page.run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
+        _show_where_it_stopped(page)
+
+    family = family_by_format(page.run.family, formats)
+    family = "logs" if family == "other" and looks_like_log else family
+    return Summary(None, family, formats=formats, shows_failure=failed, failures=_told_apart(page.failures))
+
+
+def _lists_commits(run: Run) -> bool:
+    return run.family == "git" and all(
+        {"log", "reflog"} & set(s.operands) for s in run.steps if s.program == "git"
+    )
+
+
+def _set_gaps_aside(page: Page) -> int:
+    """The excerpt's own marks are no lines of the output. Returns how many there are."""
+    for index, marker in page.find(r"… (\d[\d,]{0,15}) lines not shown"):
+        page.gaps[index] = int(marker[1].replace(",", ""))
+    page.drop(*page.gaps)
+    return len(page.gaps)
 
 
 def _reports_failure(page: Page) -> bool:

@@ -13,9 +13,8 @@ def without_colour(text: str) -> str:
 
 
 def without_escapes(text: str) -> str:
-    if "\x1b" not in text:
-        return text
-    return re.sub(_ESCAPE, "", re.sub(_TO_LINE_START, "\r", text))
+    text = without_colour(text)
+    return re.sub(_ESCAPE, "", re.sub(_TO_LINE_START, "\r", text)) if "\x1b" in text else text
 
 
 def settled_lines(text: str) -> tuple[list[str], int]:

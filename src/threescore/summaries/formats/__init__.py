@@ -1,14 +1,17 @@
 """The table of formats. Each is a module with a `read(page)` that marks the lines it knows.
 
-A format is loaded only when one of its clues is in the output. They read in the order of the table:
-first those that protect lines or claim whole reports, last those that pick off noise.
+A format is loaded only when a line that is still unclaimed holds one of its clues.
+They read in the order of the table: first those that protect lines or claim whole reports,
+last those that pick off noise.
 """
 
-from threescore.summaries.page import Page
+from threescore.summaries.page import FIXED, HELD, OPEN, PRINTED, Page
 
 ANY = ()
 _LISTING = ("files", "search", "git")
 _TOOLS = ("test", "typescript", "eslint", "lint", "build", "install", "github", "git", "logs", "other")
+_PYTHON_PLACES = tuple(f".py:{digit}" for digit in "123456789")
+_INSIDE_REPORTS = ("stacks",)
 
 # Module, the family that it suggests, the families of command that it reads, clues.
 FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
@@ -33,7 +36,7 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
         _TOOLS,
         ("test session starts", "\nE   ", "short test summary", " passed in ", ".py::", "%]\n"),
     ),
-    ("unittest", "test", _TOOLS, ("\nRan ", "\nFAIL: ", "\nERROR: test", ") ... ")),
+    ("unittest", "test", _TOOLS, ("----------\nRan ", "\nFAIL: ", "\nERROR: test", ") ... ")),
     ("jest", "test", _TOOLS, ("Test Suites:", "  ● ", "PASS ", "\n  console.")),
     ("vitest", "test", _TOOLS, ("Test Files ", "⎯⎯⎯", " RUN  v")),
     ("mocha", "test", _TOOLS, (" passing (", " failing\n")),
@@ -49,7 +52,7 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
         "compilers",
         "",
         _TOOLS,
-        ("error:", "error ", "warning:", "warning ", "[ERROR] /", ".go:", ".py:", ".rb:", ".kt:"),
+        ("error:", "error ", "warning:", "warning ", "[ERROR] /", ".go:", *_PYTHON_PLACES, ".rb:", ".kt:"),
     ),
     ("code_frames", "", _TOOLS, (" ^",)),
     ("stacks", "", _TOOLS, ('  File "', "  at ", "\tat ", "goroutine ", ".rb:")),
@@ -73,15 +76,15 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
 def apply_formats(page: Page) -> tuple[str, ...]:
     """Let each format with a clue read the page, and name those that knew something on it."""
     names = []
-    text = "\n".join(["", *page.lines, ""])
+    unclaimed = page.text((OPEN, FIXED))
     for name, _, families, clues in FORMATS:
+        text = page.text((OPEN, PRINTED, HELD)) if name in _INSIDE_REPORTS else unclaimed
         if (families == ANY or page.run.family in families) and any(clue in text for clue in clues):
             before = bytes(page.marks), len(page.labels), len(page.failures)
             __import__(f"{__name__}.{name}", fromlist=["read"]).read(page)
             if before != (bytes(page.marks), len(page.labels), len(page.failures)):
                 names.append(name)
-            if before[1] != len(page.labels):
-                text = "\n".join(["", *page.lines, ""])
+                unclaimed = page.text((OPEN, FIXED))
     return tuple(names)
 
 

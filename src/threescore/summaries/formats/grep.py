@@ -17,7 +17,8 @@ def read(page: Page) -> None:
         if (size := len(page.shown[index])) > 2 * LONGEST_LINE and match[2]:
             page.marks[index] = GONE
             page.note(index, f"{match[1]}:{match[2]}: … a line of {size:,} characters")
-    if len(page) < _FEWEST:
+    # Without line numbers, what looks like a path may be the start of a line from one file.
+    if len(page) < _FEWEST or (len(matches) < len(page) - 1 and not any(m[2] for m in matches.values())):
         return
     end = 0
     for index, match in matches.items():

@@ -19,14 +19,19 @@ _ADVICE = (
 def read(page: Page) -> None:
     tallied = bool(page.find(r"Test Suites: .*"))
     files = dict(page.find(_FILE))
-    for index, _ in page.find(r"  console\.\w+"):
+    for index, _ in page.find(r"  console\.\w+", clue="console."):
         page.mark(range(index, page.end_of_indented(index)), PRINTED)
     reports = _reports(page, {index: match[2] for index, match in files.items()})
     hold_reports(page, reports)
     if not (tallied or files):
         return
-    if reports:
-        page.drop_matching(r" +✕ .+")
+    reported = {report.name.rpartition(" › ")[2] for report in reports}
+    for index, cross in page.find(r" +✕ (.+?)(?: \([\d.]+ m?s\))?", clue="✕"):
+        if cross[1] in reported:
+            page.drop(index)
+        else:
+            page.mark([index], HELD)
+            page.fail(cross[1])
     ticks = [index for index, _ in page.find(r" +[✓√] .+")]
     drop_passes(page, ticks, tallied=tallied)
     drop_emptied_headings(page, ticks)
@@ -54,7 +59,8 @@ def _reports(page: Page, files: dict[int, str]) -> list[Report]:
         else:
             seen.add((file, text))
             trim_code_frames(page, lines)
-            page.drop_noise(_ADVICE, lines)
+            if page.mentions("jestjs.io"):
+                page.drop_noise(_ADVICE, lines)
             frames = [index for index, _ in page.find(r"\s+at .*", lines, up_to=HELD)]
             places = places_in(page, range(frames[0], lines.stop)) if frames else []
             name = f"{file} › {name}" if name == "Test suite failed to run" else name

@@ -3,36 +3,36 @@
 import re
 
 from threescore.summaries.formats.pytest_tracebacks import trim_traceback
-from threescore.summaries.page import FIXED, HELD, PRINTED, Page
+from threescore.summaries.page import FIXED, HELD, OPEN, PRINTED, Page
 from threescore.summaries.toolkit.failures import Report, places_in, record_reports
 from threescore.summaries.toolkit.progress import drop_passes
 
-_TALLY = r"(?:(?:\d+ [a-z ]+(?:, )?)+|no tests ran) in [\d.]+s(?: \([\d:]+\))?"
 # Only pytest's own headings: a test may print a banner too.
-_SECTION = (
-    r"=+ (test session starts|X?FAILURES|ERRORS|X?PASSES|warnings summary.*?|short test summary info"
-    rf"|slowest .*?|tests coverage|{_TALLY}) =+|({_TALLY})"
+_HEADINGS = (
+    *("test session starts", "FAILURES", "ERRORS", "XFAILURES", "PASSES", "XPASSES"),
+    *("warnings summary", "short test summary info", "slowest ", "tests coverage"),
 )
+_TALLY = r"(?:\d[\w ,]+|no tests ran) in [\d.]+s[ (\d:)]*"
+_OUTCOMES = (" passed", " failed", " error", " skipped", " deselected", " xfailed", "no tests ran")
 _TITLE = r"_+ (?!_ )(?:ERROR (?:at \w+ of|collecting) )?(.+?) _+"
 _CAPTURED = r"-+ (Captured .+?) -+"
 _VERDICT = r"(FAILED|ERROR) ([^\s\[]+(?:\[.*?\])?)(?: - (.*))?"
 _PERCENT = r"(?: +\[ *\d+(?:%|/\d+)\])"
-_NOISE = (
-    r"platform \w+ -- Python .*",
-    r"(?:rootdir|configfile|testpaths|plugins|cachedir|asyncio|hypothesis profile)[: ].*",
-    r"(?:collecting \.\.\. )?collected \d+ items?",
-    r"created: \d+/\d+ workers?|\d+ workers? \[\d+ items?\]|scheduling tests via \w+|bringing up nodes\.\.\.",
-    r"-- Docs: https://docs\.pytest\.org\S+",
+_PREAMBLE = (
+    *("platform linux -- ", "platform darwin -- ", "platform win32 -- ", "rootdir: ", "configfile: "),
+    *("testpaths: ", "plugins: ", "cachedir: ", "asyncio: mode", "hypothesis profile '"),
+    *("scheduling tests via ", "bringing up nodes...", "-- Docs: https://docs.pytest.org"),
 )
-_DOTS = rf"(?:\S+\.py )?[.sxXFE]*{_PERCENT}|\S+\.py [.sxXFE]+"
-_RESULT = rf"(\S+::.+?) (PASSED|FAILED|ERROR){_PERCENT}?|\[gw\d+\]{_PERCENT}? (PASSED|FAILED|ERROR) (\S+::.+)"
+_DOTS = rf"(?:\S+\.py )?([.sxXFE]*){_PERCENT}?"
+_RESULT = rf"(?P<test>\S+::.+?) (?P<outcome>PASSED|FAILED|ERROR){_PERCENT}?"
+_WORKER_RESULT = rf"\[gw\d+\]{_PERCENT}? (?P<outcome>PASSED|FAILED|ERROR) (?P<test>\S+::.+)"
 _NARROWEST_TERMINAL = 40
 
 
 def read(page: Page) -> None:
-    headings = {index: match[1] or match[2] for index, match in page.find(_SECTION)}
-    tallies = [index for index, title in headings.items() if re.search(r" in [\d.]+s", title)]
-    verdicts = [found for found in page.find(_VERDICT, up_to=FIXED) if re.search(r"\.py\b|::", found[1][2])]
+    headings = _headings(page)
+    found = page.find(_VERDICT, up_to=FIXED, clue="FAILED ") + page.find(_VERDICT, up_to=FIXED, clue="ERROR ")
+    verdicts = sorted({i: match for i, match in found if ".py" in match[2] or "::" in match[2]}.items())
     reports: list[Report] = []
     starts = [-1, *headings]
     for start, end in zip(starts, [*starts[1:], len(page)], strict=True):
@@ -43,18 +43,32 @@ def read(page: Page) -> None:
             _trim_warnings(page, lines)
     named = _name_reports(page, reports, verdicts)
     record_reports(page, reports)
-    _trim_progress(page, named, tallied=bool(tallies))
-    _trim_headings(page, headings, tallies)
+    _trim_headings(page, headings)
+    _trim_progress(page, named, tallied=any(not title.startswith(_HEADINGS) for title in headings.values()))
 
 
-def _trim_headings(page: Page, headings: dict[int, str], tallies: list[int]) -> None:
-    for index, title in headings.items():
+def _headings(page: Page) -> dict[int, str]:
+    """The titles of sections, and the tally, which has no rule around it with -q."""
+    headings = {}
+    for index, line in enumerate(page.lines):
+        title = line.strip("= ")
+        is_section = line.startswith("=") and title.startswith(_HEADINGS)
+        is_tally = (
+            " in " in title and re.fullmatch(_TALLY, title) and any(word in title for word in _OUTCOMES)
+        )
+        if page.marks[index] == OPEN and (is_section or is_tally):
+            headings[index] = title
+    return headings
+
+
+def _trim_headings(page: Page, headings: dict[int, str]) -> None:
+    for (index, title), end in zip(headings.items(), [*list(headings)[1:], len(page)], strict=False):
         if title == "short test summary info":
-            if not page.remaining(range(index + 1, page.next_match(_SECTION, index + 1))):
+            if not page.remaining(range(index + 1, end)):
                 page.drop(index)
         elif title in ("test session starts", "FAILURES", "ERRORS"):
             page.drop(index)
-        elif index in tallies:
+        elif not title.startswith(_HEADINGS):
             page.rewrite(index, title)
 
 
@@ -70,7 +84,7 @@ def _read_reports(page: Page, section: range) -> list[Report]:
     for (start, title), end in zip(titles, [*starts[1:], section.stop], strict=False):
         traceback = _trim_report(page, range(start + 1, end))
         errors = [page.lines[index][1:] for index in traceback if page.lines[index].startswith("E  ")]
-        errors += [page.lines[index] for index in traceback if re.match(r"[\w.]+: ", page.lines[index])]
+        errors += [page.lines[index] for index in traceback if "Error: " in page.lines[index]]
         located = [i for i in traceback if not page.lines[i].startswith(("E ", " ", ">"))]
         places = [place for index in located for place in places_in(page, range(index, index + 1))]
         reports.append(
@@ -87,7 +101,7 @@ def _read_reports(page: Page, section: range) -> list[Report]:
 
 def _trim_report(page: Page, lines: range) -> range:
     """Trim a traceback and what the test printed, and return the traceback's lines."""
-    captures = page.find(_CAPTURED, lines)
+    captures = page.find(_CAPTURED, lines, clue="- Captured ")
     traceback = range(lines.start, captures[0][0] if captures else lines.stop)
     trim_traceback(page, traceback)
     for index, capture in captures:
@@ -121,24 +135,27 @@ def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, r
 
 
 def _trim_progress(page: Page, named: set[str], *, tallied: bool) -> None:
-    page.drop_noise(_NOISE)
-    passes = [index for index, _ in page.find(r"PASSED \S+::.+")]
-    for index, result in page.find(_RESULT):
-        test = result[1] or result[4]
-        if "PASSED" in (result[2], result[3]):
+    page.drop_starting(_PREAMBLE)
+    page.drop_matching(r"created: \d+/\d+ workers?|\d+ workers? \[\d+ items?\]", clue=" worker")
+    passes = [index for index, _ in page.find(r"PASSED \S+::.+", clue="PASSED ")]
+    by_workers = page.find(_WORKER_RESULT, clue="[gw")
+    for index, result in page.find(_RESULT, clue="::") + by_workers:
+        if result["outcome"] == "PASSED":
             passes.append(index)
-        elif test in named:
+        elif result["test"] in named:
             page.drop(index)
         else:
-            page.rewrite(index, f"{test} {result[2] or result[3]}")
-            page.fail(test)
+            page.rewrite(index, f"{result['test']} {result['outcome']}")
+            page.fail(result["test"])
     drop_passes(page, sorted(passes), tallied=tallied)
-    if tallied:
-        for index, dots in page.find(_DOTS):
-            if named or not {"F", "E"} & set(dots[0].rpartition(".py")[2]):
-                page.drop(index)
-        if any(line.startswith("[gw") for line in page.lines):  # With xdist, each test is announced first.
-            page.drop_matching(r"\S+\.py::[^\s\[]+(?:\[.*\])?")
+    if not tallied:
+        return
+    page.drop_matching(r"(?:collecting \.\.\. )?collected \d+ items?", clue="collected ")
+    for index, dots in page.find(_DOTS, clue="%]"):
+        if named or not {"F", "E"} & set(dots[1]):
+            page.drop(index)
+    if by_workers:  # Each test was announced first.
+        page.drop_matching(r"\S+\.py::[^\s\[]+(?:\[.*\])?")
 
 
 def _trim_warnings(page: Page, section: range) -> None:

@@ -34,7 +34,8 @@ def _trim_short_frame(page: Page, location: int, lines: range) -> int:
     """`path:line: in name`, then the statement. Returns where the next frame starts."""
     end = page.next_match(r"\S+:\d+:|E |_ _ |$", location + 1, lines.stop)
     is_followed = re.match(r"\S+:\d+:|_ _ ", page.line(end))
-    if is_library(page.lines[location]) and is_followed:
+    is_plain = all(page.lines[index].startswith("    ") for index in range(location + 1, end))
+    if is_library(page.lines[location]) and is_followed and is_plain:
         page.drop(*range(location, end))
     return end
 

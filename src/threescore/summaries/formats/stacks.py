@@ -3,13 +3,14 @@
 from threescore.summaries.page import GONE, HELD, Page, indent_of
 from threescore.summaries.toolkit.failures import is_library
 
+# A clue that the language is there, and its frame.
 _FRAMES = (
-    r'[\s|]*File "[^"]+", line \d+,? in .+',  # Python
-    r"\s+at (?:[^()]*:\d+|.*\((?:.*:\d+|<anonymous>|native|index \d+)\))",  # JavaScript, Java
-    r"\s+at .*\((?:.*:\d+|Native Method|Unknown Source)\)(?: ~?\[.*\])?",  # Java
-    r"(?:created by )?[\w./*()\[\]{}-]+(?:\(.*\)| in goroutine \d+)",  # Go
-    r" +\d+: \S.*",  # Rust
-    r"\s*(?:from |# )\S+\.rb:\d+:in .*",  # Ruby
+    ('File "', r'[\s|]*File "[^"]+", line \d+,? in .+'),
+    ("  at ", r" +at (?:[^()]*:\d+|.*\((?:.*:\d+|<anonymous>|native|index \d+)\))"),
+    (".java", r"\s+at .*\((?:.*:\d+|Native Method|Unknown Source)\)(?: ~?\[.*\])?"),
+    ("goroutine ", r"(?:created by )?[\w./*()\[\]{}-]+(?:\(.*\)| in goroutine \d+)"),
+    ("backtrace:", r" +\d+: \S.*"),
+    (".rb:", r"\s*(?:from |# )\S+\.rb:\d+:in .*"),
 )
 # Frames of these say nothing even where the error was raised.
 _RUNTIMES = (
@@ -19,32 +20,31 @@ _RUNTIMES = (
     *("/rustc/", "/src/runtime/", "/src/testing/", "node_modules/jest-", "node_modules/tape/"),
 )
 _WORTH_A_NOTE = 4
+_WITHOUT_OWN = 3
 
 
 def read(page: Page) -> None:
     seen: set[tuple[str, ...]] = set()
     for stack in _stacks(page):
         lines = range(stack[0].start, stack[-1].stop)
+        text = tuple(page.lines[index] for index in lines)
+        own = [frame for frame in stack if not _is_foreign(page, frame)]
         page.mark(lines, HELD)
-        page.drop_matching(r"[\s|]*[\^~]+", lines, up_to=HELD)
-        _drop_library_frames(page, stack)
-        _drop_recursion(page, stack)
-        left = page.remaining(lines)
-        text = tuple(page.lines[index] for index in left)
-        if text in seen and len(left) > 2:
+        if text in seen and len(own) > 2:
             page.mark(lines, GONE)
-            for index in lines:
-                page.notes.pop(index, None)
-            page.note(
-                lines.start,
-                f"  … the same stack as above, through {text[-2 if _is_python(text[0]) else 0].strip()}",
-            )
+            innermost = _innermost_first(page, own, stack[0].start)[0]
+            page.note(lines.start, f"  … the same stack as above: {_place(page, innermost).strip()}")
+            continue
         seen.add(text)
+        page.drop_matching(r"[\s|]*[\^~]+", lines, up_to=HELD, clue="^")
+        _drop_library_frames(page, stack, own)
+        _drop_recursion(page, stack)
 
 
 def _stacks(page: Page) -> list[list[range]]:
     stacks: list[list[range]] = []
-    for index, _ in page.find("|".join(_FRAMES), up_to=HELD):
+    pattern = "|".join(frame for clue, frame in _FRAMES if page.mentions(clue))
+    for index, _ in page.find(pattern, up_to=HELD) if pattern else ():
         if stacks and index < stacks[-1][-1].stop:
             continue
         frame = _frame(page, index)
@@ -78,18 +78,20 @@ def _is_python(line: str) -> bool:
     return line.lstrip(" |").startswith('File "')
 
 
-def _drop_library_frames(page: Page, stack: list[range]) -> None:
-    first = page.lines[stack[0].start]
-    is_innermost_last = _is_python(first) and "most recent call first" not in page.line(stack[0].start - 1)
-    innermost = stack[-1 if is_innermost_last else 0]
-    foreign = [frame for frame in stack if _is_foreign(page, frame)]
-    is_all_foreign = len(foreign) == len(stack)
-    if is_all_foreign or not _is_runtime(page, innermost):
-        foreign = [frame for frame in foreign if frame != innermost]
-    for frame in foreign:
-        page.mark(frame, GONE)
-    if len(foreign) >= _WORTH_A_NOTE:
-        page.note(foreign[-1].start, f"{first[: indent_of(first)]}… {len(foreign)} library frames")
+def _innermost_first(page: Page, frames: list[range], top: int) -> list[range]:
+    is_reversed = _is_python(page.lines[top]) and "most recent call first" not in page.line(top - 1)
+    return frames[::-1] if is_reversed else frames
+
+
+def _drop_library_frames(page: Page, stack: list[range], own: list[range]) -> None:
+    """A library's frame stays where it raised the error, and a few do where the user has none."""
+    innermost = _innermost_first(page, stack, stack[0].start)[: 1 if own else _WITHOUT_OWN]
+    kept = {*own, *(frame for frame in innermost if not _is_runtime(page, frame))} or {innermost[0]}
+    dropped = [frame for frame in stack if frame not in kept]
+    page.mark((index for frame in dropped for index in frame), GONE)
+    if len(dropped) >= _WORTH_A_NOTE:
+        first = page.lines[stack[0].start]
+        page.note(dropped[-1].start, f"{first[: indent_of(first)]}… {len(dropped)} library frames")
 
 
 def _drop_recursion(page: Page, stack: list[range]) -> None:

@@ -1,6 +1,6 @@
 """unittest, and Django's runner on top of it."""
 
-from threescore.summaries.page import Page
+from threescore.summaries.page import HELD, Page
 from threescore.summaries.toolkit.failures import Report, hold_reports, places_in
 from threescore.summaries.toolkit.progress import drop_passes
 
@@ -15,8 +15,13 @@ def read(page: Page) -> None:
     if reports or tallied:
         page.drop_matching(_RULE)
     hold_reports(page, reports)
-    if reports:
-        page.drop_matching(rf"{_TEST} \.\.\. (?:FAIL|ERROR)")
+    reported = {report.name for report in reports}
+    for index, result in page.find(rf"({_TEST}) \.\.\. (?:FAIL|ERROR)"):
+        if result[1] in reported:
+            page.drop(index)
+        else:
+            page.mark([index], HELD)
+            page.fail(result[1])
     drop_passes(page, [index for index, _ in page.find(rf"{_TEST} \.\.\. ok")], tallied=tallied)
     for index, _ in page.find(_TEST):  # A test with a docstring takes two lines.
         if page.line(index + 1).endswith(" ... ok"):
