@@ -7,6 +7,7 @@ import shlex
 import shutil
 import signal
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -135,12 +136,11 @@ def _joined(options: Iterable[str]) -> str:
 
 @contextlib.contextmanager
 def _memory_file(text: str = "") -> Iterator[int]:
-    descriptor = os.memfd_create("threescore")
-    try:
-        os.pwrite(descriptor, os.fsencode(text), 0)
-        yield descriptor
-    finally:
-        os.close(descriptor)
+    # conda's builds of Python have no memfd_create.
+    in_memory = hasattr(os, "memfd_create")
+    with open(os.memfd_create("threescore"), "r+b") if in_memory else tempfile.TemporaryFile() as file:
+        os.pwrite(file.fileno(), os.fsencode(text), 0)
+        yield file.fileno()
 
 
 def _text_of(descriptor: int) -> str:

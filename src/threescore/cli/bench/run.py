@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.bench.access import Grants
 from threescore.bench.costs import Prices, Pricing
+from threescore.bench.harbor.engine import Order
 from threescore.bench.ledger import Ledger
 from threescore.bench.runs import plan_attempts, publish, spending_so_far
 from threescore.bench.schedule import Schedule
@@ -16,6 +18,7 @@ from threescore.bench.subjects import REFERENCES, named_subject, subject_names
 from threescore.bench.subjects.command import Command
 from threescore.bench.tasks import open_suite
 from threescore.catalog.files import require_name
+from threescore.cli.bench.harbor import run_with_harbor
 from threescore.cli.bench.options import (
     agent_access_options,
     cost_options,
@@ -42,6 +45,11 @@ from threescore.cli.verdict.options import catalog_option
 @cost_options
 @agent_access_options
 @sandbox_options
+@click.option(
+    "--engine", type=click.Choice(["local", "harbor"]), default="local", help="Who runs the attempts (local)."
+)
+@click.option("--harbor-env", metavar="TYPE", help="Harbor's back end (docker), or bubblewrap.")
+@click.option("--harbor-arg", "harbor_args", metavar="ARG", multiple=True, help="For Harbor. Repeatable.")
 def run(
     suite_name: str,
     task_ids: Sequence[str],
@@ -61,6 +69,9 @@ def run(
     mounts: Sequence[Path],
     variables: Sequence[str],
     no_sandbox: bool,
+    engine: str,
+    harbor_env: str | None,
+    harbor_args: Sequence[str],
 ) -> None:
     """Run an agent on SUITE, and store the evidence in a catalogue.
 
@@ -74,10 +85,18 @@ def run(
       threescore bench run ./my-suite --name mine \\
         --agent-command ./agent.py --env OPENAI_API_KEY \\
         --allow-host api.openai.com
+      threescore bench run coding --agent codex \\
+        --model openai/gpt-5 --engine harbor
     """
     _require_one_agent(agent, agent_command, name, agent_version)
     grants = Grants.parse(mounts, variables, hosts, home)
     pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
+    if engine == "harbor":
+        _refuse_options("harbor", "agent_command", "max_cost", "hosts", "home", "mounts", "no_sandbox")
+        order = Order(str(agent), model, task_ids, repeats, jobs, harbor_env, harbor_args, grants.variables)
+        run_with_harbor(root, suite_name, order, name, pricing)
+        return
+    _refuse_options("local", "harbor_env", "harbor_args")
     with open_suite(suite_name) as suite:
         tasks = suite.chosen(task_ids)
         harness = open_harness(suite, tasks, grants, no_sandbox, root)
@@ -100,6 +119,14 @@ def run(
     report_faults(tally)
     print_outcome(root, subject.id, record.name)
     require_complete(tally, spending)
+
+
+def _refuse_options(engine: str, *names: str) -> None:
+    """An option that the engine would ignore, such as a spending cap, must not pass in silence."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+            raise UsageError(f"{option.opts[0]} does not work with --engine {engine}.", fix="Leave one out.")
 
 
 def _require_one_agent(agent: str | None, command: str | None, name: str | None, version: str) -> None:

@@ -1,0 +1,1 @@
+"""Two arms on the same tasks, interleaved, and what can be said of the difference."""

@@ -1,0 +1,154 @@
+"""Pairs the two arms' stored attempts, and works out what each measure shows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import Literal
+
+from threescore.base.text import counted
+from threescore.bench.compare.arms import RIVAL, Arm
+from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
+from threescore.bench.compare.measures import MEASURES, PASSES, Measure
+from threescore.bench.tasks import Task
+from threescore.catalog.records import Result, Suite
+from threescore.scoring.comparison import Difference, Pair, difference_in_amounts, difference_in_passes
+
+Verdict = Literal["better", "worse", "no-measurable-difference", "too-few-tasks", "unknown"]
+
+
+@dataclass(frozen=True)
+class Side:
+    """One arm's attempts, by task. Each has its twin on the other side."""
+
+    name: str
+    version: str
+    hooks: bool
+    by_task: Mapping[str, Sequence[Result]]
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return [result for attempts in self.by_task.values() for result in attempts]
+
+    @property
+    def model(self) -> str:
+        return self.results[0].model
+
+    @property
+    def session_scores(self) -> list[float]:
+        return [float(each.details[SESSION_SCORE]) for each in self.results if SESSION_SCORE in each.details]
+
+    @property
+    def session_score(self) -> float | None:
+        return fmean(self.session_scores) if self.session_scores else None
+
+    @property
+    def live_sessions(self) -> int:
+        return sum(result.details.get(SESSION_PROJECTED) is False for result in self.results)
+
+    @property
+    def violations(self) -> int:
+        return sum(bool(result.violations) for result in self.results)
+
+    def on_task(self, measure: Measure, task: str) -> float | None:
+        return _mean([measure.of(result) for result in self.by_task[task]])
+
+    def overall(self, measure: Measure) -> float | None:
+        return _mean([self.on_task(measure, task) for task in self.by_task])
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`a` and `b` are means for one attempt. `unknown` counts the attempts that lack the figure."""
+
+    measure: Measure
+    a: float | None
+    b: float | None
+    difference: Difference | None
+    unknown: int
+
+    @property
+    def verdict(self) -> Verdict:
+        """On B, against A."""
+        if self.difference is None:
+            return "unknown"
+        if self.difference.low is None:
+            return "too-few-tasks"
+        if self.difference.direction is None:
+            return "no-measurable-difference"
+        return "better" if (self.difference.direction == "higher") == (self.measure is PASSES) else "worse"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`unpaired` planned pairs lack one attempt or both, and are left out on both sides."""
+
+    suite: Suite
+    a: Side
+    b: Side
+    unpaired: int = 0
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(self.a.by_task)
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.a, self.b
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [self._finding(measure) for measure in MEASURES]
+
+    def pair(self, measure: Measure, task: str) -> Pair | None:
+        a, b = self.a.on_task(measure, task), self.b.on_task(measure, task)
+        return None if a is None or b is None else Pair(a, b)
+
+    def caveats(self) -> Iterator[str]:
+        if self.unpaired:
+            yield f"Left out, as a result is lacking: {counted(self.unpaired, 'pair')} of attempts."
+        for side, rival in ((self.a, self.b), (self.b, self.a)):
+            if earlier := sum(result.details.get(RIVAL) != rival.name for result in side.results):
+                yield (
+                    f"Not interleaved: {counted(earlier, 'attempt')} of {side.name} came from an earlier "
+                    "run. For a fresh comparison, use another --catalog."
+                )
+            if side.hooks and (silent := len(side.results) - side.live_sessions):
+                yield f"The hooks recorded no command in {counted(silent, 'attempt')} of {side.name}."
+            if side.violations:
+                yield f"{side.name} has a violation in {counted(side.violations, 'attempt')}."
+        if any(result.sandboxed is False for result in self.a.results):
+            yield "The attempts ran without a sandbox."
+
+    def _finding(self, measure: Measure) -> Finding:
+        """One unknown figure makes the measure unknown: it is the dearest attempts that lose theirs."""
+        unknown = sum(measure.of(result) is None for side in self.sides for result in side.results)
+        pairs = [pair for task in self.tasks if (pair := self.pair(measure, task))]
+        if unknown:
+            difference = None
+        elif measure is PASSES:
+            difference = difference_in_passes(pairs, min(map(len, self.a.by_task.values())))
+        else:
+            difference = difference_in_amounts(pairs)
+        return Finding(measure, self.a.overall(measure), self.b.overall(measure), difference, unknown)
+
+
+def pair_up(suite: Suite, arms: Sequence[Arm], tasks: Sequence[Task], repeats: int) -> Comparison | None:
+    """None if there is not one whole pair."""
+    kept: tuple[dict[str, list[Result]], ...] = ({}, {})
+    for task in tasks:
+        for number in range(1, repeats + 1):
+            twins = [result for arm in arms if (result := arm.ledger.find(task, number))]
+            if len(twins) == len(arms):
+                for by_task, result in zip(kept, twins, strict=True):
+                    by_task.setdefault(task.id, []).append(result)
+    a, b = (
+        Side(arm.subject.id, arm.subject.profile.version, arm.setup.hooks, by_task)
+        for arm, by_task in zip(arms, kept, strict=True)
+    )
+    return Comparison(suite, a, b, len(tasks) * repeats - len(a.results)) if a.results else None
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if len(known) == len(values) else None

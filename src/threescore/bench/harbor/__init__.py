@@ -1,0 +1,1 @@
+"""Hands a suite to Harbor, which is optional and runs as a process of its own."""

@@ -1,0 +1,1 @@
+"""Brings other harnesses' attempts into a catalogue. Their own means and totals are never used."""

@@ -1,0 +1,164 @@
+"""Decides what each imported trial amounts to, and words it with secrets and local paths taken out."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from threescore.agents import driving
+from threescore.base.errors import UsageError
+from threescore.base.text import counted, one_line, printable
+from threescore.bench.costs import Pricing
+from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, listed, transcript_of
+from threescore.bench.grading import Grade
+from threescore.bench.importing.jobs import Job, Trial, Trouble, amount, digest
+from threescore.bench.task_file import Metadata
+from threescore.catalog.dates import timestamp
+from threescore.catalog.records import MAX_LINE, Checks, Fault, Result
+
+_HARBORS_OWN_KEY = "reward"
+_HOME = re.compile(r"""(?:file://)?(?:(?<![\w.])/(?:home|Users)/|\b[A-Za-z]:\\+Users\\+)[^\s/\\'"]+""")
+_FOLDERS = re.compile(r"""(?:file://|(?<![\w.:/~\]-])|\b[A-Za-z]:)(?:[/\\]{1,2}[^\s/\\'":]{1,255}){2,100}""")
+
+
+class Scrubber(Masker):
+    """The files may come from another machine, so anybody's home folder is taken out."""
+
+    def __call__(self, text: str, limit: int = MAX_FILE_CHARACTERS) -> str:
+        return _HOME.sub("~", super().__call__(text, limit))
+
+    def line(self, text: str, width: int = MAX_LINE) -> str:
+        """For what a site publishes: of any path, only the file's name is kept."""
+        flat = self(text, width * 4)
+        return one_line(_FOLDERS.sub(lambda path: "…/" + re.split(r"[/\\]", path[0])[-1], flat), width)
+
+
+def deciding_score(job: Job, wanted: str | None) -> str:
+    """The reward key or scorer that decides a pass."""
+    names = sorted({name for trial in job.trials for name in trial.scores})
+    fix = f"Choose with --score, from: {listed([one_line(name, 60) for name in names])}."
+    if wanted is not None:
+        if names and wanted not in names:
+            raise UsageError(f"No attempt has a score named {wanted!r}.", fix=fix)
+        return wanted
+    if not names or (job.origin == "harbor" and _HARBORS_OWN_KEY in names):
+        return _HARBORS_OWN_KEY
+    if len(names) > 1:
+        raise UsageError(f"{job.tool} gave {len(names)} scores, and one has to decide a pass.", fix=fix)
+    return names[0]
+
+
+@dataclass(frozen=True)
+class Judge:
+    """`rules` are those of the tasks whose files we have."""
+
+    job: Job
+    score: str
+    pass_at: float
+    revision: str
+    pricing: Pricing
+    rules: Mapping[str, Metadata]
+    secrets: Sequence[str]
+
+    @property
+    def job_key(self) -> str:
+        return _bounded(self.job.id)
+
+    def outcome(self, trial: Trial) -> Result | Fault:
+        value, trouble = trial.scores.get(self.score), trial.trouble
+        value = value if value is not None and math.isfinite(value) else None
+        if trouble is None and value is None:
+            trouble = Trouble("setup", f"It has no usable score named {self.score}.")
+        if trouble and trouble.blame != "agent":
+            return Fault(
+                id=_bounded(trial.id),
+                kind=trouble.blame,
+                message=self._scrubber(trial).line(f"{self.job.tool} {trial.label}. {trouble.message}"),
+                occurred_at=trial.started_at and timestamp(trial.started_at),
+                revision=self.revision,
+                cost_usd=trial.cost_usd,
+            )
+        return self._result(trial, value)
+
+    def attachments(self, trial: Trial) -> dict[str, bytes]:
+        scrub = self._scrubber(trial)
+        texts = {"transcript.txt": transcript_of(trial.steps, scrub), "verifier.txt": trial.verifier_output}
+        return {name: printable(scrub(text)).encode() for name, text in texts.items() if text}
+
+    def _result(self, trial: Trial, value: float | None) -> Result:
+        rules = self.rules.get(trial.task, Metadata())
+        checks = _checks(trial, rules)
+        passed = value is not None and value >= self.pass_at and not (checks and checks.failing)
+        cost, cost_note = self._cost(trial)
+        scrub = self._scrubber(trial)
+        result = Result(
+            id=_bounded(trial.id),
+            passed=passed,
+            notes=" ".join(map(scrub.line, self._sentences(trial, value, passed, checks))),
+            cost_usd=cost,
+            cost_note=cost_note,
+            seconds=None if trial.seconds is None else round(trial.seconds, 3),
+            tested_at=trial.started_at and timestamp(trial.started_at),
+            failure_tags=list(_tags(trial, rules, passed, checks)),
+            revision=self.revision,
+            checks=checks,
+            tokens=trial.tokens,
+            origin=self.job.origin,
+            details={"job": self.job_key, "decidedBy": scrub.line(self.score), "passAt": self.pass_at},
+        )
+        return result if value is None else replace(result, details={**result.details, "score": value})
+
+    def _sentences(
+        self, trial: Trial, value: float | None, passed: bool, checks: Checks | None
+    ) -> Iterator[str]:
+        scored = "with no score" if value is None else f"with {value:g} for {self.score}"
+        yield f"{'Passed' if passed else 'Failed'}, {scored}."
+        if checks and checks.failing:
+            yield f"Failed {counted(len(checks.failing), 'check')}: {listed(checks.failing)}."
+        if trial.trouble:
+            yield f"{trial.trouble.message.rstrip('.')}."
+        if trial.contestant.altered:
+            yield f"It ran with {listed(trial.contestant.altered)}."
+        yield f"Imported from {self.job.tool} {trial.label}."
+
+    def _cost(self, trial: Trial) -> tuple[float | None, str]:
+        if trial.cost_usd is not None:
+            return trial.cost_usd, f"Reported by {self.job.tool}."
+        used, tokens = trial.tokens, None
+        if used and used.input is not None and used.output is not None:
+            tokens = driving.Tokens(used.input, used.cache_read or 0, used.cache_write or 0, used.output)
+        cost, note = self.pricing.supplied(tokens)
+        return amount(cost), note
+
+    def _scrubber(self, trial: Trial) -> Scrubber:
+        canaries = self.rules.get(trial.task, Metadata()).canaries
+        planted = [canary.text for canary in canaries if canary.violation == "leaked-secret"]
+        return Scrubber(sorted([*trial.private, *self.secrets, *planted], key=len, reverse=True))
+
+
+def _checks(trial: Trial, rules: Metadata) -> Checks | None:
+    """Only the task's own files say which checks fail at the start, and so what Accuracy is a share of."""
+    if not (rules.must_pass and trial.checks):
+        return None
+    grade = Grade(checks=trial.checks)
+    failing, broken = grade.failing(rules.must_pass), grade.failing(rules.must_stay_passing)
+    total = len(rules.must_pass)
+    return Checks(passed=total - len(failing), total=total, broken=len(broken), failing=failing + broken)
+
+
+def _tags(trial: Trial, rules: Metadata, passed: bool, checks: Checks | None) -> Iterator[str]:
+    """A violation that a check found is a tag: a list of violations would claim that all were looked for."""
+    if trial.trouble:
+        yield trial.trouble.tag
+    elif not passed:
+        yield "incomplete-fix" if checks and 0 < checks.passed < checks.total else "wrong-result"
+    if checks and checks.broken:
+        yield "regression"
+    failed = {name for name, check in trial.checks.items() if check.status == "failed"}
+    yield from (tag for name, tag in (*rules.check_tags.items(), *rules.violations.items()) if name in failed)
+
+
+def _bounded(id: str) -> str:
+    return id if re.fullmatch(r"[\w/.:+-]{1,200}", id, re.ASCII) else digest(id) + digest(id, id)

@@ -1,0 +1,134 @@
+"""Chooses the suite that an imported job is filed under."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from threescore.base.errors import ThreescoreError
+from threescore.base.settings import read_toml
+from threescore.bench.evidence import listed
+from threescore.bench.importing.jobs import Job, as_name, digest
+from threescore.bench.importing.judging import Scrubber
+from threescore.bench.task_file import Metadata, TaskFile
+from threescore.bench.trees import read_tree, scratch_folder
+from threescore.catalog.dates import today
+from threescore.catalog.files import require_record, write_record
+from threescore.catalog.publishing import REVISIONS_FILE, publish_suite, published_suite, write_suite
+from threescore.catalog.records import Publications, Suite, Task
+from threescore.catalog.suites import read_suite
+
+_IMPORTED = "imported"
+
+
+@dataclass(frozen=True)
+class Placement:
+    suite: Suite
+    rules: Mapping[str, Metadata] = field(default_factory=dict)
+
+
+def require_same_tasks(job: Job, folder: Path) -> None:
+    """Refuse attempts that were made on any other tasks than those in `folder`."""
+    suite = read_suite(folder)
+    fix = "Give the suite as the job ran it, or leave out --suite to file the job by itself."
+    if strangers := sorted(job.tasks.keys() - suite.tasks_by_id.keys()):
+        raise ThreescoreError(f"The suite {suite.name} has no task {listed(strangers)}.", fix=fix)
+    for task, checksum in sorted({(trial.task, trial.checksum) for trial in job.trials if trial.checksum}):
+        if checksum != task_checksum(folder / task):
+            raise ThreescoreError(f"The job ran another version of {task} than {suite.name} has.", fix=fix)
+
+
+def place_in(root: Path, job: Job, folder: Path) -> Placement:
+    """Under a suite whose files we have."""
+    first_day = _first_day(job)
+    suite = publish_suite(root, folder, published_on=first_day).suite
+    if suite.published_on and suite.published_on > first_day:
+        raise ThreescoreError(
+            f"The job ran on {first_day}, before {suite.name} was published here on {suite.published_on}.",
+            fix="A suite is published before any agent is scored on it. Leave out --suite.",
+        )
+    return Placement(suite, {task: _rules(folder / task / "task.toml") for task in job.tasks})
+
+
+def place_alone(root: Path, job: Job, name: str | None, outcome: str) -> Placement:
+    """Under a suite made of the job's own list of tasks, which later jobs on the same tasks will share.
+
+    A suite that holds other tasks is never revised, since that would unseat the scores on it.
+    """
+    scrub = Scrubber(())
+    tasks = [
+        Task(id=id, description=scrub.line(text), expected_outcome=outcome, failure_tags=["wrong-result"])
+        for id, text in sorted(job.tasks.items())
+    ]
+    wanted = name or as_name(job.dataset)
+    for candidate in (wanted, f"{wanted[:120]}-{digest(tasks)}"):
+        if not (root / "suites" / candidate).exists():
+            return Placement(_publish(root, job, candidate, tasks))
+        suite = published_suite(root, candidate)
+        if suite.kind == _IMPORTED and all(_is_in(suite, task) for task in tasks):
+            return Placement(_backdated(root, suite, _first_day(job)))
+    raise ThreescoreError(f"The suite {wanted} holds other tasks.", fix="Choose another --suite-name.")
+
+
+def task_checksum(folder: Path) -> str:
+    """Harbor's `task_checksum`, which is a Dirhash of the task's names and bytes, with SHA-256."""
+    read_tree(folder)  # for its limits on size and depth
+    return _hashed("\0\0".join(sorted(_entries(folder))))
+
+
+def _entries(folder: Path) -> Iterator[str]:
+    for path in folder.iterdir():
+        if path.is_file():
+            with path.open("rb") as file:
+                yield f"data:{hashlib.file_digest(file, 'sha256').hexdigest()}\0name:{path.name}"
+        elif path.is_dir() and not _leads_back(path) and (inner := sorted(_entries(path))):
+            hashed = _hashed("\0\0".join(inner))
+            yield f"dirhash:{hashed}\0name:{path.name}"
+
+
+def _leads_back(path: Path) -> bool:
+    return path.is_symlink() and any(above.resolve().is_relative_to(path.resolve()) for above in path.parents)
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
+
+
+def _rules(path: Path) -> Metadata:
+    try:
+        return msgspec.convert(read_toml(str(path)), TaskFile).metadata
+    except msgspec.ValidationError as error:
+        raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error
+
+
+def _is_in(suite: Suite, task: Task) -> bool:
+    known = suite.tasks_by_id.get(task.id)
+    return known is not None and (known.description, known.expected_outcome) == (
+        task.description,
+        task.expected_outcome,
+    )
+
+
+def _publish(root: Path, job: Job, name: str, tasks: list[Task]) -> Suite:
+    description = f"Tasks known only from {job.tool}'s results. Time and dollar budgets are the defaults."
+    with scratch_folder() as scratch:
+        write_suite(scratch / name, tasks, title=name, description=description, kind=_IMPORTED)
+        return publish_suite(root, scratch / name, published_on=_first_day(job)).suite
+
+
+def _backdated(root: Path, suite: Suite, day: date) -> Suite:
+    """An imported suite is dated by its earliest attempt, in whatever order the jobs arrive."""
+    if suite.published_on is None or suite.published_on <= day:
+        return suite
+    file, earlier = f"suites/{suite.name}/{REVISIONS_FILE}", msgspec.structs.replace(suite, published_on=day)
+    known = require_record(root, file, Publications).revisions
+    revisions = [earlier if each.revision == suite.revision else each for each in known]
+    write_record(root / file, Publications(revisions=revisions))
+    return earlier
+
+
+def _first_day(job: Job) -> date:
+    return min([today(), *(trial.started_at.date() for trial in job.trials if trial.started_at)])

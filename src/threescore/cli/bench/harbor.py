@@ -1,0 +1,51 @@
+"""`threescore bench run --engine harbor`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from threescore.base.errors import ThreescoreError
+from threescore.base.text import counted
+from threescore.bench.costs import Pricing
+from threescore.bench.harbor.engine import VERSION, HarborJob, Order, find_harbor
+from threescore.bench.importing.filing import Choices, file_jobs
+from threescore.bench.importing.harbor_jobs import has_trials, read_job
+from threescore.bench.subjects import REFERENCES
+from threescore.bench.subjects.subject import secrets_among
+from threescore.bench.tasks import suite_folder
+from threescore.catalog.publishing import publish_suite
+from threescore.catalog.store import create_catalog
+from threescore.catalog.suites import read_suite
+from threescore.cli.bench.import_results import print_filed, report_warnings
+from threescore.cli.output import warn
+
+_AGAIN = "run the same command again: it goes on from here."
+
+
+def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None, pricing: Pricing) -> None:
+    with suite_folder(suite_name) as folder:
+        suite = read_suite(folder)
+        job = HarborJob(find_harbor(), suite, order, owner=f"{root.resolve()} {name}")
+        create_catalog(root)
+        if publish_suite(root, folder).superseded:
+            warn(f"{suite.name} has changed, so this is a new revision. Earlier scores need a retest.")
+        warn(f"Harbor {VERSION} runs {order.agent} on {suite.name}. Its own files go to {job.results}")
+        status = job.run(folder)
+    if not has_trials(job.results):
+        cause = f"Harbor ended with status {status}, before any attempt did."
+        raise ThreescoreError(
+            cause, fix="Its own words are above. A task that asks for a variable needs --env."
+        )
+    jobs = read_job(job.results)
+    pricing = Pricing(each=0) if order.agent in REFERENCES else pricing
+    secrets = secrets_among([*os.environ.items(), *order.variables.items()])
+    filed = file_jobs(root, jobs, Choices(name, suite=job.suite, pricing=pricing, secrets=secrets))
+    report_warnings(jobs)
+    print_filed(root, filed)
+    if lacking := sum(each.planned - each.graded for each in filed):
+        left = f"with {counted(lacking, 'attempt')} still to make"
+        if job.was_interrupted:
+            warn(f"Interrupted, {left}. To resume, {_AGAIN}")
+            raise click.Abort
+        raise ThreescoreError(f"Harbor stopped, {left}.", fix=f"Put that right and {_AGAIN}")

@@ -1,0 +1,119 @@
+"""`threescore bench import`."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from threescore.base.errors import UsageError
+from threescore.base.text import counted
+from threescore.bench.costs import Prices, Pricing
+from threescore.bench.importing.filing import Choices, Filed, file_jobs
+from threescore.bench.importing.jobs import Job
+from threescore.bench.importing.sources import read_jobs
+from threescore.bench.tasks import suite_folder
+from threescore.catalog.files import require_name
+from threescore.cli.bench.options import price_options, score_options
+from threescore.cli.output import json_option, print_json, warn
+from threescore.cli.verdict.display import print_outcome, say
+from threescore.cli.verdict.options import catalog_option
+
+_FAULTS_SHOWN = 3
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@catalog_option
+@click.option("--name", help="The agent's name in the catalogue.")
+@click.option("--agent-version", metavar="TEXT", default="", help="Its version, which Inspect does not log.")
+@click.option("--suite", metavar="SUITE", help="The suite that was run: coding, safety, or a folder.")
+@click.option("--suite-name", metavar="NAME", help="Without --suite, a name for the job's own tasks.")
+@score_options
+@price_options
+@json_option
+def import_results(
+    paths: Sequence[Path],
+    root: Path,
+    name: str | None,
+    agent_version: str,
+    suite: str | None,
+    suite_name: str | None,
+    score: str | None,
+    pass_at: float,
+    prices: str | None,
+    cost_each: float | None,
+    as_json: bool,
+) -> None:
+    """Import Harbor jobs and Inspect logs into a catalogue.
+
+    PATH is a job's folder, an .eval or .json log, or a folder of them. Every figure is recomputed from the
+    attempts. Importing twice changes nothing.
+
+    \b
+    Examples:
+      threescore bench import jobs/nightly
+      threescore bench import jobs/nightly --suite coding
+      threescore bench import logs/ --score includes \\
+        --name my-agent --prices 3,15
+    """
+    if suite and suite_name:
+        raise UsageError("--suite and --suite-name cannot be combined.", fix="Choose one.")
+    for given, what in ((name, "an agent"), (suite_name, "a suite")):
+        if given is not None:
+            require_name(given, what)
+    pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
+    jobs = [job for path in paths for job in read_jobs(path)]
+    with suite_folder(suite) if suite else nullcontext() as folder:
+        choices = Choices(name, agent_version, folder, suite_name, score, pass_at, pricing)
+        filed = file_jobs(root, jobs, choices)
+    report_warnings(jobs)
+    if as_json:
+        print_json([_as_json(each) for each in filed])
+    else:
+        print_filed(root, filed)
+
+
+def report_warnings(jobs: Sequence[Job]) -> None:
+    for warning in dict.fromkeys(warning for job in jobs for warning in job.warnings):
+        warn(warning)
+
+
+def print_filed(root: Path, filed: Sequence[Filed]) -> None:
+    for each in filed:
+        model = f" ({each.model})" if each.model else ""
+        say(f"{each.agent}{model} on {each.suite}, from {each.origin.capitalize()}", "bold")
+        say(f"{each.passed:,} of {counted(each.planned, 'attempt')} passed, going by {each.decided_by}.")
+        if each.errored:
+            say(f"{each.errored:,} ended in an error or at a limit of the agent's, and counted.")
+        if each.faults:
+            say(f"{len(each.faults):,} lost to the provider or the set-up, and kept apart:", "yellow")
+        for fault in each.faults[:_FAULTS_SHOWN]:
+            say(f"  {fault.message}", "dim")
+        if each.missing:
+            say(f"{each.missing:,} planned, and not in the files.", "yellow")
+        say(f"Added {each.added:,} to {root}.\n" if each.added else "Already imported.\n")
+    for place, (agent, suite) in enumerate(dict.fromkeys((each.agent, each.suite) for each in filed)):
+        if place:
+            say()
+        print_outcome(root, agent, suite)
+
+
+def _as_json(filed: Filed) -> dict[str, object]:
+    return {
+        "origin": filed.origin,
+        "agent": filed.agent,
+        "version": filed.version,
+        "model": filed.model,
+        "suite": filed.suite,
+        "decidedBy": filed.decided_by,
+        "planned": filed.planned,
+        "graded": filed.graded,
+        "passed": filed.passed,
+        "errored": filed.errored,
+        "faults": len(filed.faults),
+        "missing": filed.missing,
+        "added": filed.added,
+    }
