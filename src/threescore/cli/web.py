@@ -6,7 +6,7 @@ import threading
 
 import click
 
-from threescore.cli.filters import filter_options, no_sync_option, synced_store
+from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import warn
 from threescore.history.filters import Filters
 from threescore.history.store import Store
@@ -56,6 +56,7 @@ def serve_pages(
 
     from threescore.web.local.frame import Site
     from threescore.web.local.guard import Keys
+    from threescore.web.local.pages import prepare
     from threescore.web.local.refresher import Refresher
     from threescore.web.local.server import Entrances, serve
 
@@ -66,5 +67,6 @@ def serve_pages(
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[entrances.for_browser], daemon=True).start()
 
+    prepare(store, filters, TerminalProgress())
     site = Site(store.folder, Keys(), Refresher(store, reads_logs=reads_logs), is_sample, filters)
     serve(site, listener, announce)

@@ -1,13 +1,14 @@
 """What templates/figures/pulse.html needs beside a Pulse: its trend laid out, and its findings in words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
 from threescore.scoring.figures import day
 from threescore.scoring.prompt import HABITS, rules
-from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate
+from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate, Week
 from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP
 
 MOST_WEEKS = 52
@@ -36,9 +37,20 @@ class PulseView:
     fewest_tasks = FEWEST_TASKS_TO_COMPARE
     most_asks = MOST_ASKS_BEFORE_LOOP
 
+    @cached_property
+    def weeks(self) -> list[Week]:
+        """From the first week with a rate to the last, within a year of the last."""
+        rated = [index for index, week in enumerate(self.pulse.weeks) if week.wins.total]
+        shown = [index for index in rated if index > rated[-1] - MOST_WEEKS]
+        return self.pulse.weeks[shown[0] : shown[-1] + 1] if shown else []
+
     @property
+    def leaves_out_weeks(self) -> bool:
+        return sum(week.wins.total for week in self.weeks) < self.pulse.wins.total
+
+    @cached_property
     def points(self) -> list[Point]:
-        weeks = self.pulse.weeks[-MOST_WEEKS:]
+        weeks = self.weeks
         dated_every = ceil(len(weeks) / _MOST_DATES)
         return [
             Point(

@@ -9,8 +9,11 @@ from litestar.params import PathParameter
 from threescore.history import task_search
 from threescore.history.command_output import output_of
 from threescore.history.contents import count_sessions, filter_choices, is_empty
-from threescore.history.cost import session_cost
+from threescore.history.cost import session_cost, total_cost
+from threescore.history.filters import Filters
+from threescore.history.progress import Progress
 from threescore.history.sessions import list_sessions, session_by_key, session_report, summaries
+from threescore.history.store import Store
 from threescore.history.task_detail import turns_of
 from threescore.history.task_search import Search, find_task, search_tasks, tasks_in_session
 from threescore.scoring.session import FEWEST_COMMANDS
@@ -18,6 +21,7 @@ from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
 from threescore.web.local.pulse_page import pulse_page
 from threescore.web.local.timeline import timeline_of
+from threescore.web.rendering import environment
 
 TASKS_A_PAGE = 25
 TURNS_A_PAGE = 30
@@ -121,6 +125,16 @@ def command(request: AnyRequest, key: Number, number: Number) -> Response[str]:
             output=output_of(visit.store, row, record),
             waste=timeline_of(report).waste_by_number.get(number),
         )
+
+
+def prepare(store: Store, filters: Filters, progress: Progress) -> None:
+    """Does the work that is done once and then kept, so that no first visit waits for it."""
+    total_cost(store, Filters(scripted=True))
+    summaries(store, list_sessions(store, filters, limit=SESSIONS_A_PAGE), progress)
+    for template in environment().list_templates(
+        filter_func=lambda name: name.startswith(("local/", "figures/"))
+    ):
+        environment().get_template(template)
 
 
 def or_not_found(found: Found | None, what: str) -> Found:

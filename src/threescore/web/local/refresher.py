@@ -15,13 +15,18 @@ _REST_PER_SECOND_OF_WORK = 5
 
 
 class Refresher:
-    """`edition` changes with the store's contents. `problem` is why the last attempt failed, if it did."""
+    """`problem` is why the last attempt failed, if it did."""
 
     def __init__(self, store: Store, *, reads_logs: bool) -> None:
-        self.edition = edition_of(store)
+        self._contents = edition_of(store)
         self.problem = ""
-        self._folder, self._reads_logs = store.folder, reads_logs
+        self._folder, self.reads_logs = store.folder, reads_logs
         self._wanted = threading.Event()
+
+    @property
+    def edition(self) -> str:
+        """Changes when open pages should be drawn again."""
+        return f"{self._contents}-failing" if self.problem else self._contents
 
     def start(self) -> None:
         # A sync is safe to kill, so nothing waits for this thread to end.
@@ -34,8 +39,8 @@ class Refresher:
     def refresh(self) -> None:
         try:
             with open_store(self._folder) as store:
-                (sync if self._reads_logs else catch_up)(store)
-                self.edition, self.problem = edition_of(store), ""
+                (sync if self.reads_logs else catch_up)(store)
+                self._contents, self.problem = edition_of(store), ""
         except ThreescoreError as error:
             self.problem = f"{error.cause} {error.fix}"
         except Exception as error:  # The pages say so, and the next attempt may do better.

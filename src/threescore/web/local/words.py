@@ -50,10 +50,10 @@ def clock(at: float) -> str:
     return f"{datetime.fromtimestamp(at / 1000):%H:%M}"
 
 
-def moment(at: float) -> str:
+def moment(at: float, *, with_clock: bool = True) -> str:
     """3 Mar, 09:12, with the year if it is not this one."""
     date = day(datetime.fromtimestamp(at / 1000)).removesuffix(f" {datetime.now().year}")
-    return f"{date}, {clock(at)}"
+    return f"{date}, {clock(at)}" if with_clock else date
 
 
 def place(agent: str | None, repo: str | None, branch: str | None) -> str:
