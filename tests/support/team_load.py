@@ -109,7 +109,7 @@ async def _read_status(reader):
 
 def audit(database, acknowledged):
     """How many acknowledged sessions are missing, and how many of the daily sums are not exact."""
-    with database.reading() as connection:
+    with database.writing() as connection:  # So that no commit falls between the two reads.
         stored = connection.execute(
             select(sessions.c.person_id, sessions.c.session_id, sessions.c.tallies)
         ).all()

@@ -210,6 +210,7 @@ def test_no_request_holds_a_prompt_a_command_or_a_path(server, threescore, home,
     assert server.bodies == preview.encode().splitlines()
     (sent,) = map(json.loads, server.bodies)  # The other session is projected.
     assert (sent["sessionId"], len(sent["tasks"][0]["prompts"])) == (logs[0].session, 1)
+    assert sent["savedAgainstShown"] == 0
     assert b"canary" not in server.requests[0] and b"/" not in server.bodies[0]
 
     threescore("submit", "--share-names")

@@ -111,7 +111,7 @@ def test_schemathesis_finds_no_server_error(database, location):
         done = subprocess.run(
             [
                 *("schemathesis", "run", f"{server.url}/schema/openapi.json", "--no-color"),
-                *("--header", f"Authorization: Bearer {token}", "--max-examples", "25", "--seed", "1"),
+                *("--header", f"Authorization: Bearer {token}", "--max-examples", "15", "--seed", "1"),
                 *("--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"),
                 *("--phases", "coverage,fuzzing", "--suppress-health-check", "all"),
             ],

@@ -142,9 +142,12 @@ def decode(text: str | bytes, shape: type[_Shape]) -> _Shape:
     """JSON as `shape`. Raises ValueError with a message that says where it goes wrong."""
     import msgspec
 
-    # Unlike msgspec's reader, this one takes NaN and Infinity, for the checks to name.
     try:
-        value = json.loads(text)
+        try:
+            value = msgspec.json.decode(text)
+        except ValueError:
+            # The slower reader takes NaN and Infinity, for the checks to name, and gives line numbers.
+            value = json.loads(text)
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
     if _is_too_deep(value):

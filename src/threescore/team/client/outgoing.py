@@ -34,6 +34,8 @@ class LiveSession(Protocol):
     def scored(self) -> SessionScore: ...
     @property
     def tasks(self) -> Sequence[TaskFigures]: ...
+    @property
+    def saved_against_shown(self) -> int | None: ...
 
 
 class Outgoing(NamedTuple):
@@ -57,6 +59,7 @@ def _document(session: LiveSession, session_id: str, share_names: bool) -> dict[
     agent = session.agent if _PLAIN_NAME.fullmatch(session.agent) else "other"
     document: dict[str, object] = {
         **build_submission(session_id, agent, session.started / 1000, session.scored),
+        "savedAgainstShown": session.saved_against_shown,
         "promptRulesVersion": prompt.RULES_VERSION,
         "tasks": [task_entry(task) for task in session.tasks],
     }

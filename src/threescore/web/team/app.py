@@ -1,5 +1,7 @@
 """The whole team server: the API and the pages."""
 
+import gc
+
 from litestar import Litestar
 from litestar.types import ASGIApp
 
@@ -14,4 +16,6 @@ def team_app(options: ServerOptions) -> Litestar:
 
 
 def worker_app() -> ASGIApp:
-    return log_requests(team_app(ServerOptions.from_parent()))
+    app = team_app(ServerOptions.from_parent())
+    gc.freeze()  # All that exists now lasts as long as the worker, and searching it for garbage is slow.
+    return log_requests(app)
