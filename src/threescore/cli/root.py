@@ -1,6 +1,5 @@
 """The `threescore` command: finds a subcommand, and turns every failure into a plain message."""
 
-import importlib
 import io
 import os
 import sys
@@ -11,8 +10,8 @@ import click
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import printable
+from threescore.cli.lazy import LazyGroup
 
-# section: {command: (module, summary)}. A module is imported only when its command runs.
 SECTIONS = {
     "Prompts": {
         "pulse": ("pulse", "First-try wins, and the habit worth changing (the default)."),
@@ -47,27 +46,11 @@ SECTIONS = {
         "verdict": ("verdict", "Keep and publish a catalogue of Verdict Scores."),
     },
 }
-_MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
-class _LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = importlib.import_module(f"threescore.cli.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name)
-        return command
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(9), summary) for name, (_, summary) in commands.items()])
-
+class _PulseByDefault(LazyGroup):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         own_options = ("-h", "--help", "--version")
         means_pulse = not args or (args[0].startswith("-") and args[0] not in own_options)
@@ -76,7 +59,7 @@ class _LazyGroup(click.Group):
         )
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_PulseByDefault, sections=SECTIONS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="threescore %(version)s")
 def threescore() -> None:
     """Score your prompts, your coding agent's sessions and the agent itself.
