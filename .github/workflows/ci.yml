@@ -16,7 +16,10 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          # The last is the default; Harbor needs the other.
+          python-version: |
+            3.12
+            3.11
       - uses: actions/setup-node@v4
         with:
           node-version: "20"
