@@ -1,5 +1,6 @@
 """`web`."""
 
+import os
 import socket
 import sys
 import threading
@@ -63,10 +64,15 @@ def serve_pages(
     def announce(entrances: Entrances) -> None:
         click.echo(entrances.lasting)
         warn("Pulse is at that address, for you alone. Ctrl-C stops it.")
-        if not no_open and sys.stdout.isatty():
+        if not no_open and sys.stdout.isatty() and _has_desktop():
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[entrances.for_browser], daemon=True).start()
 
     prepare(store, filters, TerminalProgress())
     site = Site(store.folder, Keys(), Refresher(store, reads_logs=reads_logs), is_sample, filters)
     serve(site, listener, announce)
+
+
+def _has_desktop() -> bool:
+    """Without one, a text browser would take over the terminal."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

@@ -10,6 +10,7 @@ from threescore.history.tasks import TASK_COLUMNS, TASK_TABLES, TaskRow, task_ro
 from threescore.scoring.prompt.rules import BANDS
 
 MOST_WORDS = 8
+_BEYOND_ASCII = "length < length(CAST(text AS BLOB))"
 
 
 class Choice(NamedTuple):
@@ -59,17 +60,17 @@ def search_tasks(
     store: Store, filters: Filters, search: Search, *, limit: int, offset: int = 0
 ) -> FoundTasks:
     condition, values = _where(filters, search)
-    keys = store.rows(
+    ordered = (
         f"SELECT session, number FROM tasks WHERE {condition}"
-        f" ORDER BY {ORDERS[search.order].sql}, session, number LIMIT ? OFFSET ?",
-        [*values, limit, offset],
+        f" ORDER BY {ORDERS[search.order].sql}, session, number"
     )
-    is_last_page = len(keys) < limit and (keys or not offset)
-    total = (
-        offset + len(keys)
-        if is_last_page
-        else store.value(f"SELECT count(*) FROM tasks WHERE {condition}", values)
-    )
+    if search.words.strip():
+        # Every prompt has to be read, so one pass gives both the page and the count.
+        every = store.rows(ordered, values)
+        keys, total = every[offset : offset + limit], len(every)
+    else:
+        keys = store.rows(f"{ordered} LIMIT ? OFFSET ?", [*values, limit, offset])
+        total = store.value(f"SELECT count(*) FROM tasks WHERE {condition}", values)
     return FoundTasks([task for key in keys if (task := find_task(store, *key))], total)
 
 
@@ -91,21 +92,23 @@ def _where(filters: Filters, search: Search) -> tuple[str, list[object]]:
         condition += f" AND {KINDS[search.kind].sql}"
     if tests := [_containing(word) for word in search.words.split()[:MOST_WORDS]]:
         has_all = " AND ".join(test for test, _ in tests)
-        condition += (
-            " AND EXISTS (SELECT 1 FROM prompts"
-            f" WHERE prompts.session = tasks.session AND task = number AND {has_all})"
-        )
-        values += [pattern for _, pattern in tests]
+        condition += f" AND (session, number) IN (SELECT session, task FROM prompts WHERE {has_all})"
+        values += [pattern for _, patterns in tests for pattern in patterns]
     return condition, values
 
 
-def _containing(word: str) -> tuple[str, str]:
-    """LIKE is the faster, but knows the capitals of ASCII alone."""
+def _containing(word: str) -> tuple[str, list[str]]:
+    """LIKE knows the capitals of ASCII alone. GLOB can be told, but is slow to start from a [set]."""
     if word.isascii():
-        return r"text LIKE ? ESCAPE '\'", "%" + re.sub(r"[\\%_]", r"\\\g<0>", word) + "%"
-    return "text GLOB ?", f"*{''.join(map(_in_any_case, word))}*"
+        return r"text LIKE ? ESCAPE '\'", ["%" + re.sub(r"[\\%_]", r"\\\g<0>", word) + "%"]
+    rest = "".join(_one_of(_cases_of(character)) for character in word[1:])
+    patterns = [f"*{_one_of(first)}{rest}*" for first in _cases_of(word[0])]
+    return f"{_BEYOND_ASCII} AND ({' OR '.join(['text GLOB ?'] * len(patterns))})", patterns
 
 
-def _in_any_case(character: str) -> str:
-    cases = sorted(case for case in {character, character.lower(), character.upper()} if len(case) == 1)
-    return f"[{''.join(cases)}]" if len(cases) > 1 or character in "*?[" else character
+def _cases_of(character: str) -> str:
+    return "".join(case for case in {character, character.lower(), character.upper()} if len(case) == 1)
+
+
+def _one_of(characters: str) -> str:
+    return f"[{characters}]" if len(characters) > 1 or characters in "*?[" else characters

@@ -41,6 +41,7 @@ _ERROR_TITLES = {
     404: "There is no such page",
     413: "That is too long",
 }
+_MAPPED_BYTES = 2**30
 
 AnyRequest = Request[Any, Any, Any]
 
@@ -91,6 +92,8 @@ def visit_of(request: AnyRequest) -> Iterator[Visit]:
     site = site_of(request)
     site.refresher.hurry()
     with open_store(site.folder) as store:
+        # A new connection has an empty cache; a mapping shares the system's.
+        store.db.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
         yield Visit(site, address_of(request), store, site.refresher.edition)
 
 

@@ -1,5 +1,7 @@
 """The pages that show history."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 from litestar import Response, get
@@ -8,12 +10,12 @@ from litestar.params import PathParameter
 
 from threescore.history import task_search
 from threescore.history.command_output import output_of
-from threescore.history.contents import count_sessions, filter_choices, is_empty
+from threescore.history.contents import Choices, count_sessions, filter_choices, is_empty
 from threescore.history.cost import session_cost, total_cost
 from threescore.history.filters import Filters
 from threescore.history.progress import Progress
 from threescore.history.sessions import list_sessions, session_by_key, session_report, summaries
-from threescore.history.store import Store
+from threescore.history.store import Store, open_store
 from threescore.history.task_detail import turns_of
 from threescore.history.task_search import Search, find_task, search_tasks, tasks_in_session
 from threescore.scoring.session import FEWEST_COMMANDS
@@ -145,5 +147,12 @@ def or_not_found(found: Found | None, what: str) -> Found:
 
 def _filtered_page(visit: Visit, template: str, **values: object) -> Response[str]:
     filters = visit.address.filters
-    choices = filter_choices(visit.store, filters.repo)
+    choices = _choices(visit.site.folder, visit.edition, filters.repo)
     return visit.page(template, filters=filters, choices=choices, is_empty=is_empty(visit.store), **values)
+
+
+@lru_cache(maxsize=64)
+def _choices(folder: Path, edition: str, repo: str | None) -> Choices:
+    """They take longer to find than the rest of most pages, and change only with the `edition`."""
+    with open_store(folder) as store:
+        return filter_choices(store, repo)
