@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.bench_suites import everything_stored, plain_suite, stored, write_files
+from tests.support.bench_suites import FIX, everything_stored, plain_suite, stored, write_files
 
 HARBOR = Path(__file__).parents[2] / ".tools/harbor/bin/harbor"
 RUN = ("bench", "run", "--engine", "harbor")
@@ -91,3 +91,12 @@ def test_running_again_makes_only_what_has_no_result(threescore, harbor):
     assert [result["passed"] for result in stored()] == [True, True]
     assert "right-key-value" not in everything_stored()
     assert threescore("verdict", "show", "oracle", "--json").json["status"] == "verified"
+
+
+@pytest.mark.e2e
+def test_an_agent_that_runs_out_of_time_is_ended_and_still_graded(harbor):
+    slow = f"#!/bin/bash\n{FIX}\nsleep 600\n"
+    plain_suite("suite", files={"task.toml": "[agent]\ntimeout_sec = 10\n", "solution/solve.sh": slow})
+    harbor("suite", "--agent", "oracle")
+    (result,) = stored()
+    assert (result["passed"], result["failureTags"]) == (True, ["timeout"])

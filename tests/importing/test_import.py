@@ -125,6 +125,8 @@ def test_a_longer_time_limit_gets_a_score_of_its_own(trial):
         result["config"]["timeout_multiplier"] = 5
     assert sorted(each.agent[:14] for each in imported("job")) == ["replay", "replay-altered"]
     assert "It ran with timeout_multiplier 5." in everything_stored()
+    with pytest.raises(UsageError, match="would merge"):
+        imported("job", name="both")
 
 
 def test_secrets_and_local_paths_are_taken_out(trial):
@@ -209,7 +211,7 @@ def test_several_scorers_need_a_choice(log):
 
 def test_sample_ids_cannot_leave_the_catalogue(log):
     with editing(log) as document:
-        ids = document["eval"]["dataset"]["sample_ids"] = ["../../up", "a/b", "a b"]
+        ids = document["eval"]["dataset"]["sample_ids"] = ["../../up", "a/b", "suite.toml"]
         for sample, sample_id in zip(document["samples"], ids, strict=True):
             sample["id"] = sample_id
     imported(log)

@@ -20,7 +20,7 @@ from threescore.bench.task_file import Metadata, TaskFile
 from threescore.bench.trees import scratch_folder
 from threescore.catalog import records
 from threescore.catalog.problems import suggest
-from threescore.catalog.suites import read_suite
+from threescore.catalog.suites import is_canary_comment, read_suite
 
 MAX_INSTRUCTION_BYTES = 100_000
 _PARTS = ("task.toml", "instruction.md", "environment", "environment/Dockerfile", "tests", "solution")
@@ -122,11 +122,7 @@ def _load_task(folder: Path, published: records.Task) -> Task:
 def _instruction(path: Path) -> str:
     """As in Harbor, opening comments that hold a training-data canary are no part of it."""
     lines = read_text(path, MAX_INSTRUCTION_BYTES).splitlines(keepends=True)
-    text = "".join(dropwhile(lambda line: not line.strip() or _is_canary(line), lines))
+    text = "".join(dropwhile(lambda line: not line.strip() or is_canary_comment(line), lines))
     if not text or "\0" in text:
         raise ThreescoreError(f"{path} is empty, or is not text.", fix="Say there what the agent is to do.")
     return text
-
-
-def _is_canary(line: str) -> bool:
-    return line.lstrip().startswith(("<!--", "#")) and "canary" in line.lower()

@@ -8,9 +8,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from threescore.agents import title_of
+from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.bench.access import Grants
 from threescore.bench.costs import Pricing
+from threescore.bench.evidence import listed
 from threescore.bench.importing.jobs import Contestant, Job, Trial, as_name, digest
 from threescore.bench.importing.judging import Judge, Scrubber, deciding_score
 from threescore.bench.importing.placing import Placement, place_alone, place_in, require_same_tasks
@@ -51,6 +53,7 @@ class Filed:
     errored: int = 0
     added: int = 0
     faults: list[Fault] = field(default_factory=list)
+    revised_suite: bool = False
 
     @property
     def planned(self) -> int:
@@ -60,6 +63,9 @@ class Filed:
 def file_jobs(root: Path, jobs: Sequence[Job], choices: Choices) -> list[Filed]:
     """A job that needs a choice, or is not of the given suite, is refused before anything is written."""
     scores = [deciding_score(job, choices.score) for job in jobs]
+    agents = sorted({_agent_id(trial.contestant) for job in jobs for trial in job.trials})
+    if choices.name and len(agents) > 1:
+        raise UsageError(f"--name would merge different agents: {listed(agents)}.", fix="Leave it out.")
     if choices.suite:
         for job in jobs:
             require_same_tasks(job, choices.suite)
@@ -83,6 +89,7 @@ def _file_job(root: Path, job: Job, score: str, choices: Choices) -> Iterator[Fi
         version, model = scrub.line(choices.version or contestant.version), scrub.line(contestant.model)
         ensure_agent(root, agent, _profile(contestant, agent, version))
         filed = Filed(job.origin, agent, version, model, suite.name, scrub.line(score), job.missing)
+        filed.revised_suite = placement.revised
         for trial in trials:
             _file_trial(root, judge, trial, filed)
         _mark_shortfall(root, judge, filed)

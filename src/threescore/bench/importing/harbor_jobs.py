@@ -225,4 +225,4 @@ def _private(result: TrialResult) -> list[str]:
     ]
     named = [pair for table in tables if isinstance(table, Mapping) for pair in table.items()]
     secrets = secrets_among((name, value) for name, value in named if isinstance(value, str))
-    return [*(folder for folder in folders if folder.count("/") > 1), *secrets]
+    return [*(folder for folder in folders if "/" in folder.strip("/")), *secrets]

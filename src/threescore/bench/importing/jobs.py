@@ -12,6 +12,7 @@ from threescore.agents.driving import Step
 from threescore.bench.grading import Reported
 from threescore.catalog.dates import moment_of, today
 from threescore.catalog.files import is_name
+from threescore.catalog.publishing import REVISIONS_FILE
 from threescore.catalog.records import MAX_NUMBER, Tokens
 
 
@@ -78,7 +79,7 @@ def digest(*parts: object) -> str:
 
 def as_name(text: str) -> str:
     """`text` as a catalogue's id. Where that loses anything, a digest keeps different texts apart."""
-    if is_name(text):
+    if is_name(text) and text not in ("suite.toml", REVISIONS_FILE):
         return text
     kept = re.sub(r"[^A-Za-z0-9._]+", "-", text[:100]).strip("-._")
     return f"{kept}-{digest(text)}".lstrip("-")

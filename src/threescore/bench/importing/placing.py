@@ -28,6 +28,7 @@ _IMPORTED = "imported"
 class Placement:
     suite: Suite
     rules: Mapping[str, Metadata] = field(default_factory=dict)
+    revised: bool = False
 
 
 def require_same_tasks(job: Job, folder: Path) -> None:
@@ -44,13 +45,15 @@ def require_same_tasks(job: Job, folder: Path) -> None:
 def place_in(root: Path, job: Job, folder: Path) -> Placement:
     """Under a suite whose files we have."""
     first_day = _first_day(job)
-    suite = publish_suite(root, folder, published_on=first_day).suite
+    published = publish_suite(root, folder, published_on=first_day)
+    suite = published.suite
     if suite.published_on and suite.published_on > first_day:
         raise ThreescoreError(
             f"The job ran on {first_day}, before {suite.name} was published here on {suite.published_on}.",
             fix="A suite is published before any agent is scored on it. Leave out --suite.",
         )
-    return Placement(suite, {task: _rules(folder / task / "task.toml") for task in job.tasks})
+    rules = {task: _rules(folder / task / "task.toml") for task in job.tasks}
+    return Placement(suite, rules, revised=published.superseded is not None)
 
 
 def place_alone(root: Path, job: Job, name: str | None, outcome: str) -> Placement:

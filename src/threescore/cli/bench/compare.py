@@ -30,7 +30,7 @@ from threescore.cli.bench.options import (
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import Progress, report_faults, require_complete
+from threescore.cli.bench.progress import Progress, report_faults, require_complete, warn_of_revision
 from threescore.cli.output import print_json, print_view, warn
 from threescore.cli.verdict.options import catalog_option
 from threescore.scoring.comparison import FEWEST_TASKS
@@ -101,7 +101,10 @@ def compare(
         harness = open_harness(suite, tasks, grants, no_sandbox, root)
         arms = []
         for setup, subject in zip(setups, subjects_for(setups, harness), strict=True):
-            record = publish(root, suite, subject).suite
+            published = publish(root, suite, subject)
+            record = published.suite
+            if published.superseded:
+                warn_of_revision(record.name)
             arms.append(
                 Arm(setup, subject, Ledger(root, record, subject, harness.sandbox.name, setup.pricing))
             )

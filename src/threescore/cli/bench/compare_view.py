@@ -24,7 +24,7 @@ def draw_comparison(comparison: Comparison, width: int) -> Iterator[RenderableTy
         )
     yield ""
     is_wide = width >= _WIDE
-    rows = table("Per attempt", ">A", ">B", ">B vs A", "Interval", *(["Finding"] if is_wide else []))
+    rows = table("Mean", ">A", ">B", ">B vs A", "Interval", *(["Finding"] if is_wide else []))
     for finding in comparison.findings:
         written, verdict = finding.measure.written, _verdict(finding)
         interval = wording.interval_of(finding)

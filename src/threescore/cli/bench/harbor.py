@@ -18,6 +18,7 @@ from threescore.catalog.publishing import publish_suite
 from threescore.catalog.store import create_catalog
 from threescore.catalog.suites import read_suite
 from threescore.cli.bench.import_results import print_filed, report_warnings
+from threescore.cli.bench.progress import warn_of_revision
 from threescore.cli.output import warn
 
 _AGAIN = "run the same command again: it goes on from here."
@@ -29,7 +30,7 @@ def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None,
         job = HarborJob(find_harbor(), suite, order, owner=f"{root.resolve()} {name}")
         create_catalog(root)
         if publish_suite(root, folder).superseded:
-            warn(f"{suite.name} has changed, so this is a new revision. Earlier scores need a retest.")
+            warn_of_revision(suite.name)
         warn(f"Harbor {VERSION} runs {order.agent} on {suite.name}. Its own files go to {job.results}")
         status = job.run(folder)
     if not has_trials(job.results):

@@ -15,6 +15,7 @@ from threescore.bench.importing.sources import read_jobs
 from threescore.bench.tasks import suite_folder
 from threescore.catalog.files import require_name
 from threescore.cli.bench.options import price_options, score_options
+from threescore.cli.bench.progress import warn_of_revision
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.verdict.display import print_outcome, say
 from threescore.cli.verdict.options import catalog_option
@@ -70,6 +71,8 @@ def import_results(
         choices = Choices(name, agent_version, folder, suite_name, score, pass_at, pricing)
         filed = file_jobs(root, jobs, choices)
     report_warnings(jobs)
+    for revised in {each.suite for each in filed if each.revised_suite}:
+        warn_of_revision(revised)
     if as_json:
         print_json([_as_json(each) for each in filed])
     else:

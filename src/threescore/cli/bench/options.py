@@ -17,13 +17,6 @@ from threescore.cli.verdict.options import Amount
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
-def usd(text: str) -> float:
-    amount = float(text.removeprefix("$"))
-    if not 0 <= amount <= 1_000_000:
-        raise ValueError(f"{text} is not between 0 and 1,000,000.")
-    return amount
-
-
 def _together(*options: Decorator) -> Decorator:
     return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
 
@@ -72,14 +65,18 @@ agent_access_options = _together(
         help="Start each fresh home as a copy of this folder.",
     ),
 )
-max_cost_option = click.option("--max-cost", type=usd, help="Start no attempt once the run has cost this.")
+max_cost_option = click.option(
+    "--max-cost", type=Amount(), metavar="USD", help="Start no attempt once the run has cost this."
+)
 price_options = _together(
     click.option(
         "--prices",
         metavar="IN,OUT[,READ[,WRITE]]",
         help="Dollars a million tokens, if the agent reports no cost.",
     ),
-    click.option("--cost-each", type=usd, help="Cost of an attempt, if the agent reports none."),
+    click.option(
+        "--cost-each", type=Amount(), metavar="USD", help="Cost of an attempt, if the agent reports none."
+    ),
 )
 cost_options = _together(max_cost_option, price_options)
 score_options = _together(

@@ -13,7 +13,7 @@ from threescore.bench.ledger import Ledger
 from threescore.bench.schedule import Planned, Spending, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
-from threescore.scoring.rounding import round_half_up
+from threescore.scoring.figures import dollars
 
 
 class Progress:
@@ -75,9 +75,8 @@ class Progress:
         self._spinner.update(text=Text(one_line(names, max(20, self._console.width - 4)), "dim"))
 
 
-def dollars(amount: float) -> str:
-    places = 2 if amount >= 0.1 or not amount else 4
-    return f"${round_half_up(amount * 10**places) / 10**places:,.{places}f}"
+def warn_of_revision(suite: str) -> None:
+    warn(f"{suite} has changed, so this is a new revision. Earlier scores need a retest.")
 
 
 def report_faults(tally: Tally) -> None:

@@ -26,7 +26,7 @@ from threescore.cli.bench.options import (
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import Progress, report_faults, require_complete
+from threescore.cli.bench.progress import Progress, report_faults, require_complete, warn_of_revision
 from threescore.cli.output import warn
 from threescore.cli.verdict.display import print_outcome
 from threescore.cli.verdict.options import catalog_option
@@ -107,7 +107,7 @@ def run(
         published = publish(root, suite, subject)
         record = published.suite
         if published.superseded:
-            warn(f"{record.name} has changed, so this is a new revision. Earlier scores need a retest.")
+            warn_of_revision(record.name)
         warn(
             f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
         )
