@@ -21,7 +21,7 @@ from tests.support.shell import (
     started,
     wait_for,
 )
-from threescore.shell.liveness import asks_question, is_live, says_ready
+from threescore.shell.liveness import asks_question, is_live, may_ask_question, says_ready
 
 
 def stored_bytes(home):
@@ -85,6 +85,20 @@ def test_a_question_without_a_newline_is_shown(home, program):
     with started(tool) as run:
         assert read_until(run.stdout.fileno(), b"[y/N] ").endswith(b"Overwrite? [y/N] ")
         assert run.communicate(b"y\n")[0] == b"said y\n"
+
+
+def test_a_plainly_worded_prompt_is_shown_after_a_long_build(home):
+    tool = script(home / "make", "seq -f 'step %g done' 500; printf 'Enter a name '; read a; echo said $a")
+    with started(tool) as run:
+        read_until(run.stdout.fileno(), b"Enter a name ")
+        assert run.communicate(b"x\n")[0] == b"said x\n"
+
+
+def test_a_program_that_a_build_starts_is_heard_whatever_it_says(home):
+    tool = script(home / "make", "seq -f 'cc -c part%g.c' 100; echo Bereit auf 8000; read x")
+    with started(tool, "run") as run:
+        read_until(run.stdout.fileno(), b"8000\n")
+        assert run.poll() is None
 
 
 @pytest.mark.parametrize(
@@ -172,5 +186,7 @@ def test_live_commands(line, expected):
 def test_progress_is_neither_a_question_nor_a_ready_line():
     for tail in (b"tests/a.py ....  [ 40%]", b"a.py::test[1] ", b"test slow ... ", b"Compiling:\n"):
         assert not asks_question(tail)
+    for tail in (b"tests/a.py ..F", b"test slow ... ", b"Compiling serde\n", b"test_a (Case.test_a) ... ok"):
+        assert not may_ask_question(tail)
     assert asks_question(b"\x1b[1mPassword:\x1b[0m ")
     assert not says_ready(b"Requirement already satisfied")

@@ -235,3 +235,17 @@ def test_the_real_ruff(threescore):
         assert "F401" in out and ("replayed" in out) is is_replay
     Path("a.py").write_text("x = 12345\n")
     assert "F401" not in threescore("run", "--", ruff, "check").out
+
+
+def test_a_replay_keeps_the_streams_apart(project):
+    project.install("echo 'warning: old setting' >&2; echo '[]'")
+    first, second = project.check(), project.check()
+    assert project.runs == 1
+    assert (first.out, second.out) == ("[]\n", "[]\n")
+    assert second.err.endswith(first.err) and "replayed" in second.err
+
+
+def test_a_log_saved_beside_the_project_is_not_taken_for_settings(project):
+    project.install(f"echo run >> {project.base}/mypy.out; echo run >> {project.base}/mypy_calls")
+    project.check(), project.check()
+    assert project.runs == 1

@@ -104,13 +104,15 @@ class Job:
         pump(self._child, self._relay, self._tick)
         return self._child.exit_code or 0
 
-    def _replayed(self, output: bytes) -> int:
+    def _replayed(self, output: list[tuple[int, bytes]]) -> int:
         earlier = self._outcome.earlier
         assert earlier is not None
         self._outcome.record.replayed = self._outcome.record.hit = True
-        is_data = output.startswith((b"{", b"[{", b"[]", b"[\n", b"<"))
+        opening = next((part for stream, part in output if stream == STDOUT), b"")
+        is_data = opening.startswith((b"{", b"[{", b"[]", b"[\n", b"<"))
         self._relay.say(STDERR if is_data else STDOUT, _replay_notice(time.time() - earlier.time))
-        self._relay.receive(STDOUT, output)
+        for stream, part in output:
+            self._relay.receive(stream, part)
         return earlier.exit_code or 0
 
     def _tick(self, quiet: float) -> None:
@@ -155,7 +157,7 @@ class Job:
             self._note_workspace_after()
         outcome.save()
         is_sound = not (record.replayed or self._child.is_told_to_stop or self._child.pipes)
-        if self._replay and is_sound and (entry := self._replay.seal(outcome.entry(), output)):
+        if self._replay and is_sound and (entry := self._replay.seal(outcome.entry(), output, relay.turns)):
             self._keeps_raw = True
             outcome.remember(entry)
 

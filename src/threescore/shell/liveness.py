@@ -20,6 +20,7 @@ _TASK_RUNNERS = _words(
     "npm pnpm yarn bun deno make just task mise turbo nx cargo vite vitest next nuxt astro ng webpack "
     "rails php hugo mkdocs jekyll django-admin fastapi gh"
 )
+_BUILD_TOOLS = _words("make gradle gradlew mvn mvnw bazel sbt")
 _LIVE_TASKS = _words("dev serve server start watch preview runserver storybook login")
 _LIVE_FLAGS = _words("--watch --watchAll --watch=true --watchAll=true --interactive --pdb --looponfail")
 _FLAGS_OF = {
@@ -37,6 +38,7 @@ _READY_WORDS = (
     *(b"listening", b"serving ", b"ready in", b"ready on", b"ready to accept", b"running on", b"running at"),
     *(b"server started", b"started server", b"server running", b"server ready", b"server is r"),
     *(b"://localhost", b"://127.0.0.1", b"://0.0.0.0", b"://[::", b"startup complete", b" on port "),
+    *(b" at port ", b"accepting connections"),
     *(b"watching for", b"waiting for file changes", b"waiting for changes", b"watch usage", b"press ctrl"),
 )
 
@@ -54,6 +56,21 @@ def asks_question(tail: bytes) -> bool:
         return True
     is_progress = last.endswith((b"%]", b"%)")) or b"::" in last
     return not text.endswith(b"\n") and last.endswith(_QUESTION_ENDS) and not is_progress
+
+
+def may_ask_question(tail: bytes) -> bool:
+    """A weaker sign, for after a long pause: a last line of words that is unfinished or ends in a colon."""
+    text = without_colour(tail)
+    last = text.rstrip().rpartition(b"\n")[2]
+    words = last.removesuffix(b":").split()
+    is_open = last.endswith(b":") or not text.rstrip(b" ").endswith(b"\n")
+    return is_open and bool(words) and words[0].isalpha() and words[-1].isalpha() and last[:1].isupper()
+
+
+def starts_program(command: str) -> bool:
+    """`make run` and `mvn spring-boot:run` build something, and then start it."""
+    builds = [step for step in steps_of(command) if step.program in _BUILD_TOOLS]
+    return any(task.rpartition(":")[2] in ("run", "bootRun") for step in builds for task in step.operands)
 
 
 def says_ready(output: bytes) -> bool:

@@ -118,6 +118,7 @@ class Outcome:
             exit_code=self.record.exit_code,
             fingerprint=self.record.output_fingerprint,
             failures=[[digest_of(failure.identity), mask_secrets(failure.name)] for failure in failures],
+            turns=[],
             references=[],
             recent=[],
             proof_seconds=self.earlier.proof_seconds if self.earlier else 0.0,

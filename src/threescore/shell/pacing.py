@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from threescore.shell.liveness import asks_question, says_ready
+from threescore.shell.liveness import asks_question, may_ask_question, says_ready, starts_program
 from threescore.shell.records import CHECK_FAMILIES
 from threescore.shell.relay import STDERR
 from threescore.summaries import as_bytes
@@ -55,7 +55,8 @@ class Pacer:
             return
         relay.appoint_heir()
         tail = relay.output.tail[-min(relay.held, _LAST_LINES_BYTES) :]
-        if quiet >= QUESTION_PAUSE and asks_question(tail):
+        is_asking = asks_question(tail) or (quiet >= BATCH_PAUSE and may_ask_question(tail))
+        if quiet >= QUESTION_PAUSE and is_asking:
             self._show_so_far()
         elif self._is_batch:
             self._wait_for_batch(now, quiet, says_ready(tail))
@@ -64,7 +65,7 @@ class Pacer:
 
     def _wait_for_batch(self, now: float, quiet: float, is_ready: bool) -> None:
         # A test may start a server of its own, but a build that says it is listening is `make run`.
-        if is_ready and self._outcome.record.family == "build":
+        if self._outcome.record.family == "build" and (is_ready or starts_program(self._outcome.command)):
             self._ready_at = self._ready_at or now
         has_stayed_up = self._ready_at is not None and now - self._ready_at >= BATCH_PAUSE
         if has_stayed_up or (quiet >= BATCH_PAUSE and (is_ready or self._relay.held <= _LAST_LINES_BYTES)):

@@ -27,7 +27,7 @@ class Relay:
         self.first_printed = self.last_printed = b""
         self.is_live = False
         self.closed: set[int] = set()  # Streams that nobody reads any more.
-        self._turns: list[list[int]] = []  # [stream, offset where its turn ends] for what is held.
+        self.turns: list[list[int]] = []  # [stream, offset where its turn ends], until it goes live.
         self._heir: tuple[int, int] | None = None
 
     @property
@@ -40,9 +40,9 @@ class Relay:
             self.go_live()
         can_be_given_back = self.output.add(chunk)
         if can_be_given_back and not self.is_live:
-            if not self._turns or (self._turns[-1][0] != stream and len(self._turns) < _MOST_TURNS):
-                self._turns.append([stream, 0])
-            self._turns[-1][1] = self.output.size
+            if not self.turns or (self.turns[-1][0] != stream and len(self.turns) < _MOST_TURNS):
+                self.turns.append([stream, 0])
+            self.turns[-1][1] = self.output.size
             return
         self.go_live()
         self._print(stream, chunk)
@@ -51,18 +51,18 @@ class Relay:
 
     def release(self) -> None:
         """Print what is held as it came, each part on its own stream."""
-        for stream, end in self._turns:
-            for chunk in self.output.between(self.shown, end):
+        for stream, end in self.turns:
+            for chunk in self.output.between(self.shown, end) if end > self.shown else ():
                 self._print(stream, chunk)
                 self.shown += len(chunk)
                 self.verbatim_bytes += len(chunk)
-        self._mark_shown()
+        self._tell_heir()
 
     def replace(self, text: bytes) -> None:
         """Print `text` in place of what is held."""
         self.say(STDOUT, text)
         self.shown = self.output.size
-        self._mark_shown()
+        self._tell_heir()
 
     def say(self, stream: int, text: bytes) -> None:
         starts_line = self.last_printed[-1:] in (b"", b"\n")
@@ -99,10 +99,6 @@ class Relay:
             os.kill(pid, 9)
             os.waitpid(pid, 0)
             os.close(writer)
-
-    def _mark_shown(self) -> None:
-        self._turns.clear()
-        self._tell_heir()
 
     def _tell_heir(self) -> None:
         try:

@@ -23,6 +23,7 @@ class Entry(Record):
     raw_id: str = ""
     # The rest is for a replay, and empty where there can be none.
     raw_digest: str = ""
+    turns: list[list[int]]  # [stream, offset where its turn ends] for each part of the output.
     proof: str = ""
     references: list[str]  # Paths outside the project that its files point to.
     recent: list[list[str]]  # [path, digest of content] of files too new for their times to be trusted.
@@ -47,8 +48,7 @@ def read_entry(path: str) -> Entry | None:
             entry = Entry.from_json(dict(quick_json.loads(file.read(MAX_BYTES))))
     except (OSError, ValueError, TypeError):
         return None
-    pairs = entry.failures + entry.recent
-    is_sound = all(isinstance(pair, list) and list(map(type, pair)) == [str, str] for pair in pairs)
+    is_sound = _are_pairs(entry.failures + entry.recent, str) and _are_pairs(entry.turns, int)
     return entry if entry.version == VERSION and is_sound else None
 
 
@@ -61,3 +61,7 @@ def save_entry(name: str, entry: Entry) -> None:
         os.replace(scratch, os.path.join(folder, name))
     finally:
         remove(scratch)
+
+
+def _are_pairs(items: list[list[str]] | list[list[int]], kind: type) -> bool:
+    return all(isinstance(pair, list) and list(map(type, pair)) == [kind, kind] for pair in items)

@@ -16,6 +16,11 @@ _SETTINGS_WORDS = (
     *("ignore", "gitconfig", "npmrc", "python-version", "node-version", "nvmrc", "tool-versions"),
     *("node_modules", "__init__.py", ".pnp."),
 )
+# Without one of these or a leading dot, it is more likely a saved log or report, such as `mypy.out`.
+_SETTINGS_ENDINGS = (
+    *(".toml", ".ini", ".cfg", ".conf", ".json", ".jsonc", ".json5", ".yaml", ".yml", "rc"),
+    *(".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", *_SETTINGS_WORDS),
+)
 _PROJECT_FILES = ("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "package.json", "__init__.py")
 _SEARCH_VARIABLES = ("PYTHONPATH", "MYPYPATH", "NODE_PATH")
 _TOOL_VARIABLES = ("MYPY", "RUFF", "PYRIGHT", "PYLINT", "ESLINT", "PRETTIER", "YAMLLINT", "BLACK", "TS_")
@@ -85,10 +90,15 @@ def _outer_settings(starts: list[str]) -> list[str]:
     for folder in dict.fromkeys((*above, home, config, os.path.join(home, ".config"))):
         for name in _names_in(folder):
             path = os.path.join(folder, name)
-            if "cache" not in name and any(word in name for word in _SETTINGS_WORDS):
+            if _names_settings(name):
                 is_other_project = os.path.isdir(path) and folder != config and name != "node_modules"
                 found += [] if is_other_project else [path]
     return found
+
+
+def _names_settings(name: str) -> bool:
+    has_form = name.startswith(".") or name.endswith(_SETTINGS_ENDINGS)
+    return has_form and "cache" not in name and any(word in name for word in _SETTINGS_WORDS)
 
 
 def _installation(program: str, is_wrapped: bool = False) -> list[str]:

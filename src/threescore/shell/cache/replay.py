@@ -31,12 +31,14 @@ class Replay:
     """Either `output` holds what to replay, or the command runs and `seal` may make it replayable."""
 
     def __init__(self, argv: list[str], programs: list[str], cwd: str, is_opted_in: bool) -> None:
-        self.output: bytes | None = None
+        self.output: list[tuple[int, bytes]] | None = None  # Each part, with the stream that it went to.
         self._cwd = cwd
         self._argv = argv
         self._programs = programs
         self._is_opted_in = is_opted_in
-        self._conditions = digest_of(*argv, *programs, environment_state())
+        # A run under `2>&1` cannot tell which stream a line was on.
+        streams = "merged" if os.path.sameopenfile(1, 2) else "apart"
+        self._conditions = digest_of(*argv, *programs, environment_state(), streams)
         self._references: list[str] = []
         self._proof = ""
         self._recent: list[list[str]] = []
@@ -55,14 +57,14 @@ class Replay:
             self._proof = digest_of(self._conditions, snapshot.digest)
             self._recent = snapshot.recent_contents()
 
-    def seal(self, entry: Entry, output: Output) -> Entry | None:
+    def seal(self, entry: Entry, output: Output, turns: list[list[int]]) -> Entry | None:
         """The entry with its proof, unless an input changed during the run or the run gave no verdict."""
         whole = output.whole
         if whole is None or entry.exit_code is None or entry.exit_code > _HIGHEST_VERDICT:
             return None
         if not self._is_unchanged(self._snapshot(), self._proof, self._recent) or not output.store():
             return None
-        entry.raw_id, entry.raw_digest = output.raw_id, digest_of(whole)
+        entry.raw_id, entry.raw_digest, entry.turns = output.raw_id, digest_of(whole), turns
         entry.proof, entry.references, entry.recent = self._proof, self._references, self._recent
         entry.proof_seconds = self._seconds
         return entry
@@ -111,12 +113,14 @@ def plan_replay(
     return replay
 
 
-def _stored_output(earlier: Entry) -> bytes | None:
+def _stored_output(earlier: Entry) -> list[tuple[int, bytes]] | None:
     path = find_raw(earlier.raw_id)
     if path is None or not 0 <= time.time() - earlier.time <= MAX_AGE_SECONDS:
         return None
     output = b"".join(chunks_of(path))
-    return output if digest_of(output) == earlier.raw_digest else None
+    starts = [0, *(end for _, end in earlier.turns)]
+    parts = [(stream, output[start:end]) for start, (stream, end) in zip(starts, earlier.turns, strict=False)]
+    return parts if digest_of(b"".join(part for _, part in parts)) == earlier.raw_digest else None
 
 
 def _may_get_input(is_checker: bool) -> bool:
