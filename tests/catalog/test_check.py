@@ -87,6 +87,29 @@ def test_every_fault_of_a_file_is_listed_at_once(shop):
     assert fixes["failureTags"] == "Did you mean timeout?"
 
 
+@pytest.mark.parametrize(
+    ("file", "changes", "words"),
+    [
+        (AGENT, {"scoreStatus": "Verified"}, "Give one of: needs-retest, provisional, verified."),
+        (AGENT, {"assessments": [{"axis": "charm", "points": 4, "reason": "?"}]}, "taskCompletion"),
+        (RESULT, {"violations": [{"kind": "rude", "evidence": "?"}]}, "out-of-scope"),
+        (RESULT, {"seconds": "5"}, "Expected a number or null, got text."),
+        (RESULT, {"notes": None}, "Expected text, got null."),
+    ],
+)
+def test_a_wrong_value_is_explained_once_in_plain_words(shop, file, changes, words):
+    shop.edit(file, **changes)
+    (problem,) = [each for each in shop.problems() if each.file == file]
+    assert words in str(problem)
+
+
+def test_a_result_without_a_revision_is_told_where_to_find_it(shop):
+    (shop.root / RESULT).write_text('{"passed": true, "notes": "Fine."}')
+    claim, missing = shop.problems()
+    assert RESULT in claim.message
+    assert "revisions.json" in missing.fix
+
+
 def test_verified_without_a_complete_suite(shop):
     shutil.rmtree(shop.root / "results/bot/work/t2")
     shop.agent("new", score_status="verified")
@@ -107,6 +130,12 @@ def test_a_copied_attempt_is_counted_once(shop):
     shutil.copy(shop.root / RESULT, shop.root / "results/bot/work/t1/004.json")
     assert len(shop.card("bot").run.results) == 18
     assert places(shop.problems("warning")) == {("results/bot/work/t1/004.json", "id")}
+
+
+def test_a_failure_is_never_taken_for_a_copy_of_a_pass(shop):
+    shop.edit(RESULT, id="first")
+    shop.edit("results/bot/work/t1/002.json", id="first", passed=False)
+    assert shop.card("bot").run.passes_by_task["t1"] == (2, 3)
 
 
 def test_a_failure_turned_into_a_pass_contradicts_its_checks(shop):

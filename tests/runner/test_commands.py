@@ -31,6 +31,14 @@ def test_running_without_a_sandbox_is_said_and_recorded(threescore):
     assert "threescore verdict assess mine ux" in done.out
 
 
+def test_running_a_revised_suite_marks_the_other_agents_for_a_retest(threescore):
+    plain_suite("suite")
+    threescore("bench", "run", "suite", "--agent", "nop", "--no-sandbox")
+    plain_suite("suite", files={"instruction.md": "Mend add().\n"})
+    threescore("bench", "run", "suite", "--agent", "oracle", "--no-sandbox")
+    assert '"needs-retest"' in Path("verdicts/agents/nop.json").read_text()
+
+
 def test_check_names_each_problem(threescore):
     plain_suite("suite", ["good"])
     plain_suite("suite", ["free"], {"tests/test.sh": "echo 1 > /logs/verifier/reward.txt"})
@@ -57,7 +65,7 @@ def test_check_names_each_problem(threescore):
         ("suite --agent-command true --name oracle", 2, "reference agent"),
         ("suite --agent cursor", 2, "no driver"),
         ("suite --agent nop --task ad", 2, "add"),
-        ("suite --agent nop --max-cost nan", 2, "not between"),
+        ("suite --agent nop --max-cost nan", 2, "not a number"),
         ("suite --agent nop --env UNSET", 2, "UNSET is not set"),
         ("suite/add --agent nop", 2, "--task add"),
         ("codng --agent nop", 2, "coding, safety"),

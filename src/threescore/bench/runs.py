@@ -9,6 +9,7 @@ from threescore.bench.ledger import Ledger
 from threescore.bench.schedule import Planned, Spending
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Suite, Task
+from threescore.catalog.editing import settle_all
 from threescore.catalog.publishing import Published, publish_suite
 from threescore.catalog.store import create_catalog, ensure_agent
 
@@ -17,7 +18,10 @@ def publish(root: Path, suite: Suite, subject: Subject) -> Published:
     """A suite is published before any agent is scored on it."""
     create_catalog(root)
     ensure_agent(root, subject.id, subject.profile)
-    return publish_suite(root, suite.folder)
+    published = publish_suite(root, suite.folder)
+    if published.superseded:  # Every other agent's file must now say that it needs a retest.
+        settle_all(root)
+    return published
 
 
 def plan_attempts(

@@ -67,5 +67,5 @@ def _bookkeeping(agent_id: str, run: Run) -> Iterator[Problem]:
         yield Problem(folder, "", caveat, "The profile says so.", "warning")
     if run.repeats:
         copies = counted(len(run.repeats), "copy", "copies")
-        message = f"This repeats another attempt's id, so {copies} went uncounted."
+        message = f"This has the id, date and outcome of another attempt, so {copies} went uncounted."
         yield Problem(run.repeats[0].file, "id", message, "Remove the copy.", "warning")

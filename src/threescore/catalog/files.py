@@ -11,9 +11,9 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text, write_atomically
-from threescore.base.text import one_line
-from threescore.catalog.problems import Problem, refusal, suggest
+from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Record
+from threescore.catalog.salvage import salvage
 
 MAX_FILE_BYTES = 20_000_000
 # A catalogue is made to be shared, so the user's umask decides.
@@ -103,31 +103,3 @@ def _parse_object(text: str, file: str, problems: list[Problem]) -> dict[str, An
         )
         return None
     return fields
-
-
-def salvage(values: dict[str, Any], kind: type[R], file: str, problems: list[Problem]) -> R | None:
-    """Convert field by field, since msgspec alone would stop at the first fault."""
-    fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
-    for name in sorted(values.keys() - fields.keys()):
-        shown = one_line(name, 100)
-        problems.append(Problem(file, shown, "There is no such field.", suggest(shown, fields, "fields")))
-    kept = {}
-    for name, field in fields.items():
-        if name in values:
-            try:
-                kept[field.name] = msgspec.json.decode(json.dumps(values[name], default=str), type=field.type)
-            except (msgspec.DecodeError, RecursionError) as error:
-                problems.append(_wrong_value(file, name, error))
-        elif field.required:
-            problems.append(Problem(file, name, "This field is missing.", "Add it."))
-    is_usable = all(field.name in kept for field in fields.values() if field.required)
-    return kind(**kept) if is_usable else None
-
-
-def _wrong_value(file: str, name: str, error: Exception) -> Problem:
-    if not isinstance(error, msgspec.ValidationError):
-        return Problem(file, name, "This value is not a finite number or plain text.", "Correct it.")
-    message, _, inner = str(error).replace("`", "").partition(" - at $")
-    return Problem(
-        file, name + inner, f"{message[:200]}.", "Correct it; `threescore verdict schema` has the types."
-    )

@@ -12,7 +12,7 @@ from threescore.catalog.files import NAME_RULE, is_name, read_record
 from threescore.catalog.problems import Problem, refusal, suggest
 from threescore.catalog.publishing import REVISIONS_FILE
 from threescore.catalog.records import About, Agent, Fault, Publications, Result, Slot, StoredResult, Suite
-from threescore.catalog.store import ABOUT_FILE, require_catalog
+from threescore.catalog.store import ABOUT_FILE, no_such_agent, require_catalog
 from threescore.catalog.suites import LITTER, examine_suite
 from threescore.catalog.validation import about_problems, agent_problems, result_problems
 
@@ -50,10 +50,7 @@ class Catalog(msgspec.Struct):
             return self.agents[agent_id]
         if unreadable := [each for each in self.problems if each.file == f"agents/{agent_id}.json"]:
             raise refusal(unreadable, "Correct that file first.")
-        known = (path.stem for path in (self.root / "agents").glob("[!.]*.json"))
-        raise ThreescoreError(
-            f"The catalogue has no agent {agent_id!r}.", fix=suggest(agent_id, known, "agents")
-        )
+        raise no_such_agent(self.root, agent_id)
 
     def suite(self, name: str) -> SuiteHistory:
         if name not in self.suites:
@@ -124,8 +121,12 @@ def _load_agent(catalog: Catalog, agent_id: str) -> None:
 
 def _load_results(catalog: Catalog, agent_id: str) -> Iterator[StoredResult]:
     for slot, attempt, file in _attempt_files(catalog, "results", agent_id):
+        before = len(catalog.problems)
         if result := read_record(catalog.root, file, Result, catalog.problems):
-            catalog.problems += result_problems(file, slot.task, result, catalog.suites[slot.suite].revisions)
+            # A field of the wrong type was dropped, and is not to be called missing as well.
+            dropped = {problem.field for problem in catalog.problems[before:]}
+            found = result_problems(file, slot.task, result, catalog.suites[slot.suite].revisions)
+            catalog.problems += [problem for problem in found if problem.field not in dropped]
             yield StoredResult(slot, attempt, result)
 
 

@@ -154,7 +154,7 @@ class Result(Record, kw_only=True, frozen=True):
         None
     )
     failure_tags: list[Line] = []
-    revision: Line
+    revision: Annotated[Line, Meta(description="The revision tested, from suites/SUITE/revisions.json.")]
     agent_version: Line = ""
     model: Line = ""
     checks: Checks | None = None

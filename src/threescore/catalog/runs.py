@@ -78,10 +78,11 @@ class Run:
     @cached_property
     def gaps(self) -> list[str]:
         """What stands between this run and a verified score."""
-        gaps = [
-            f"Evidence is missing: the {EVIDENCE_WORDS[field]} of {counted(len(stored), 'attempt')}."
+        missing = [
+            f"the {EVIDENCE_WORDS[field]} of {counted(len(stored), 'attempt')}"
             for field, stored in self.lacking.items()
         ]
+        gaps = [f"Evidence is missing: {', '.join(missing)}."] if missing else []
         if self.untried:
             share = f"{len(self.untried)} of {counted(len(self.suite.tasks), 'task')}"
             gaps.insert(0, f"There is no result for {share}: {some_of(self.untried)}.")
@@ -172,9 +173,10 @@ def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:
 
 
 def _count_once(group: list[StoredResult]) -> tuple[dict[str, list[StoredResult]], list[StoredResult]]:
+    """Runs in two checkouts give their attempts the same ids, so a copy must agree in more than that."""
     by_task, repeats, seen = defaultdict(list), [], set()
     for stored in group:
-        identity = (stored.slot.task, stored.result.id)
+        identity = (stored.slot.task, stored.result.id, stored.result.tested_at, stored.result.passed)
         if stored.result.id and identity in seen:
             repeats.append(stored)
         else:

@@ -44,12 +44,14 @@ def require_catalog(root: Path) -> None:
 
 def read_agent(root: Path, agent_id: str) -> Agent:
     require_catalog(root)
-    known = [path.stem for path in (root / "agents").glob("[!.]*.json")]
-    if agent_id not in known:
-        raise ThreescoreError(
-            f"The catalogue has no agent {agent_id!r}.", fix=suggest(agent_id, known, "agents")
-        )
+    if agent_id not in _agent_ids(root):
+        raise no_such_agent(root, agent_id)
     return require_record(root, f"agents/{agent_id}.json", Agent)
+
+
+def no_such_agent(root: Path, agent_id: str) -> ThreescoreError:
+    fix = suggest(agent_id, _agent_ids(root), "agents")
+    return ThreescoreError(f"The catalogue has no agent {agent_id!r}.", fix=fix)
 
 
 def save_agent(root: Path, agent_id: str, agent: Agent) -> None:
@@ -113,6 +115,10 @@ def stored_results(root: Path, slot: Slot) -> Iterator[StoredResult]:
     folder = _folder(root, "results", slot)
     for file in _json_files(folder):
         yield StoredResult(slot, file.removesuffix(".json"), require_record(folder, file, Result))
+
+
+def _agent_ids(root: Path) -> list[str]:
+    return [file.removesuffix(".json") for file in _json_files(root / "agents")]
 
 
 def _folder(root: Path, kind: str, slot: Slot) -> Path:

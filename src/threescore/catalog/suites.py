@@ -11,9 +11,10 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line, well_formed
-from threescore.catalog.files import NAME_RULE, is_name, read_file, salvage
+from threescore.catalog.files import NAME_RULE, is_name, read_file
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Suite, Task
+from threescore.catalog.salvage import salvage
 
 LITTER = (".git", "__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db")
 _REVISION_DIGITS = 12
@@ -86,6 +87,11 @@ def content_hash(folder: Path) -> str:
     return digest.hexdigest()[:_REVISION_DIGITS]
 
 
+def is_canary_comment(line: str) -> bool:
+    """Harbor's tasks open with a comment that marks them as benchmark data, to keep them out of training."""
+    return line.lstrip().startswith(("<!--", "#")) and "canary" in line.lower()
+
+
 def _files_under(folder: Path) -> Iterator[Path]:
     waiting = [folder]
     while waiting:
@@ -154,7 +160,7 @@ def _instruction_opening(folder: Path) -> str:
         return ""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = file.read(_DESCRIPTION_WIDTH * 20).splitlines()
-    prose = (line for line in lines if not (line.startswith(("<!--", "#")) and "canary" in line.lower()))
+    prose = (line for line in lines if not is_canary_comment(line))
     return one_line(" ".join(line.lstrip("# ") for line in prose), _DESCRIPTION_WIDTH)
 
 
