@@ -41,14 +41,12 @@ class Cluster:
         """Stop without a checkpoint, so that the next start must recover from the log."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate", check=False)
 
-    def url(self, name):
-        return f"postgresql://team@/{name}?host={self.folder}"
-
     def new_database(self):
-        name = f"team{next(self._numbers)}"
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.url(name)
+        """The URL of an empty schema, which is far quicker to make and delete than a whole database."""
+        name, url = f"team{next(self._numbers)}", f"postgresql://team@/postgres?host={self.folder}"
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}&options=-csearch_path%3D{name}"
 
 
 @contextmanager
