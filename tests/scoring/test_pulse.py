@@ -53,6 +53,7 @@ def test_the_best_habit_has_most_points_in_all():
 
 def test_an_idle_week_stays_in_the_trend():
     days = [(date(2026, 3, day), tally_of(task(50))) for day in (8, 16)]
+    days.append((date(2026, 9, 1), tally_of(task(50, undated=True))))
     assert [(week.monday.day, week.wins.total) for week in build_pulse(days, {}).weeks] == [
         (2, 1),
         (9, 0),

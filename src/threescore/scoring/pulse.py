@@ -129,7 +129,7 @@ def build_pulse(days: Iterable[tuple[date, Mapping[str, int]]], before: Mapping[
         wins_before=_wins(before, "all"),
         wins_changing_files=_wins(total, "changing"),
         wins_by_band={band: _wins(total, band) for band in BANDS},
-        weeks=[Week(monday, _wins(by_week.get(monday, {}), "all")) for monday in _mondays(list(by_week))],
+        weeks=[Week(monday, _wins(by_week.get(monday, {}), "all")) for monday in _mondays(by_week)],
         loops=Rate.of(total["loops"], total["rated.all"]),
         loop_asks=total["loops.asks"],
         loop_corrections=total["loops.corrections"],
@@ -156,8 +156,9 @@ def _mean(points: int, prompts: int) -> int | None:
     return round_half_up(points / prompts) if prompts else None
 
 
-def _mondays(seen: list[date]) -> list[date]:
-    """Every Monday from the first seen to the last, so that an idle week shows as one."""
+def _mondays(by_week: Mapping[date, Tally]) -> list[date]:
+    """Every Monday from the first week with a rate to the last, so that an idle week shows as one."""
+    seen = [monday for monday, tally in by_week.items() if tally["rated.all"]]
     if not seen:
         return []
     first = min(seen)
