@@ -168,6 +168,12 @@ def test_nothing_can_be_removed_quietly(shop, gone):
     assert shop.problems()
 
 
+def test_the_three_folders_are_a_catalogue_by_themselves(shop):
+    (shop.root / "catalog.json").unlink()
+    assert (shop.problems(), shop.card("bot").status) == ([], "verified")
+    assert places(shop.problems("warning")) == {("catalog.json", "")}
+
+
 def test_odd_entries_are_named_and_never_opened(shop):
     os.mkfifo(shop.root / "results/bot/work/t1/004.json")
     (shop.root / "agents/my bot.json").write_text("{}")

@@ -84,3 +84,8 @@ def test_names_stay_text_in_the_terminal_and_in_reports(verdict, shop):
 @pytest.mark.parametrize("command", group.commands)
 def test_every_help_has_examples(command):
     assert f"threescore verdict {command}" in CliRunner().invoke(group, [command, "--help"]).output
+
+
+def test_init_takes_its_folder_as_git_init_does(threescore):
+    threescore("verdict", "init", "trials")
+    assert threescore("verdict", "check", "--catalog", "trials", "--json").json["valid"]

@@ -12,7 +12,7 @@ from threescore.catalog.files import NAME_RULE, is_name, read_record
 from threescore.catalog.problems import Problem, refusal, suggest
 from threescore.catalog.publishing import REVISIONS_FILE
 from threescore.catalog.records import About, Agent, Fault, Publications, Result, Slot, StoredResult, Suite
-from threescore.catalog.store import ABOUT_FILE, no_such_agent, require_catalog
+from threescore.catalog.store import ABOUT_FILE, has_about, no_such_agent, require_catalog
 from threescore.catalog.suites import LITTER, examine_suite
 from threescore.catalog.validation import about_problems, agent_problems, result_problems
 
@@ -63,7 +63,11 @@ def load_catalog(root: Path, only: Collection[str] | None = None) -> Catalog:
     """With `only`, other agents and their results are left unread."""
     require_catalog(root)
     catalog = Catalog(root)
-    catalog.about = read_record(root, ABOUT_FILE, About, catalog.problems) or About()
+    if has_about(root):
+        catalog.about = read_record(root, ABOUT_FILE, About, catalog.problems) or About()
+    else:
+        message = "This file is missing, so the site has no title or publisher of its own."
+        catalog.problems.append(Problem(ABOUT_FILE, "", message, "Run: threescore verdict init", "warning"))
     for name in _folders(catalog, "suites"):
         _load_suite(catalog, name)
     catalog.problems += about_problems(catalog.about, catalog.suites)

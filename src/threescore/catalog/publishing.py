@@ -13,7 +13,7 @@ from threescore.catalog.dates import today
 from threescore.catalog.files import require_name, require_record, write_record
 from threescore.catalog.problems import suggest
 from threescore.catalog.records import About, Publications, Suite, Task
-from threescore.catalog.store import ABOUT_FILE, require_catalog
+from threescore.catalog.store import ABOUT_FILE, has_about, require_catalog
 from threescore.catalog.suites import LITTER, content_hash, read_suite, task_folders
 
 REVISIONS_FILE = "revisions.json"
@@ -35,7 +35,7 @@ def publish_suite(root: Path, folder: Path, *, name: str = "", published_on: dat
     suite = read_suite(folder, name)
     if published_on and published_on > today():
         raise ThreescoreError(f"{published_on} is in the future.", fix="Give the day that it was published.")
-    about = require_record(root, ABOUT_FILE, About)
+    about = require_record(root, ABOUT_FILE, About) if has_about(root) else About()
     revisions = _revisions(root, suite.name)
     known = next((each for each in revisions if each.revision == suite.revision), None)
     suite = msgspec.structs.replace(

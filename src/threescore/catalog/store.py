@@ -23,7 +23,7 @@ _GIT_ATTRIBUTES = (
 
 def create_catalog(root: Path, about: About | None = None) -> bool:
     """Make `root` a catalogue. False if it was one already."""
-    if (root / ABOUT_FILE).exists():
+    if has_about(root):
         require_record(root, ABOUT_FILE, About)
         return False
     for folder in _FOLDERS:
@@ -34,10 +34,19 @@ def create_catalog(root: Path, about: About | None = None) -> bool:
     return True
 
 
+def is_catalog(root: Path) -> bool:
+    """A catalogue that was put together by hand may lack catalog.json, which holds only choices."""
+    return has_about(root) or (os.path.isdir(root / "agents") and os.path.isdir(root / "suites"))
+
+
+def has_about(root: Path) -> bool:
+    return os.path.lexists(root / ABOUT_FILE)
+
+
 def require_catalog(root: Path) -> None:
-    if not os.path.exists(root / ABOUT_FILE):
+    if not is_catalog(root):
         raise ThreescoreError(
-            f"There is no catalogue at {root}: it has no {ABOUT_FILE}.",
+            f"There is no catalogue at {root}: it has no {ABOUT_FILE}, and no agents/ and suites/.",
             fix="Name one with --catalog DIR, or make one with `threescore verdict init`.",
         )
 

@@ -41,18 +41,20 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 @click.command()
+@click.argument("folder", required=False, metavar="[DIR]", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--example", is_flag=True, help="Fill it with fictional agents and results.")
 @click.option("--title", help="The site's name.")
 @click.option("--publisher", help="Who runs the tests.")
 @catalog_option
-def init(example: bool, root: Path, **about: str | None) -> None:
-    """Start a catalogue.
+def init(folder: Path | None, example: bool, root: Path, **about: str | None) -> None:
+    """Start a catalogue. DIR is short for --catalog DIR.
 
     \b
     Examples:
       threescore verdict init --title "Our agent trials"
-      threescore verdict init --example --catalog demo
+      threescore verdict init demo --example
     """
+    root = folder or root
     if example and _given(about):
         raise click.UsageError("The example has its own title and publisher.")
     if example:

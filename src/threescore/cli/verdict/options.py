@@ -8,7 +8,7 @@ import click
 
 from threescore.catalog.dates import today
 from threescore.catalog.records import MAX_NUMBER
-from threescore.catalog.store import ABOUT_FILE
+from threescore.catalog.store import is_catalog
 
 
 class Day(click.ParamType[date]):
@@ -35,7 +35,7 @@ class Amount(click.ParamType[float]):
 
 
 def default_catalog() -> Path:
-    return Path(".") if Path(ABOUT_FILE).exists() else Path("verdicts")
+    return Path(".") if is_catalog(Path(".")) else Path("verdicts")
 
 
 catalog_option = click.option(
