@@ -5,6 +5,7 @@ import re
 import shlex
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,10 @@ import pytest
 from tests.support.bench_suites import FIX, plain_suite, stored
 from tests.support.command import THREESCORE
 from tests.support.places import ROOT
+from threescore.bench.access import Grants
+from threescore.bench.runs import publish
+from threescore.bench.subjects.reference import Nop
+from threescore.bench.tasks import load_suite
 
 e2e = pytest.mark.e2e
 
@@ -37,6 +42,14 @@ def test_running_a_revised_suite_marks_the_other_agents_for_a_retest(threescore)
     plain_suite("suite", files={"instruction.md": "Mend add().\n"})
     threescore("bench", "run", "suite", "--agent", "oracle", "--no-sandbox")
     assert '"needs-retest"' in Path("verdicts/agents/nop.json").read_text()
+
+
+def test_runs_that_start_together_publish_the_suite_once():
+    suite = load_suite(plain_suite("suite", "abcdef"))
+    agents = [Nop(Grants()).renamed(f"nop-{number}") for number in range(6)]
+    with ThreadPoolExecutor(len(agents)) as pool:
+        outcomes = list(pool.map(lambda agent: publish(Path("verdicts"), suite, agent), agents))
+    assert sum(published.is_new for published in outcomes) == 1
 
 
 def test_check_names_each_problem(threescore):

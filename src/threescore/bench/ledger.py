@@ -1,8 +1,6 @@
 """One agent's attempts at one suite, in a catalogue: what is there already, and adding to it."""
 
-import fcntl
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -15,6 +13,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.bench.attempt import Attempt, Spoiled
 from threescore.bench.costs import Pricing
 from threescore.bench.evidence import Masker, attachments_of, checks_of, listed, notes_of, violations_of
+from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Task
 from threescore.catalog.dates import timestamp
@@ -43,18 +42,10 @@ class Ledger:
     def held(self) -> Iterator[None]:
         """Read what is stored, and keep any second run of the same agent and suite out meanwhile."""
         folder = self._root / "results" / self._subject.id / self._suite.name
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError as error:
-                cause = f"Another run of {self._subject.id} on {self._suite.name} is using this catalogue."
-                raise ThreescoreError(cause, fix="Wait for it to end.") from error
+        busy = f"Another run of {self._subject.id} on {self._suite.name} is using this catalogue."
+        with locked(folder, if_busy=busy):
             self._read()
             yield
-        finally:
-            os.close(descriptor)
 
     def find(self, task: Task, number: int) -> Result | None:
         return self._stored.get(self._id(task, number))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from threescore.bench.attempt import Harness
 from threescore.bench.ledger import Ledger
+from threescore.bench.locks import locked
 from threescore.bench.schedule import Planned, Spending
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Suite, Task
@@ -16,11 +17,12 @@ from threescore.catalog.store import create_catalog, ensure_agent
 
 def publish(root: Path, suite: Suite, subject: Subject) -> Published:
     """A suite is published before any agent is scored on it."""
-    create_catalog(root)
-    ensure_agent(root, subject.id, subject.profile)
-    published = publish_suite(root, suite.folder)
-    if published.superseded:  # Every other agent's file must now say that it needs a retest.
-        settle_all(root)
+    with locked(root):  # Runs that start together would each put the same suite in place.
+        create_catalog(root)
+        ensure_agent(root, subject.id, subject.profile)
+        published = publish_suite(root, suite.folder)
+        if published.superseded:  # Every other agent's file must now say that it needs a retest.
+            settle_all(root)
     return published
 
 
