@@ -11,7 +11,7 @@ from threescore.shell.caller import Caller
 from threescore.shell.journal import read_journal, session_records
 from threescore.shell.observe import observe
 from threescore.shell.projection import as_run, figures_of, project
-from threescore.shell.raw import raw_folder
+from threescore.shell.raw import find_raw
 from threescore.shell.rules import load_rules
 from threescore.shell.show import read_answer, read_raw
 
@@ -44,7 +44,7 @@ def test_where_nothing_can_be_replaced_nothing_is_saved():
 
 def test_raw_output_can_be_placed_elsewhere_and_reading_it_counts_as_fetched():
     answer = seen(FAILING, place_raw=lambda raw_id, path: path)
-    path = os.path.join(raw_folder(), commands()[0].raw_id)
+    path = find_raw(commands()[0].raw_id)
     assert path in answer and "threescore show" not in answer
     assert seen(FAILING, 0, f"cat {path}") is None
     assert [figures.saved_tokens for figures in figures_of(session_records("s1"))] == [0]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from threescore.base.folders import data_folder
 from threescore.shell import quick_json
 from threescore.shell.places import existing_folders, open_private, remove, writable_folder, write_all
 from threescore.shell.records import Record
@@ -53,10 +52,6 @@ class RawFile:
 
     def close(self) -> None:
         os.close(self._descriptor)
-
-
-def raw_folder() -> str:
-    return os.path.join(data_folder(), "raw")
 
 
 def new_raw_id() -> str:
