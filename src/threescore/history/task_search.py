@@ -60,17 +60,14 @@ def search_tasks(
     store: Store, filters: Filters, search: Search, *, limit: int, offset: int = 0
 ) -> FoundTasks:
     condition, values = _where(filters, search)
-    ordered = (
-        f"SELECT session, number FROM tasks WHERE {condition}"
-        f" ORDER BY {ORDERS[search.order].sql}, session, number"
+    # A search reads every prompt, so one pass gives both the count and the page.
+    [(total, _), *keys] = store.rows(
+        "WITH found AS MATERIALIZED"
+        f" (SELECT session, number, started, score, asks FROM tasks WHERE {condition})"
+        " SELECT count(*), NULL FROM found UNION ALL SELECT * FROM (SELECT session, number FROM found"
+        f" ORDER BY {ORDERS[search.order].sql}, session, number LIMIT ? OFFSET ?)",
+        [*values, limit, offset],
     )
-    if search.words.strip():
-        # Every prompt has to be read, so one pass gives both the page and the count.
-        every = store.rows(ordered, values)
-        keys, total = every[offset : offset + limit], len(every)
-    else:
-        keys = store.rows(f"{ordered} LIMIT ? OFFSET ?", [*values, limit, offset])
-        total = store.value(f"SELECT count(*) FROM tasks WHERE {condition}", values)
     return FoundTasks([task for key in keys if (task := find_task(store, *key))], total)
 
 

@@ -1,4 +1,4 @@
-"""Turns templates into pages that share one look. No page has a script or loads from elsewhere."""
+"""Turns templates into pages that share one look. No page loads from elsewhere."""
 
 import base64
 import hashlib
@@ -17,6 +17,8 @@ from threescore.scoring import figures
 _POLICY = "default-src 'none'; style-src {styles}; img-src 'self' data:; form-action 'self'; base-uri 'none'"
 # For a server's Content-Security-Policy header. Every page also carries the policy in a meta element.
 CONTENT_SECURITY_POLICY = _POLICY.format(styles="'self'") + "; frame-ancestors 'none'"
+# What a page with a script adds to either.
+SCRIPT_POLICY = "; script-src 'self'; connect-src 'self'"
 
 
 class Link(NamedTuple):
@@ -32,12 +34,13 @@ class Frame(NamedTuple):
     home: str = ""
     stylesheet: str = ""
     navigation: Sequence[Link] = ()
+    script: str = ""
 
 
 def render(template: str, frame: Frame, **values: object) -> str:
     """The page of a template under web/templates/ that extends base.html."""
     styles = "'self'" if frame.stylesheet else _stylesheet_hash()
-    policy = _POLICY.format(styles=styles)
+    policy = _POLICY.format(styles=styles) + (SCRIPT_POLICY if frame.script else "")
     return environment().get_template(template).render(frame=frame, policy=policy, **values)
 
 

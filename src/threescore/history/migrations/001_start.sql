@@ -89,7 +89,8 @@ CREATE TABLE tasks (
     PRIMARY KEY (session, number)
 ) WITHOUT ROWID;
 CREATE INDEX tasks_by_start ON tasks (started);
-CREATE INDEX tasks_looping ON tasks (day, agent, repo, repo_name, branch, scripted, open, rework_loop)
+CREATE INDEX tasks_looping
+    ON tasks (day, agent, repo, repo_name, branch, scripted, open, rework_loop, started, score, asks)
     WHERE rework_loop;
 
 -- Apart from the tasks, so that lists scan narrow rows.

@@ -16,7 +16,7 @@ from threescore.web.local import words
 from threescore.web.local.address import Address, query_of
 from threescore.web.local.guard import Keys
 from threescore.web.local.refresher import Refresher
-from threescore.web.rendering import Frame, Link, environment
+from threescore.web.rendering import CONTENT_SECURITY_POLICY, SCRIPT_POLICY, Frame, Link, render
 
 _NAVIGATION = {
     "/": "Pulse",
@@ -25,12 +25,9 @@ _NAVIGATION = {
     "/workbench": "Workbench",
     "/scoring": "Scoring",
 }
-_POLICY = (
-    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:;"
-    " form-action 'self'; base-uri 'none'"
-)
+_STYLESHEET = "/static/style.css"
 HEADERS = {
-    "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
+    "Content-Security-Policy": CONTENT_SECURITY_POLICY + SCRIPT_POLICY,
     "Cache-Control": "no-store",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -82,7 +79,7 @@ class Visit:
         address = self.address
         section = "/" + address.path.split("/")[1]
         navigation = [Link(label, address.to(path), path == section) for path, label in _NAVIGATION.items()]
-        frame = Frame("threescore", address.to("/"), "/static/style.css", navigation)
+        frame = Frame("threescore", address.to("/"), _STYLESHEET, navigation, "/static/pages.js")
         return _response(template, frame, 200, site=self.site, here=address, edition=self.edition, **values)
 
 
@@ -107,12 +104,9 @@ def error_page(request: AnyRequest, error: Exception) -> Response[str]:
     # The link repeats whatever token was given, and so gives none away.
     home = "" if status in (401, 403) else address_of(request).unfiltered("/")
     title = _ERROR_TITLES.get(status, "That did not work")
-    return _response(
-        "error", Frame("threescore", home, "/static/style.css"), status, title=title, message=message
-    )
+    return _response("error", Frame("threescore", home, _STYLESHEET), status, title=title, message=message)
 
 
 def _response(template: str, frame: Frame, status: int, **values: object) -> Response[str]:
-    page = environment().get_template(f"local/{template}.html")
-    content = page.render(frame=frame, policy=_POLICY, words=words, **values)
+    content = render(f"local/{template}.html", frame, words=words, **values)
     return Response(content, media_type="text/html", status_code=status, headers=HEADERS)

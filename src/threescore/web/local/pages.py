@@ -10,7 +10,7 @@ from litestar.params import PathParameter
 
 from threescore.history import task_search
 from threescore.history.command_output import output_of
-from threescore.history.contents import Choices, count_sessions, filter_choices, is_empty
+from threescore.history.contents import Choices, count_sessions, edition_of, filter_choices, is_empty
 from threescore.history.cost import session_cost, total_cost
 from threescore.history.filters import Filters
 from threescore.history.progress import Progress
@@ -132,6 +132,8 @@ def command(request: AnyRequest, key: Number, number: Number) -> Response[str]:
 def prepare(store: Store, filters: Filters, progress: Progress) -> None:
     """Does the work that is done once and then kept, so that no first visit waits for it."""
     total_cost(store, Filters(scripted=True))
+    pulse_page(store, filters)
+    _choices(store.folder, edition_of(store), filters.repo)
     summaries(store, list_sessions(store, filters, limit=SESSIONS_A_PAGE), progress)
     for template in environment().list_templates(
         filter_func=lambda name: name.startswith(("local/", "figures/"))
