@@ -20,7 +20,19 @@ def test_a_rare_line_keeps_its_neighbours():
 
 
 def test_a_minority_status_is_spelt_out():
-    assert "15 like “shard finished with status 3”: 36, 65, 94" in sample("unknown-status-codes").printed()
+    shards = "".join(f"shard {n} finished with status {0 if n % 29 else 3}\n" for n in range(1, 500))
+    assert "15 like “shard finished with status 3”: 58, 87, 116" in shown(shards)
+
+
+def test_many_failures_of_an_unknown_tool_are_each_shown_whole():
+    case = sample("swedish-records")
+    records = case.output.decode().partition("av 300\nAvvikelse")[2]
+    assert records in case.printed()
+
+
+def test_progress_bars_on_their_own_lines_leave_the_last():
+    bars = "".join(f"{'█' * done}{'░' * (40 - done)} {done}/40\n" for done in range(28))
+    assert shown(f"{bars}upload refused\n", exit_code=1).startswith(f"{'█' * 27}{'░' * 13} 27/40\nupload")
 
 
 def test_data_that_was_asked_for_passes_through():

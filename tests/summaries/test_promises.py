@@ -11,7 +11,8 @@ from tests.support.output_samples import HINT, all_samples, sample, shown
 from threescore.summaries import Rules, as_bytes, fingerprint, summarize
 
 TEXTS = [case.output.decode("utf-8", "surrogateescape")[:6_000].split("\n") for case in all_samples()]
-FAILING_RUNS = [case for case in all_samples() if case.family == "test" and case.exit_code]
+TERMINATED = 143  # A run that was stopped from outside prints no failure.
+FAILING_RUNS = [c for c in all_samples() if c.family == "test" and c.exit_code not in (0, TERMINATED)]
 COMMANDS = [
     "./tool",
     "npm test",

@@ -18,6 +18,8 @@ _HITS_PER_BLOCK = 20
 _HEX = b"0123456789abcdefABCDEF"
 _WORDS = bytes(code for code in range(256) if chr(code).isalnum() or code > 127) + b"_-./"
 _ALARMS = (b"error", b"fail", b"fatal", b"panic", b"exception")
+# An HTTP status of 5xx, which differs from a 200 in nothing that a shape holds.
+_SERVER_ERRORS = (b'" 5', b'status":5', b"status=5")
 
 
 class _Sieve:
@@ -39,6 +41,19 @@ class _Sieve:
             number for number, shape in enumerate(shapes) if shape not in self._common and self._admit(shape)
         ]
 
+    def lines_with(self, words: tuple[bytes, ...], block: bytes) -> list[int]:
+        found = []
+        for word in words:
+            at = block.find(word)
+            for _ in range(_HITS_PER_BLOCK):
+                if at < 0:
+                    break
+                start, end = block.rfind(b"\n", 0, at) + 1, block.index(b"\n", at) + 1
+                if self.rare_lines(block[start:end]):
+                    found.append(block.count(b"\n", 0, start))
+                at = block.find(word, end)
+        return found
+
     def _admit(self, shape: bytes) -> bool:
         if not self.room:
             return False
@@ -57,6 +72,7 @@ class Excerpt:
         self._by_words = _Sieve(_HEX)
         self._by_punctuation = _Sieve(_WORDS)
         self._alarming = _Sieve(_HEX)
+        self._server_errors = _Sieve(_HEX)
         self._taken: list[bytes] = []
         self._pending = bytearray()
         self._gap = 0
@@ -87,8 +103,9 @@ class Excerpt:
         if b"\r" in block:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         rare = self._by_words.rare_lines(block) + self._kept_by_user(block)
+        rare += self._server_errors.lines_with(_SERVER_ERRORS, block)
         if not self._by_words.room:  # The wording varies too much to tell by.
-            rare += self._by_punctuation.rare_lines(block) + self._alarming_lines(block)
+            rare += self._by_punctuation.rare_lines(block) + self._alarming.lines_with(_ALARMS, block.lower())
         if not rare:
             self._gap += block.count(b"\n")
             return
@@ -99,20 +116,6 @@ class Excerpt:
                 self._taken.append(line + b"\n")
             else:
                 self._gap += 1
-
-    def _alarming_lines(self, block: bytes) -> list[int]:
-        lowered = block.lower()
-        found = []
-        for word in _ALARMS:
-            at = lowered.find(word)
-            for _ in range(_HITS_PER_BLOCK):
-                if at < 0:
-                    break
-                start, end = block.rfind(b"\n", 0, at) + 1, block.index(b"\n", at) + 1
-                if self._alarming.rare_lines(block[start:end]):
-                    found.append(block.count(b"\n", 0, start))
-                at = lowered.find(word, end)
-        return found
 
     def _kept_by_user(self, block: bytes) -> list[int]:
         if not self._keep or not self._room_for_kept:

@@ -7,28 +7,33 @@ from threescore.summaries.alarms import is_alarming
 from threescore.summaries.looks import is_code, is_timed
 from threescore.summaries.page import GONE, OPEN, Page, indent_of
 from threescore.summaries.templates import Template, find_templates, words_of
+from threescore.summaries.toolkit.lists import runs_of
 
 _ENDING = 2
 _SHORTEST_RUN = 3
 _MOST_CONTEXT = 6
+_MOST_WHOLE = 30
+_MOST_WHOLE_IN_A_REPORT = 100
 # Up to these sizes a template is a list of results, and what differs from line to line is all said.
 _MOST_ALARMS = 200
 _MOST_NAMED = 150
 _MOST_NUMBERED = 40
 _MOST_IN_A_LOG = 60
+_MOST_TIMED = 25
 _MOST_TABLE_ROWS = 500
 _MINORITY = 0.1
 _SENTENCE = r"(\W*(?:[^\W\d]\S* +){4})(?:\S+ +){5,}\S+"
 _CLOCK_WITH_COMMA = r"(?<=:\d\d),\d+"
 
 
-def fold_routine_lines(page: Page, loose: list[int]) -> bool:
-    """Fold among the `loose` lines, and say whether any were."""
+def fold_routine_lines(page: Page, loose: list[int], *, is_report: bool) -> bool:
+    """Fold among the `loose` lines, and say whether any were. A report is of a run that may have failed."""
     templates = find_templates({index: page.lines[index] for index in loose})
     template_of = {index: template for template in templates for index in template.members}
     routine: dict[int, str] = {}
     for template in templates:
-        routine |= _routine_lines(page, template, len(loose))
+        if not _may_be_failures(page, template, len(loose), is_report=is_report):
+            routine |= _routine_lines(page, template, len(loose))
     rare = [index for index in loose if index not in template_of or index in template_of[index].odd]
     for index in set(rare) - {template.members[0] for template in templates}:
         for nearby in _context(page, index, template_of):
@@ -58,6 +63,16 @@ def _is_prose(line: str) -> bool:
     return not is_code(line) and not re.search(r"[{}=;|#]|\w\(", line)
 
 
+def _may_be_failures(page: Page, template: Template, total: int, *, is_report: bool) -> bool:
+    """Ten failures look alike too. They are shown whole, so that each value stays with its name."""
+    size, wording = len(template.members), _wording(page, template)
+    if not is_report or is_timed(page.lines[template.members[0]]) or "warn" in wording.lower():
+        return size <= _MOST_WHOLE and is_alarming(wording)
+    is_part_of_records = 2 * len(runs_of(template.members)) > size
+    is_suspect = is_alarming(wording) or size <= _MINORITY * total or is_part_of_records
+    return size <= _MOST_WHOLE_IN_A_REPORT and is_suspect
+
+
 def _routine_lines(page: Page, template: Template, total: int) -> dict[int, str]:
     """The lines that may go, each with the words of it that must still be said."""
     first, *others, _ = template.members
@@ -83,7 +98,7 @@ def _most_spelt_out(page: Page, template: Template, total: int) -> int:
     if is_alarming(_wording(page, template)):
         return _MOST_ALARMS
     if is_timed(page.lines[template.members[0]]):
-        return _MOST_IN_A_LOG if is_minority else 0
+        return _MOST_IN_A_LOG if is_minority else _MOST_TIMED
     if is_minority:
         return _MOST_ALARMS
     return _MOST_NAMED if template.names else _MOST_NUMBERED

@@ -49,7 +49,7 @@ def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
     quotes = (page.run.family in _QUOTING_FAMILIES and not looks_like_log) or _lists_commits(page.run)
     failed = bool(page.failures) or (not quotes and _reports_failure(page))
     user_rules.drop_lines(page, rules.drop, shows_failure=failed)
-    if not quotes and _fold(page, is_report=failed or bool(page.run.exit_code)):
+    if not quotes and _fold(page, is_report=failed or page.run.exit_code != 0):
         formats += ("general",)
     if (page.run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
         _show_where_it_stopped(page)
@@ -83,7 +83,8 @@ def _fold(page: Page, *, is_report: bool) -> bool:
         return False
     from threescore.summaries.general import fold_routine_lines, shorten_repeats
 
-    folded = not is_source([page.lines[index] for index in loose]) and fold_routine_lines(page, loose)
+    may_fold = not is_source([page.lines[index] for index in loose])
+    folded = may_fold and fold_routine_lines(page, loose, is_report=is_report)
     return (is_report and shorten_repeats(page, loose)) or folded
 
 

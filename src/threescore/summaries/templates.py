@@ -6,13 +6,21 @@ as a level or a status. What cannot be split further is a template, if enough of
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
-FEWEST = 10
+from threescore.summaries.looks import is_timed
+from threescore.summaries.oddities import (
+    FEWEST,
+    Column,
+    in_minor_state,
+    in_unusual_state,
+    odd_numbers,
+    odd_words,
+)
+
 _FEW_VALUES = 4
 _DOMINANT_SHARE = 0.3
-_ODD_SHARE = 0.05
 _MOST_COLUMNS = 80
 _NUMBER = "0"
 _NUMBERS = r"\b(?=[a-f]{0,16}\d)[0-9a-f]{7,}(?:-[0-9a-f]{4,12}){0,4}\b|\d+(?:\.\d+)*"
@@ -48,27 +56,40 @@ def find_templates(lines: dict[int, str]) -> list[Template]:
             continue
         columns = list(zip(*(rows[index] for index in group), strict=True))
         tallies = [Counter(column) for column in columns]
-        if parts := _split(group, columns, tallies):
+        states = (in_minor_state(column) for column in columns if _NUMBER not in column[0])
+        if parts := _by_leader(group, columns, tallies) or _by_state(group, states):
             groups += parts
         elif _is_mostly_constant(tallies):
+            written = list(zip(*(words_of(lines[index]) for index in group), strict=True))
+            numbered = _numbered(written, tallies)
+            codes = [column for column in numbered if _is_code(column[0])]
+            if parts := _by_state(group, map(in_unusual_state, codes)):
+                groups += parts
+                continue
             names = [place for place, tally in enumerate(tallies) if len(tally) > 1]
-            numbers = _number_columns([words_of(lines[index]) for index in group], tallies)
-            odd = _odd_words(group, [columns[place] for place in names]) | _odd_numbers(group, numbers)
-            templates += [Template(part, names, odd) for part in _by_status(group, numbers)]
+            odd_rows = odd_words([columns[place] for place in names]) | odd_numbers(_numbers_in(numbered))
+            odd = {group[row] for row in odd_rows}
+            templates += [Template(part, names, odd) for part in _by_status(group, numbered)]
     return templates
 
 
-def _split(group: list[int], columns: list[tuple[str, ...]], tallies: list[Counter[str]]) -> list[list[int]]:
+def _by_leader(group: list[int], columns: list[Column], tallies: list[Counter[str]]) -> list[list[int]]:
     """By the column with the fewest values, if it has few or one that leads."""
     for place in sorted(range(len(columns)), key=lambda place: len(tallies[place])):
         tally = tallies[place]
         leader, count = tally.most_common(1)[0]
         if len(tally) > 1 and (len(tally) <= _FEW_VALUES or count >= _DOMINANT_SHARE * len(group)):
-            parts: dict[bool, list[int]] = {True: [], False: []}
-            for index, word in zip(group, columns[place], strict=True):
-                parts[word == leader].append(index)
-            return list(parts.values())
+            return _parted(group, {row for row, word in enumerate(columns[place]) if word != leader})
     return []
+
+
+def _by_state(group: list[int], rows_by_column: Iterable[set[int]]) -> list[list[int]]:
+    rows = next(filter(None, rows_by_column), None)
+    return _parted(group, rows) if rows else []
+
+
+def _parted(group: list[int], rows: set[int]) -> list[list[int]]:
+    return [[index for row, index in enumerate(group) if (row in rows) == side] for side in (False, True)]
 
 
 def _is_mostly_constant(tallies: list[Counter[str]]) -> bool:
@@ -78,36 +99,25 @@ def _is_mostly_constant(tallies: list[Counter[str]]) -> bool:
     return has_wording and 2 * len(constants) >= len(tallies)
 
 
-def _odd_words(group: list[int], columns: list[tuple[str, ...]]) -> set[int]:
-    odd = set()
-    for column in columns:
-        odd |= _seldom(group, column) | _seldom(group, [_look_of(word) for word in column])
-    return odd
+def _numbered(written: list[Column], tallies: list[Counter[str]]) -> list[Column]:
+    """The columns that differ in their numbers and in nothing else, time stamps aside."""
+    alike = (column for column, masks in zip(written, tallies, strict=True) if len(masks) == 1)
+    return [column for column in alike if len(set(column)) > 1 and not is_timed(column[0])]
 
 
-def _look_of(word: str) -> tuple[bool, bool, bool]:
-    return word.isupper(), word[0].isalnum(), word[-1].isalnum()
+def _is_code(word: str) -> bool:
+    """Like a status, and unlike a measurement, it has no unit and no fraction."""
+    return not word[-1].isalpha() and "." not in word and "%" not in word
 
 
-def _number_columns(rows: list[list[str]], tallies: list[Counter[str]]) -> list[tuple[str, ...]]:
-    """The columns, as written, that differ in one number and in nothing else."""
-    columns = zip(zip(*rows, strict=True), tallies, strict=True)
-    return [column for column, masks in columns if [mask.count(_NUMBER) for mask in masks] == [1]]
+def _numbers_in(columns: list[Column]) -> list[Column]:
+    """A word such as 2/3 makes two columns."""
+    find_all = re.compile(_NUMBERS).findall
+    numbers = (part for column in columns for part in zip(*map(find_all, column), strict=False))
+    return [column for column in numbers if len(set(column)) > 1]
 
 
-def _odd_numbers(group: list[int], columns: list[tuple[str, ...]]) -> set[int]:
-    """A 500 among the 200s, a lone zero, or a request that took a hundred times as long as the rest."""
-    odd: set[int] = set()
-    for column in columns:
-        odd |= _seldom(group, column) | _seldom(group, [word == "0" for word in column])
-        sizes = [len(word.partition(".")[0]) for word in column]
-        usual = sorted(sizes)[len(sizes) * 9 // 10]
-        large = [index for index, size in zip(group, sizes, strict=True) if size > usual]
-        odd.update(large if len(large) <= FEWEST else [])
-    return odd
-
-
-def _by_status(group: list[int], columns: list[tuple[str, ...]]) -> list[list[int]]:
+def _by_status(group: list[int], columns: list[Column]) -> list[list[int]]:
     """A number with few values that come and go is a status. Each value makes a template."""
     for column in columns:
         values = set(column)
@@ -118,11 +128,3 @@ def _by_status(group: list[int], columns: list[tuple[str, ...]]) -> list[list[in
             ]
             return [part for part in parts if len(part) >= FEWEST]
     return [group]
-
-
-def _seldom(group: list[int], values: Sequence[object]) -> set[int]:
-    """The lines with a rare value, where nearly all others have a common one."""
-    tally = Counter(values)
-    found = {index for index, value in zip(group, values, strict=True) if tally[value] < FEWEST}
-    is_exception = len(found) <= max(2, min(_ODD_SHARE * len(group), 3 * FEWEST))
-    return found if is_exception else set()

@@ -21,7 +21,7 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
         "prefixes",
         "",
         _TOOLS,
-        ("Z ", "\n#", "\n[", " | ", ":test: ", ":build: ", ":lint: ", " test: ", " build: "),
+        ("Z ", "\n#", "\n[", " | ", ":test: ", ":build: ", ":lint: ", " test: ", " build: ", "ERROR> "),
     ),
     ("go_json", "", _TOOLS, ('"Action":"output"',)),
     ("actions", "github", _TOOLS, ("##[",)),
@@ -47,6 +47,7 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("maven", "build", _TOOLS, ("[INFO] ", "[ERROR] ")),
     ("gradle", "build", _TOOLS, ("> Task :", "BUILD FAILED", "BUILD SUCCESSFUL")),
     ("rustc", "", _TOOLS, (" --> ",)),
+    ("shellcheck", "lint", _TOOLS, ("-- SC", "-^ SC")),
     ("eslint", "eslint", _TOOLS, ("  error  ", "  warning  ", "  ✖  ")),
     (
         "compilers",
@@ -56,7 +57,12 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ),
     ("code_frames", "", _TOOLS, (" ^",)),
     ("stacks", "", _TOOLS, ('  File "', "  at ", "\tat ", "goroutine ", ".rb:")),
-    ("passes", "", _TOOLS, ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ", " s = .")),
+    (
+        "passes",
+        "",
+        _TOOLS,
+        ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ", " s = .", "\t.: ("),
+    ),
     ("coverage", "", _TOOLS, (" Stmts ",)),
     ("cargo", "build", _TOOLS, ("   Compiling ", "    Checking ", "  Downloaded ")),
     (
@@ -70,6 +76,8 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("npm", "", _TOOLS, ("npm ", "Progress: resolved", "yarn ", "YN00")),
     ("pip", "install", _TOOLS, ("Collecting ", "Requirement already", "Resolved ", "Downloading ")),
     ("apt", "install", _TOOLS, ("Reading package lists", "Preparing to unpack")),
+    ("docker", "", _TOOLS, (" sha256:", ": Pulling fs layer", ": Preparing\n")),
+    ("bars", "", _TOOLS, ("██", "░░")),
 )
 
 

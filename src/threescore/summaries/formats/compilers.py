@@ -18,6 +18,7 @@ _SEVERITY = r"(?:fatal )?error\b|warning\b|note:|information:|[A-Z]{1,4}\d{3,4}\
 _SETTING = r"\S+: (?:In (?:\w+ )*(?:function|constructor|destructor)|At top level|At global scope).*:"
 _SYSTEM = ("/usr/include/", "/usr/lib/", "/Library/Developer/")
 _THROUGH_HEADERS = (r"(?:In file included| +) from /usr/\S+", r"/usr/\S+: +required from .*")
+_PYLINT_HEADING = "************* Module "
 _MOST_LIBRARY_NOTES = 4
 
 
@@ -60,8 +61,9 @@ def _trim_details(page: Page, lines: range, path: str) -> None:
 
 
 def _drop_settings(page: Page) -> None:
-    """gcc's way through system headers, and the name of a function with nothing left under it."""
+    """gcc's way through system headers, Pylint's headings, and a function with nothing left under it."""
     page.drop_noise(_THROUGH_HEADERS)
+    page.drop_starting((_PYLINT_HEADING,))
     for index, _ in page.find(_SETTING):
         end = page.next_match(r"(?! |\S+:\d+:)", index + 1)
         if end > index + 1 and not page.remaining(range(index + 1, end)):

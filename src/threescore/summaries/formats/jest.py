@@ -19,8 +19,7 @@ _ADVICE = (
 def read(page: Page) -> None:
     tallied = bool(page.find(r"Test Suites: .*"))
     files = dict(page.find(_FILE))
-    for index, _ in page.find(r"  console\.\w+", clue="console."):
-        page.mark(range(index, page.end_of_indented(index)), PRINTED)
+    _join_console_calls(page)
     reports = _reports(page, {index: match[2] for index, match in files.items()})
     hold_reports(page, reports)
     if not (tallied or files):
@@ -38,6 +37,23 @@ def read(page: Page) -> None:
     passed = [index for index, match in files.items() if match[1] == "PASS"]
     drop_passes(page, [index for index in passed if page.line(index + 1) != "  ● Console"], tallied=tallied)
     page.drop_matching(_NOISE)
+
+
+def _join_console_calls(page: Page) -> None:
+    """Calls in a row from one place share a heading and that place."""
+    previous = range(0)
+    for index, _ in page.find(r"  console\.\w+", clue="console."):
+        call = range(index, page.end_of_indented(index))
+        page.mark(call, PRINTED)
+        follows = bool(previous) and previous.stop + 1 == index and not page.line(previous.stop - 2)
+        is_placed = page.lines[call[-1]].startswith("      at ") and not page.line(call.stop - 2)
+        if (
+            follows
+            and is_placed
+            and all(page.lines[previous[end]] == page.lines[call[end]] for end in (0, -1))
+        ):
+            page.drop(*range(previous.stop - 2, index + 1))
+        previous = call
 
 
 def _reports(page: Page, files: dict[int, str]) -> list[Report]:

@@ -16,6 +16,7 @@ _PASSES = (
     r"\[       OK \] .+",  # GoogleTest
     r" *\d+/\d+ \S.* OK +[\d.]+s",  # Meson
     r"\S+#.+ = [\d.]+ s = \.",  # Minitest
+    r"  \S[^\t]*:\t+\.: \([\d.]+\)",  # test-unit
 )
 _ANNOUNCEMENT = r" +Start +\d+: \S+|\[ RUN      \] .+"
 _MIXED = r"\b[1-9]\d* (?:failed|skipped)"

@@ -3,7 +3,7 @@
 import re
 
 from threescore.summaries.formats.pytest_tracebacks import trim_traceback
-from threescore.summaries.page import FIXED, HELD, OPEN, PRINTED, Page
+from threescore.summaries.page import FIXED, GONE, HELD, OPEN, PRINTED, Page
 from threescore.summaries.toolkit.failures import Report, places_in, record_reports
 from threescore.summaries.toolkit.progress import drop_passes
 
@@ -129,9 +129,20 @@ def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, r
         heading = heading.replace(title, verdict[2]) if is_error else f"FAILED {verdict[2]}"
         page.rewrite(report.lines.start, f"\n{heading}")
         said = (verdict[3] or "").removesuffix("...")
-        if any(said in page.lines[line] for line in page.remaining(report.body)):
-            page.drop(index)
+        said += page.shown[index][len(page.lines[index]) :].rstrip()
+        if any(said in page.shown[line] for line in page.remaining(report.body)):
+            page.marks[index] = GONE  # However long it is.
+            _drop_echo(page, index, report)
     return {verdict[2] for _, verdict in verdicts}
+
+
+def _drop_echo(page: Page, verdict: int, report: Report) -> None:
+    """With -vv or in CI, the short summary goes on to repeat the whole message."""
+    said = {page.lines[index][1:].strip() for index in report.body if page.lines[index].startswith("E")}
+    end = verdict + 1
+    while end < len(page) and page.lines[end].strip() in said:
+        end += 1
+    page.drop(*range(verdict + 1, end))
 
 
 def _trim_progress(page: Page, named: set[str], *, tallied: bool) -> None:

@@ -11,6 +11,7 @@ _NOISE = (
     r" +[\^~]+",
     r"\[gw\d+\] \w+ -- Python .*",
     r" *(?:self|cls) += <[\w.<> =]+>",
+    r"\w+ += <[\w.]+ object at 0x[0-9a-f]+>",
     r"E +Use -v to get more diff",
 )
 _LEAD_UP = 2
@@ -25,9 +26,18 @@ def trim_traceback(page: Page, lines: range) -> None:
             _trim_long_frame(page, range(start, index + 1))
             start = index + 1
     page.drop_noise(_NOISE, lines)
+    _drop_common_items(page, lines)
     if any(page.lines[index].startswith("E ") for index in lines):
         page.drop_matching("", lines)
     page.mark(lines, HELD)
+
+
+def _drop_common_items(page: Page, lines: range) -> None:
+    """With -vv, what two dictionaries share is listed, and then shown again in the full diff."""
+    for index, _ in page.find(r"E +Common items:", lines, clue="Common items:"):
+        end = page.next_match(r"E +(?:Differing items:|(?:Left|Right) contains )|(?!E )", index, lines.stop)
+        if page.next_match(r"E +Full diff:", end, lines.stop) < lines.stop:
+            page.drop(*range(index, end))
 
 
 def _trim_short_frame(page: Page, location: int, lines: range) -> int:

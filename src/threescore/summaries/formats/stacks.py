@@ -24,18 +24,19 @@ _WITHOUT_OWN = 3
 
 
 def read(page: Page) -> None:
-    seen: set[tuple[str, ...]] = set()
+    times_seen: dict[tuple[str, ...], int] = {}
     for stack in _stacks(page):
         lines = range(stack[0].start, stack[-1].stop)
         text = tuple(page.lines[index] for index in lines)
         own = [frame for frame in stack if not _is_foreign(page, frame)]
         page.mark(lines, HELD)
-        if text in seen and len(own) > 2:
+        times = times_seen[text] = times_seen.get(text, 0) + 1
+        keeps_coming = times > 2 and len(own) > 1 and page.run.family != "test"
+        if keeps_coming or (times > 1 and len(own) > 2):
             page.mark(lines, GONE)
             innermost = _innermost_first(page, own, stack[0].start)[0]
             page.note(lines.start, f"  … the same stack as above: {_place(page, innermost).strip()}")
             continue
-        seen.add(text)
         page.drop_matching(r"[\s|]*[\^~]+", lines, up_to=HELD, clue="^")
         _drop_library_frames(page, stack, own)
         _drop_recursion(page, stack)

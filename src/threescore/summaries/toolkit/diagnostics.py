@@ -5,7 +5,8 @@ import re
 from threescore.summaries.page import GONE, HELD, Page
 from threescore.summaries.toolkit.lists import listed
 
-_MOST_IN_FULL = 12
+_MOST_ERRORS_IN_FULL = 40
+_MOST_WARNINGS_IN_FULL = 12
 _SOURCE_LINE = r"\s*\d+ +[|│].*"
 _POINTER = r"\s*[|│]?[\s|/\\_^~+-]*"
 
@@ -38,14 +39,14 @@ def is_bare_pointer(line: str) -> bool:
     return bool(re.fullmatch(_POINTER, line))
 
 
-def group_diagnostics(page: Page, diagnostics: list[Diagnostic]) -> None:
-    """Two are alike if they say the same, their notes included, of whatever source."""
+def group_diagnostics(page: Page, diagnostics: list[Diagnostic], *, by_message: bool = False) -> None:
+    """Two are alike if they say the same of whatever source. Their notes count, unless `by_message`."""
     alike: dict[tuple[str, ...], list[Diagnostic]] = {}
     for diagnostic in diagnostics:
         page.mark(diagnostic.lines, HELD)
         if diagnostic.is_error:
             page.fail(diagnostic.message, diagnostic.place)
-        details = (page.shown[index] for index in page.remaining(diagnostic.lines[1:]))
+        details = (page.shown[index] for index in page.remaining(() if by_message else diagnostic.lines[1:]))
         notes = (line.removeprefix("[ERROR]").strip(" |^~-") for line in details if not is_source_line(line))
         alike.setdefault((diagnostic.message, *notes), []).append(diagnostic)
     for first, *repeats in alike.values():
@@ -56,7 +57,7 @@ def group_diagnostics(page: Page, diagnostics: list[Diagnostic]) -> None:
 
 
 def _places(diagnostics: list[Diagnostic]) -> str:
-    if len(diagnostics) <= _MOST_IN_FULL:
+    if len(diagnostics) <= (_MOST_ERRORS_IN_FULL if diagnostics[0].is_error else _MOST_WARNINGS_IN_FULL):
         return listed([diagnostic.path + diagnostic.position for diagnostic in diagnostics])
     by_file: dict[str, list[str]] = {}
     for diagnostic in diagnostics:

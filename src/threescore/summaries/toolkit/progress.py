@@ -4,8 +4,10 @@ from threescore.summaries.page import HELD, OPEN, Page, indent_of
 
 _TALLY = (
     r"(?i).*?(?:\b\d+ (?:tests? )?(?:pass|fail|specs?\b|runs,|completed)"
-    r"|\bpass(?:ed)?:? +\d|\bRan \d+ test|\btests?:? +\d|\bOK \(\d)"
+    r"|\bpass(?:ed)?:? +\d|\bRan \d+ test|\btests?:? +\d|\bOK \(\d|PASSED +\] \d)"
 )
+# A test that passed only when it was tried again.
+_SHAKY = ("(retry", "(retries", "(retried", "(flaky", "(attempt")
 
 
 def drop_progress(page: Page, pattern: str, *, until: str = "") -> None:
@@ -21,12 +23,14 @@ def has_tally(page: Page, after: int) -> bool:
 
 def drop_passes(page: Page, passes: list[int], *, tallied: bool) -> None:
     """Drop passing tests. Where the tally was cut off, the first one and a count stand in for it."""
+    passes = [index for index in passes if not any(sign in page.lines[index] for sign in _SHAKY)]
     if tallied:
         page.drop(*passes)
     elif len(passes) > 2:
         page.mark(passes[:1], HELD)
         page.drop(*passes[1:])
-        page.note(passes[0], f"… {len(passes) - 1:,} more like it")
+        is_scattered = bool(page.remaining(range(passes[1], passes[-1])))
+        page.note(passes[0], f"… {len(passes) - 1:,} more like it{', here and below' * is_scattered}")
 
 
 def drop_emptied_headings(page: Page, passes: list[int]) -> None:
