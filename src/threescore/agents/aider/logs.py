@@ -25,7 +25,7 @@ _WRITTEN_BY_AIDER = (
     "I ran this command:",
     "What's wrong? Fix",
 )
-_MODEL = re.compile(r"> (?:Main model|Models?): (\S+) with ")
+_MODEL = re.compile(r"> (?:Main model|Models?): ([^\s,]+)")
 _COUNT = re.compile(r" (\d[\d,]{0,14}(?:\.\d{1,3})?)([kM]?) (sent|received|cache write|cache hit|cached)")
 _UNITS = {"": 1, "k": 1_000, "M": 1_000_000}
 
@@ -101,7 +101,9 @@ def _read_run(start: str, entries: list[tuple[bool, str]], log: Transcript) -> N
 
 def _typed(text: str) -> str:
     if chat := _CHAT_COMMAND.match(text):
-        return text[chat.end() :]
+        asked = text[chat.end() :]
+        once, _, again = asked.partition("\n")
+        return once if once == again else asked
     return "" if _COMMAND.match(text) or text.startswith(_WRITTEN_BY_AIDER) else text
 
 

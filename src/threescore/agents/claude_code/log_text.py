@@ -67,9 +67,9 @@ def was_refused(error: str) -> bool:
 
 def correction_in(error: str, version: str | None) -> str:
     """What the person said when refusing a tool call, if anything."""
-    if error.startswith(("The user doesn't want to", "Permission ")):
-        marker = _CORRECTION.search(error, 0, 500)
-        return typed_text([error[marker.end() :].partition(_AFTER_CORRECTION)[0]]) if marker else ""
+    marker = _CORRECTION.search(error, 0, 500)
+    if marker and (error.startswith(_REFUSALS) or "\n" not in error[: marker.start()]):
+        return typed_text([error[marker.end() :].partition(_AFTER_CORRECTION)[0]])
     # Early 2.0 releases log the words alone, so only their voice tells them from a program's error.
     is_one_plain_line = (
         "\n" not in error and ": " not in error and len(error) < 2000 and not was_refused(error)

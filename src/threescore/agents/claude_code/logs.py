@@ -76,7 +76,7 @@ class _Session:
         here = log.here
         # An inline subagent may work in another folder without the session moving.
         has_moved = record.cwd != here.folder or record.git_branch != here.branch
-        if has_moved and record.cwd and not (here.subagent and here.folder):
+        if has_moved and (record.cwd or record.git_branch) and not (here.subagent and here.folder):
             log.move_to(record.cwd)
             log.on_branch(record.git_branch)
         if record.type == "assistant" and record.message:
@@ -150,7 +150,11 @@ class _Session:
         id = record.uuid or self._made_up_id(text)
         if text.startswith(log_text.INTERRUPT):
             self.log.mark("interrupt", id)
-        elif log_text.is_aside(text):
+            # What was typed next can share the record.
+            id, text = f"{id}:typed", text.partition("]")[2].strip()
+            if not text:
+                return
+        if log_text.is_aside(text):
             self.log.mark("aside", id)
         elif is_result or not _is_persons(record):
             self._withdraw_queued(text)

@@ -31,6 +31,7 @@ _INJECTED = (
 _INIT_COMMAND = "Generate a file named AGENTS.md that serves as a contributor guide"
 _PLANS = ("PLEASE IMPLEMENT THIS PLAN", "A previous agent produced the plan below")
 _ID_IN_NAME = re.compile(r"(?:rollout-\d{4}-\d\d-\d\dT[\d-]{8}-)?(.*?)\.jsonl")
+_MOST_COUNTED = 20
 _LINES = JsonLines(Record, _READ_TYPES)
 
 
@@ -72,7 +73,8 @@ class _State(msgspec.Struct):
     model: str | None = None
     total: Usage = msgspec.field(default_factory=Usage)
     restarts: int = 0
-    last_counted: tuple[str, Usage] | None = None
+    # The latest calls that were counted from token counts, with their usage, in case records repeat them.
+    counted: list[tuple[str, str]] = []
     has_usage_records: bool = False
     # Counts what has no id of its own since the total last moved; a fork's copy counts the same.
     steps: int = 0
@@ -102,9 +104,10 @@ class _Thread:
         state = self.state
         state.began, state.thread, state.forked_from = True, meta.id or state.thread, meta.forked_from_id
         state.scripted = meta.source in ("exec", "mcp") or meta.originator == "codex_exec"
-        if isinstance(meta.source, dict) and "subagent" in meta.source:
+        spawned = meta.source.get("subagent") if isinstance(meta.source, dict) else None
+        if spawned is not None or (meta.parent_thread_id and not meta.forked_from_id):
             root = meta.session_id if meta.session_id != state.thread else None
-            parent = meta.parent_thread_id or _spawner(meta.source["subagent"]) or meta.forked_from_id
+            parent = meta.parent_thread_id or _spawner(spawned) or meta.forked_from_id
             self.log.enter(root or parent or state.thread, subagent=True)
         else:
             self.log.enter(state.thread)
@@ -162,11 +165,11 @@ class _Thread:
             )
 
     def _said(self, text: str) -> None:
-        total = _total_key(self.state.total)
+        total = _usage_key(self.state.total)
         self.log.mark("activity", self._ids(f"{total}:{self.state.steps}:said:{text_key(text)}")[0])
 
     def _token_count(self, info: TokenInfo) -> None:
-        state, total = self.state, info.total_token_usage
+        state, total = self.state, info.total_token_usage or info.last_token_usage
         if total is None or total == state.total:
             return
         if (total.input_tokens or 0) < (state.total.input_tokens or 0):
@@ -175,16 +178,17 @@ class _Thread:
         usage = info.last_token_usage or _difference(total, state.total)
         state.total, state.steps = total, 0
         if not state.has_usage_records:
-            id, original = self._ids(f"{state.restarts}:{_total_key(total)}")
-            state.last_counted = id, usage
+            id, original = self._ids(f"{state.restarts}:{_usage_key(total)}")
+            state.counted = [*state.counted[-_MOST_COUNTED:], (id, _usage_key(usage))]
             self._response(id, original, usage)
 
     def _usage_record(self, payload: Payload, usage: Usage) -> None:
         """These describe the same calls as token counts, and compaction too, so they take over."""
         state = self.state
-        if state.last_counted and state.last_counted[1] == usage:
-            self.log.withdraw(state.last_counted[0])
-        state.has_usage_records, state.last_counted = True, None
+        if repeated := [call for call in state.counted if call[1] == _usage_key(usage)]:
+            state.counted.remove(repeated[-1])
+            self.log.withdraw(repeated[-1][0])
+        state.has_usage_records = True
         state.model = payload.model or state.model
         self._response(
             *(self._ids(payload.response_id) if payload.response_id else self._step("usage")), usage
@@ -205,7 +209,7 @@ class _Thread:
 
     def _step(self, what: str) -> tuple[str, str | None]:
         self.state.steps += 1
-        return self._ids(f"{self.state.restarts}:{_total_key(self.state.total)}:{self.state.steps}:{what}")
+        return self._ids(f"{self.state.restarts}:{_usage_key(self.state.total)}:{self.state.steps}:{what}")
 
     def _ids(self, key: str) -> tuple[str, str | None]:
         """An event's id, and the id that it has in the parent if it is a fork's copy."""
@@ -213,8 +217,8 @@ class _Thread:
         return f"{self.state.thread}:{key}", f"{parent}:{key}" if parent else None
 
 
-def _total_key(total: Usage) -> str:
-    return f"{total.input_tokens}-{total.cached_input_tokens}-{total.output_tokens}"
+def _usage_key(usage: Usage) -> str:
+    return f"{usage.input_tokens or 0}-{usage.cached_input_tokens or 0}-{usage.output_tokens or 0}"
 
 
 def _difference(total: Usage, before: Usage) -> Usage:

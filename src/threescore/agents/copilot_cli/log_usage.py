@@ -1,6 +1,6 @@
 """Copilot CLI counts the same tokens in up to four places. For each run of a session, the best one counts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec.structs import astuple
@@ -57,12 +57,16 @@ class Ledger:
             Counted(f"{id}:{model}", at, Usage(model, *(now if min(added) < 0 else added)))
         )
 
-    def report(self, log: Transcript, database_rows: list[Counted]) -> None:
-        for row in database_rows:
+    def report(self, log: Transcript, database_rows: list[Counted], last_work: int) -> None:
+        # Rows without times cannot be shared out among the runs, so they stand for all of them.
+        undated = any(not row.at for row in database_rows)
+        for row in [replace(row, at=row.at or last_work) for row in database_rows]:
             next(run for run in reversed(self._runs) if run.began <= row.at).database_rows.append(row)
         for run in self._runs:
             sources = [run.records, run.database_rows, run.shutdown_totals, run.message_outputs]
             best, *others = [source for source in sources if source] or [[]]
+            if undated and best is not run.records and best is not run.database_rows:
+                best, others = [], [best, *others]
             for counted in best:
                 _respond(log, counted, summed=best is run.shutdown_totals)
             for counted in (one for source in others for one in source):
@@ -96,7 +100,7 @@ def rows_by_session(database: Path) -> dict[str, int]:
         return dict(db.execute(query).fetchall()) if _TABLE in tables_in(db) else {}
 
 
-def rows_of(database: Path, session: str, fallback_time: int) -> list[Counted]:
+def rows_of(database: Path, session: str) -> list[Counted]:
     if not database.is_file():
         return []
     with read_only(database) as db:
@@ -105,7 +109,7 @@ def rows_of(database: Path, session: str, fallback_time: int) -> list[Counted]:
     return [
         Counted(
             f"{session}:row:{row['number']}",
-            milliseconds(row.get("created_at")) or fallback_time,
+            milliseconds(row.get("created_at")),
             Usage(row.get("model"), *(row.get(name) for name in _COUNTS)),
         )
         for row in rows

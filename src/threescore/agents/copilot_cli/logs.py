@@ -76,11 +76,9 @@ def read(source: Source, log: Transcript) -> None:
             log.note_unknown(record.type)
     rows = []
     with suppress(OSError):  # `find` reports it.
-        rows = rows_of(
-            path.parents[2 if path.name == "events.jsonl" else 1] / DATABASE, session.id, session.last_work
-        )
+        rows = rows_of(path.parents[2 if path.name == "events.jsonl" else 1] / DATABASE, session.id)
     log.enter(session.id)
-    session.ledger.report(log, rows)
+    session.ledger.report(log, rows, session.last_work)
 
 
 def _name_of(path: Path) -> str:

@@ -28,14 +28,20 @@ class ToolCall(msgspec.Struct):
     result: Content = None
 
 
+class Patch(msgspec.Struct, rename="camel"):
+    remove_ids: list[str] | None = None
+
+
 class Record(msgspec.Struct, rename="camel"):
     """A header, a message or an edit. An older chat is one header that holds all its messages."""
 
     session_id: str | None = None
+    start_time: str | None = None
     kind: str | None = None
     directories: list[str] | None = None
     messages: "list[Record] | None" = None
     update: "Record | None" = msgspec.field(name="$set", default=None)
+    patch: Patch | None = msgspec.field(name="$patch", default=None)
     id: str | None = None
     type: str | None = None
     timestamp: str | None = None

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import zip_longest
 from pathlib import Path
 
 from threescore.agents.gemini_cli.log_records import Record, ToolCall, parts_of, text_of
@@ -37,18 +36,41 @@ def find(folder: Path, on_error: OnError) -> Iterable[Source]:
 
 def read(source: Source, log: Transcript) -> None:
     log.start_over()
-    header, latest = Record(), dict[str, Record]()
-    for record in _records(source.path, log):
-        if record.session_id and not header.session_id:
-            header = record
-        for message in [record] if record.type else (record.update or record).messages or ():
-            latest[message.id or f"unnamed-{len(latest)}"] = message
+    header, latest, summaries = _replay(_records(source.path, log))
+    log.date_by(header.start_time)
     path = Path(source.path)
     chat, is_nested = header.session_id or path.stem, path.parent.name != "chats"
     log.enter(path.parent.name if is_nested else chat, subagent=is_nested or header.kind == "subagent")
     log.move_to(_project_root(path) or next(iter(header.directories or ()), None))
-    for (id, message), following in zip_longest(latest.items(), list(latest.values())[1:]):
-        _message(f"{chat}:{id}", message, following, log)
+    for id, message in latest.items():
+        log.tick(message.timestamp)
+        if id in summaries and message.type == "user":
+            log.withdraw(f"{chat}:{id}")  # An earlier read may have taken it for a prompt.
+        else:
+            _message(f"{chat}:{id}", message, log)
+
+
+def _replay(records: Iterable[Record]) -> tuple[Record, dict[str, Record], set[str]]:
+    """The header, the last copy of each message, and the ids that may be a compaction's summary.
+
+    A summary is a plain message, known only by what follows it: thanks, or the removal of older messages.
+    """
+    header, latest, summaries, last = Record(), dict[str, Record](), set[str](), ""
+    for record in records:
+        if record.session_id and not header.session_id:
+            header = record
+        if record.patch and record.patch.remove_ids and last not in record.patch.remove_ids:
+            summaries.add(last)
+        for message in [record] if record.type else (record.update or record).messages or ():
+            id = message.id or f"unnamed-{len(latest)}"
+            if earlier := latest.get(id):
+                message.tokens = message.tokens or earlier.tokens
+            else:
+                if text_of(message.content) == _AFTER_SUMMARY:
+                    summaries.add(last)
+                last = id
+            latest[id] = message
+    return header, latest, summaries
 
 
 def _records(path: str, log: Transcript) -> Iterator[Record]:
@@ -68,12 +90,9 @@ def _project_root(chat: Path) -> str | None:
     return None
 
 
-def _message(id: str, message: Record, following: Record | None, log: Transcript) -> None:
-    log.tick(message.timestamp)
+def _message(id: str, message: Record, log: Transcript) -> None:
     if message.type == "gemini":
         _response(id, message, log)
-    elif message.type == "user" and following and text_of(following.content) == _AFTER_SUMMARY:
-        log.withdraw(id)  # A compaction's summary, which an earlier read may have taken for a prompt.
     elif message.type == "user":
         _prompt(id, message, log)
     elif message.type not in _NOTICES:
@@ -106,7 +125,7 @@ def _response(id: str, message: Record, log: Transcript) -> None:
 
 
 def _result(id: str, call: ToolCall, log: Transcript) -> None:
-    if call.status not in ("success", "error", "cancelled"):
+    if call.status not in ("success", "error", "cancelled") and not call.result:
         return
     log.tick(call.timestamp)
     responses = (object_in((part.function_response or {}).get("response")) for part in parts_of(call.result))
@@ -124,11 +143,13 @@ def _shell_result(text: str) -> tuple[str, int | None]:
     """The output and the exit code. A hook's replacement has no trailer, and leaves the code unknown."""
     body = text.rpartition("</untrusted_context>")[0] or text
     lines, trailer = body.removeprefix("<untrusted_context>").strip().split("\n"), dict[str, str]()
-    while len(lines) > 1 and lines[-1].startswith(_TRAILERS) and lines[-1].partition(": ")[0] not in trailer:
+    while lines and lines[-1].startswith(_TRAILERS) and lines[-1].partition(": ")[0] not in trailer:
         name, _, value = lines.pop().partition(": ")
         trailer[name] = value
     before, marker, output = "\n".join(lines).partition("Output: ")
     if not marker or (before and not before.startswith("Command: ")):
-        return text, None
+        if "Exit Code" not in trailer:
+            return text, None
+        output = "\n".join(lines)
     code = trailer.get("Exit Code", "0" if trailer.get("Signal", "(none)") == "(none)" else "")
     return "" if output == "(empty)" else output, int(code) if re.fullmatch(r"-?\d{1,10}", code) else None

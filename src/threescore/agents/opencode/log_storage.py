@@ -22,18 +22,23 @@ def sessions_in_database(path: Path) -> Iterator[tuple[str, Source]]:
     with read_only(path) as db:
         for sessions, messages in _TABLES.items():
             if {sessions, messages} <= tables_in(db):
-                changed = "time_updated" if "time_updated" in _columns(db, messages) else "length(data)"
-                query = f"SELECT session_id, count(*), total({changed}) FROM {messages} GROUP BY session_id"
-                for id, count, changes in db.execute(query):
-                    yield (
-                        id,
-                        Source(
-                            str(path),
-                            f"{count}:{changes}",
-                            count * _TYPICAL_MESSAGE_BYTES,
-                            f"{sessions} {id}",
-                        ),
-                    )
+                for id, count, stamp in _stamps(db, messages):
+                    yield id, Source(str(path), stamp, count * _TYPICAL_MESSAGE_BYTES, f"{sessions} {id}")
+
+
+def _stamps(db: sqlite3.Connection, messages: str) -> Iterator[tuple[str, int, str]]:
+    """Each session's id, size and stamp. The parts of its last message change without the message."""
+    has_parts = messages == "message" and "part" in tables_in(db)
+    parts = f"SELECT {_changes(db, 'part')} FROM part WHERE message_id = ?"
+    for id, last, count, changes in db.execute(
+        f"SELECT session_id, max(id), {_changes(db, messages)} FROM {messages} GROUP BY session_id"
+    ):
+        last_parts = tuple(db.execute(parts, (last,)).fetchone()) if has_parts else ()
+        yield id, count, f"{count}:{changes}:{last_parts}"
+
+
+def _changes(db: sqlite3.Connection, table: str) -> str:
+    return f"count(*), total({'time_updated' if 'time_updated' in _columns(db, table) else 'length(data)'})"
 
 
 def sessions_in_files(storage: Path, on_error: OnError) -> Iterator[tuple[str, Source]]:
@@ -64,7 +69,8 @@ def _columns(db: sqlite3.Connection, table: str) -> set[str]:
 
 
 def _first_database(db: sqlite3.Connection, session: str, log: Transcript) -> Iterator[Message]:
-    for row in db.execute("SELECT * FROM message WHERE session_id = ? ORDER BY time_created, id", (session,)):
+    order = "time_created, id" if "time_created" in _columns(db, "message") else "id"
+    for row in db.execute(f"SELECT * FROM message WHERE session_id = ? ORDER BY {order}", (session,)):
         if message := _message_in(row, log):
             cells = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (row["id"],))
             message.content = [part for (cell,) in cells if (part := decode_document(cell, Part, log))]

@@ -31,7 +31,7 @@ def decode_document(content: object, kind: type[Document], log: Transcript) -> D
     except (msgspec.MsgspecError, UnicodeDecodeError, RecursionError):
         values, _ = lenient_values(raw)
     try:
-        return msgspec.json.decode(json_bytes(values[0]), type=kind)
+        return msgspec.json.decode(json_bytes(values[0]), type=kind, strict=False)
     except (msgspec.MsgspecError, RecursionError, IndexError):
         log.broken += 1
         return None

@@ -7,6 +7,8 @@ from typing import Literal, Self
 
 import msgspec
 
+from threescore.scoring.tasks import GAP_MS
+
 
 class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
     """Times are Unix milliseconds.
@@ -23,8 +25,14 @@ class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
 
     def updated_by(self, later: Self) -> Self:
         """What is known after seeing this event a second time. It may change `self`."""
-        later.at, later.ended = min(self.at, later.at), max(self.ended, later.ended)
+        later.at, later.ended = self._times_with(later)
         return later
+
+    def _times_with(self, other: "Event") -> tuple[int, int]:
+        """A copy that is written long afterwards must not make the time between look like work."""
+        first, second = (self, other) if self.at <= other.at else (other, self)
+        is_replay = first.ended and second.at - first.ended > GAP_MS
+        return first.at, first.ended if is_replay else max(first.ended, second.ended)
 
 
 class Prompt(Event):
@@ -68,7 +76,7 @@ class Response(Event):
     def updated_by(self, later: Self) -> Self:
         # A response is logged again as it streams, and its counts only grow.
         kept = later if later._size() > self._size() else self
-        kept.at, kept.ended = min(self.at, later.at), max(self.ended, later.ended)
+        kept.at, kept.ended = self._times_with(later)
         kept.acted, kept.model = self.acted or later.acted, self.model or later.model
         return kept
 

@@ -23,6 +23,7 @@ MAX_LINE_BYTES = 64_000_000
 _BLOCK_BYTES = 1 << 20
 _UNDECODABLE = (msgspec.MsgspecError, UnicodeDecodeError, RecursionError)
 _CHECKED_BYTES = 512
+_MOST_OPENINGS_TRIED = 8
 
 Record = TypeVar("Record")
 
@@ -36,6 +37,8 @@ class JsonLines(Generic[Record]):
 
     def __init__(self, record: type[Record], read_types: frozenset[str] = frozenset()) -> None:
         self._decoder = msgspec.json.Decoder(record)
+        # Takes 12.0 and "12" for 12. Only lines that the strict one has refused come to it.
+        self._lax_decoder = msgspec.json.Decoder(record, strict=False)
         self._read_types = read_types
 
     def open(self, path: str, log: Transcript) -> Iterator[Record]:
@@ -91,10 +94,12 @@ class JsonLines(Generic[Record]):
     def _recover(self, line: bytes, log: Transcript) -> tuple[list[Record], bool]:
         """What the lenient parser gets from a line, and whether that was all of it."""
         values, whole = lenient_values(line)
+        if not whole:
+            values += _record_after_a_cut(line)
         records = []
         for value in values:
             try:
-                records.append(self._decoder.decode(json_bytes(value)))
+                records.append(self._lax_decoder.decode(json_bytes(value)))
             except (msgspec.MsgspecError, RecursionError):
                 kind = value.get("type") if isinstance(value, dict) else None
                 if self._read_types and isinstance(kind, str) and kind not in self._read_types:
@@ -119,6 +124,20 @@ def lenient_values(content: bytes) -> tuple[list[object], bool]:
         while position < len(text) and text[position].isspace():
             position += 1
     return values, True
+
+
+def _record_after_a_cut(line: bytes) -> list[object]:
+    """An agent that was killed in mid-record writes its next one on the same line, and it opens alike."""
+    start = line.rfind(b"}") if line.startswith(b"{") else 0
+    opening = line[: line.find(b":") + 1]
+    for _ in range(_MOST_OPENINGS_TRIED):
+        if (start := line.rfind(opening, 1, max(start, 0))) < 0:
+            break
+        values, whole = lenient_values(line[start:])
+        # After a colon, a comma or a bracket, it is a part of the record that was cut.
+        if whole and line[max(0, start - 2) : start].strip()[-1:] not in b":,[":
+            return values
+    return []
 
 
 def json_bytes(value: object) -> bytes:

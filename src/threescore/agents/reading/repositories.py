@@ -14,6 +14,8 @@ def repository_of(folder: str, previous: str | None = None, remote: str | None =
     `previous`, the session's repository so far, when one of the two holds the other.
     """
     folder = folder.replace("\\", "/").rstrip("/") or "/"
+    if folder[1:2] == ":":  # Editors write a drive letter in either case.
+        folder = folder[0].upper() + folder[1:]
     if checkout := _checkout_on_disk(folder):
         return checkout
     if shape := _WORKTREE_SHAPE.search(folder):

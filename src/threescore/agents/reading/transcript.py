@@ -62,7 +62,6 @@ class Transcript:
         self.unknown: Counter[str] = Counter()
         self.fallback_time = 0
         self._state: msgspec.Struct | None = None
-        self._remote: str | None = None
         self._placed: set[str] = set()
 
     def state(self, kind: type[State]) -> State:
@@ -102,10 +101,9 @@ class Transcript:
         self.fallback_time = milliseconds(when) or self.fallback_time
 
     def move_to(self, folder: str | None, remote: str | None = None) -> None:
-        self._remote = remote or self._remote
         if folder and folder != self.here.folder:
             self.here.folder = folder
-            self.here.repo = repository_of(folder, self.here.repo, self._remote)
+            self.here.repo = repository_of(folder, self.here.repo, remote)
 
     def on_branch(self, branch: str | None) -> None:
         self.here.branch = branch if branch and branch != "HEAD" else None
@@ -226,7 +224,8 @@ class Transcript:
 
     def mark(self, kind: Literal["interrupt", "aside", "activity"], id: str) -> None:
         if kind == "activity" or not self.here.subagent:
-            self._add(Mark(id, self._now(), 0, self.here.subagent, None, kind))
+            now = self._now()
+            self._add(Mark(id, now, now, self.here.subagent, None, kind))
 
     def _now(self) -> int:
         return self.here.now or self.fallback_time
