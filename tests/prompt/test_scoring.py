@@ -176,3 +176,12 @@ def test_the_scorer_imports_nothing_heavy():
     code = "import sys, threescore.scoring.prompt as p; p.score_prompt('fix it'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"dataclasses", "inspect", "click", "msgspec"} & set(loaded.split())
+
+
+def test_a_pasted_test_run_is_no_second_task_and_no_constraint():
+    run = (
+        "===== test session starts =====\nplatform linux -- Python 3.11.4, pytest-8.2.0\nrootdir: /srv/shop\n"
+        "plugins: cov-5.0.0\ncollected 5 items\n\nunit/cart.py ..F..   [100%]\n\n1 failed, 4 passed in 0.24s"
+    )
+    alone, with_run = score_prompt("fix src/cart.py"), score_prompt(f"fix src/cart.py\n\n{run}")
+    assert with_run.dimensions[1:] == alone.dimensions[1:]

@@ -7,6 +7,7 @@ from threescore.scoring.prompt.spelling import slips
 
 _LONGEST = 30
 _LONGEST_MISTYPED = 4
+_AFTER_AN_OPTION = (CLAUSE_ENDS - {"?"}) | {"please", "pls", "thanks"}
 
 
 def is_approval(words: Sequence[str], lexicon: Lexicon) -> bool:
@@ -14,8 +15,8 @@ def is_approval(words: Sequence[str], lexicon: Lexicon) -> bool:
     if len(words) > _LONGEST:
         return False
     assent, padding = lexicon["assent"], lexicon["padding"]
-    if len(words) == 2 and words[0] in lexicon["options"].singles:
-        return words[1] != "?"
+    if words[0] in lexicon["options"].singles and all(word in _AFTER_AN_OPTION for word in words[1:]):
+        return True
     # Each offset that a run of assent and padding reaches, and whether there was assent on the way.
     reached = {0: False}
     for at, word in enumerate(words):

@@ -139,6 +139,8 @@ def _symbol(run: str, quoted: bool) -> Locator | None:
     name, called, arguments = run.partition("(")
     if not name.isidentifier() and not re.fullmatch(_IDENTIFIER, name):
         return None
+    if name == "O":  # O(n log n)
+        return None
     if called and arguments not in ("s", "s)", "es)", "es"):
         return Locator("<symbol>", name)
     lowered = name.lower()

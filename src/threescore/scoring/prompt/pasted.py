@@ -12,13 +12,14 @@ from threescore.scoring.prompt.wordlists import code_lines, word_set
 # Of a run of empty lines, only the first matters.
 _LINE = r"[^\n]+|(?<=[^\n]\n)(?=\n)"
 _READ_AT_EACH_END = 16_000
-_ERROR_HINT = r"rror|xception|atal|anic|arning|E[A-Z]{2}|FA[IT]|SIG"
+_LONGEST_ENDING = 12
+_ERROR_HINT = r"rror|xception|atal|anic|arning|E[A-Z]{2}|FA[IT]|SIG|ORA-"
 _ERROR = (
     r"\b(?:\w{1,60}(?:Error|Exception|Warning)(?::| at | \[| \(| in [\w.]{1,80}#)"
     r"|(?:[Ee]rror|ERROR)(?:\[\w{1,12}\]| [A-Z]{1,4}\d{3,5}| \d{1,5}(?: \(\w{1,8}\))?)?: "
     r"|(?:[Ff]atal|panic|Exception|[Ww]arning): |(?:ERROR|FATAL|FAILED|FAIL)(?:\]|:|\s+[\w\[]\S*[a-z./])"
     r"|ERR[!_]|E(?:NOENT|ACCES|PERM|CONN[A-Z]{4,8}|ADDRINUSE|TIMEDOUT|NOTFOUND|PIPE|RESOLVE|MFILE|NOSPC)\b"
-    r"|SIG(?:SEGV|ABRT|BUS)\b)"
+    r"|SIG(?:SEGV|ABRT|BUS)\b|ORA-\d{5})"
 )
 _FRAME = (
     r'\s*(?:at \S.{0,300}(?::\d+\)?|:line \d+|\))\s*$|File "[^"]{1,300}", line \d|from \S{1,300}:\d+:in '
@@ -26,11 +27,14 @@ _FRAME = (
 )
 _OUTPUT = (
     r"(?: {4}|\t)\s*+(?![-*•] |\d+[.)] )"  # indented, and no list item
-    r"|\s*+(?:[$>|+}{│⎿✓❯➜^]|[-=_~*]{3}|@@|//|-->|\[(?![ x]|Image|Pasted)|\d+ +\|"  # shell, diff, ruler
+    r"|\s*+(?:[$>|+}{─-╿⎿✓✔❯➜^]|[-=_~*]{3}|@@|//|-->|\[(?![ x]|Image|Pasted)|\d+ +\|"  # shell, diff, ruler
     r"|\d+:\d\d|\d{4}[-/]\d\d|(?:INFO|DEBUG|WARN|WARNING|PASS|npm warn|diff --git|Caused by)\b"  # log
     r"|\S{1,300}:\d+:|[\w.*/()]{1,300}\(.{0,300}\)\s*$"  # compiler message, call
+    r"|\S{1,200}(?: \S{1,40})?(?<![.?!,:]) {4,}+\S"  # table
+    r"|(?:[\w ]{1,12}: +|Found )?\d+ (?:passed|failed|passing|failing|errors?)(?:$|,| in \d| \()"  # tally
     r"|(?:def|class) \w{1,80}[(:]|(?:const|let|var) \w{1,80} =|from \S{1,80} import )"  # code
 )
+_END_OF_OUTPUT = r"(?:\[ *\d+%\]|\.\.\. ok|\d ?[kKM]i?B\)|\d\.\d\d+ ?s\))$"
 _AFTER_A_MESSAGE = r"(?:[.,;?!)]| -+) +([A-Za-z]+)|  +([A-Za-z]+)| (?=pl[sze]|fix )([a-z]+)|[^\x00-\u2fff]"
 
 
@@ -45,13 +49,18 @@ def lay_out(text: str) -> Layout:
     lowered = text.lower()
     messages = list(filter(lowered.__contains__, code_lines("error messages")))
     several_lines = "\n" in text
-    fenced = in_output = False
+    fenced = in_output = announced = False
     # Lines that look like prose but come straight after output. If more output follows, they were output too.
     doubtful: list[Span] = []
     for found in re.finditer(_LINE, text):
         line, (start, end) = found[0], found.span()
         error = _error_in(line, messages, several_lines) if line else None
         toggles = line.count("```") % 2 == 1
+        if announced and line.strip() and not toggles:
+            announced = False
+            error = 0 if error is None and (fenced or _may_be_message(line)) else error
+        elif several_lines and not fenced and line.endswith((":", ": ", ":\r")):
+            announced = error is None and _announces_an_error(line)
         if fenced or toggles or (several_lines and _is_output(line, in_output)):
             opening = line.find("```") if toggles and not fenced else 0
             layout.prose.append((start, start + opening))
@@ -103,12 +112,26 @@ def _may_be_output(line: str) -> bool:
     return bool(words) and words[0] not in word_set("code", "after a message")
 
 
+def _announces_an_error(line: str) -> bool:
+    """Whether the line ends as "I get this error:" does, so that even an unknown message follows."""
+    return line.lower().rstrip(": \r").endswith(code_lines("before a message"))
+
+
+def _may_be_message(line: str) -> bool:
+    return _may_be_output(line) and line.lstrip()[0] not in "-*•[" and not line.lstrip()[0].isdigit()
+
+
 def _is_output(line: str, follows_output: bool) -> bool:
     if not line.strip():
         return False
     if follows_output and line[0] in " \t":
         return True
-    return line.rstrip().endswith(("{", "}", ");")) or re.match(_OUTPUT, line) is not None
+    if line.lstrip().startswith(code_lines("starts of output")) or "\x1b[" in line:
+        return True
+    ending = line.rstrip()[-_LONGEST_ENDING:]
+    if ending.endswith(("{", "}", ");")) or (ending[-1] in ")]k" and re.search(_END_OF_OUTPUT, ending)):
+        return True
+    return re.match(_OUTPUT, line) is not None
 
 
 def _error_in(line: str, messages: list[str], several_lines: bool) -> int | None:

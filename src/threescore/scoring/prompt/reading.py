@@ -59,6 +59,10 @@ def _read(text: str) -> Reading:
     lexicon = lexicon_for(present, ascii_only=text.isascii())
     phrases = lexicon.find(words, present)
     requests = find_requests(words, lexicon, phrases)
+    if requests and "aim" in phrases:
+        # After an order, "so the page loads" is its aim. Without one, it only tells what happened.
+        aims = [aim for aim in phrases["aim"] if requests[0].start < aim[0]]
+        phrases["done"] = phrases.get("done", []) + aims
     located = list(context_clues(tokens, lexicon, phrases, layout.errors))
     constrained = list(_constraints(tokens, lexicon, phrases, requests))
 

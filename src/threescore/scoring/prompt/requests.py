@@ -112,6 +112,10 @@ def _agrees(words: Sequence[str], lexicon: Lexicon, at: int) -> bool:
     return words[at].endswith(("s", "ed")) and words[at + 1] in lexicon["objects of statements"].singles
 
 
+def _is_verb(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon["verbs"].singles or word in lexicon["verbs or nouns"].singles
+
+
 def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
     """Clauses that open with a mistyped verb, or with a word that acts as one: "yeet the cache"."""
     verbs, common, lead_ins = lexicon["verbs"].singles, lexicon["common"].singles, lexicon["lead-ins"]
@@ -130,7 +134,9 @@ def _unlisted_verbs(words: Sequence[str], lexicon: Lexicon) -> list[Span]:
             continue
         has_object = words[at + 1] in articles and not word.endswith(not_verbs)
         ends_as_one = len(word) > 6 and word.endswith(verb_endings) and words[at + 1] not in CLAUSE_ENDS
-        may_be_a_verb = has_object or ends_as_one or not verbs.isdisjoint(slips(word))
+        is_derived = word[:2] in lexicon["prefixes of verbs"].singles and _is_verb(word[2:], lexicon)
+        is_derived = is_derived and words[at + 1] in lexicon["objects"].singles
+        may_be_a_verb = has_object or ends_as_one or is_derived or not verbs.isdisjoint(slips(word))
         if may_be_a_verb and not _is_subject(words, lexicon, at + 1):
             found.append((at, at + 1))
     return found

@@ -18,9 +18,16 @@ _TOKEN = (
 # In pasted text only locators matter.
 _TECHNICAL = r"(?<![!#-&*+\--:=@-Z\\^_a-z~])[#-&*+\--:=@-Z\\^_a-z~]++(?:[(\[]\d++)?"
 _BULLET = r"\s*(?:[-*•・]|\d{1,2}[.),](?!\d)|[a-d]\))(?: +|(?=[^\x00-\x7f]))(?=\S)"
+# A list that is run into one line: "a) … b) …", "(1) … (2) …".
+_INLINE_LIST = r"(?<!\S)\(?(?:1\) .{1,400}? \(?2|a\) .{1,400}? \(?b)\) |(?<!\S)1\. .{1,400}? 2\. "
+_INLINE_BULLET = r"\(?[1-9a-f]\)|[1-9]\."
 _NUMBER = r"[~$]?\d+(?:\.\d+)?(?:-\d+)?(?:([A-Za-z]{1,8}|%)(?:/[a-z]+)?|(x)\d+(?:px)?|/([a-z]+)|\+)?"
 _PUNCTUATION = {",": ",", ";": ".", "!": ".", "?": "?", "-": ",", "--": ",", "<": "<", ">": ">", "&": "and"}
 _ELIDED = frozenset(("l", "d", "j", "n", "c", "s", "m", "t", "qu", "jusqu", "lorsqu"))
+
+
+def _has_inline_list(line: str) -> bool:
+    return ("2) " in line or "b) " in line or " 2. " in line) and re.search(_INLINE_LIST, line) is not None
 
 
 class Tokens:
@@ -61,6 +68,7 @@ class Tokens:
 
     def _read_line(self, start: int, end: int) -> None:
         text, words, spans = self.text, self.words, self.spans
+        is_list = _has_inline_list(text[start:end])
         if not text[start : start + 1].isalpha() or text[start + 1 : start + 2] == ")":
             bullet = re.compile(_BULLET).match(text, start, end)
             if bullet:
@@ -71,6 +79,8 @@ class Tokens:
             if run.isalpha() and run.islower() and run.isascii():
                 words.append(run)
                 spans.append(found.span())
+            elif is_list and re.fullmatch(_INLINE_BULLET, run):
+                self._end_clause("•", found.start())
             else:
                 self._read_run(run, found.start())
         if words:
