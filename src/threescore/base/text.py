@@ -1,5 +1,11 @@
 """Making untrusted text safe to print and to store."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 _VISIBLE = {
@@ -36,3 +42,9 @@ def spreadsheet_cell(text: str) -> str:
     return ";".join(
         f"'{piece}" if piece.lstrip('" ').startswith(_FORMULA_STARTS) else piece for piece in pieces
     )
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """The first names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

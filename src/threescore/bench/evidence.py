@@ -9,7 +9,7 @@ import msgspec
 
 from threescore.agents.driving import Step
 from threescore.base.redaction import MASK, mask_secrets
-from threescore.base.text import counted, one_line, printable, well_formed
+from threescore.base.text import counted, listed, one_line, printable, well_formed
 from threescore.bench.attempt import Attempt
 from threescore.bench.conduct.violations import is_tampered
 from threescore.bench.tasks import Task
@@ -17,7 +17,6 @@ from threescore.catalog.records import Checks, Violation
 
 MAX_STEP_CHARACTERS = 50_000
 MAX_FILE_CHARACTERS = 2_000_000
-_NAMES_SHOWN = 8
 _HEADINGS = {"prompt": "PROMPT", "message": "AGENT", "command": "COMMAND", "tool": "TOOL"}
 
 
@@ -79,11 +78,6 @@ def attachments_of(attempt: Attempt, mask: Masker) -> dict[str, bytes]:
 
 def transcript_of(steps: Sequence[Step], mask: Masker) -> str:
     return "".join(_told(step, mask) for step in steps)
-
-
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
-    return ", ".join(names[:_NAMES_SHOWN]) + more
 
 
 def _sentences(attempt: Attempt, mask: Masker) -> Iterator[str]:

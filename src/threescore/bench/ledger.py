@@ -10,9 +10,10 @@ import msgspec
 
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
+from threescore.base.text import listed
 from threescore.bench.attempt import Attempt, Spoiled
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import Masker, attachments_of, checks_of, listed, notes_of, violations_of
+from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of, violations_of
 from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import Task

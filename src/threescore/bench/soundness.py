@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
 
+from threescore.base.text import listed
 from threescore.bench.attempt import Attempt, Harness, Spoiled
-from threescore.bench.evidence import listed
 from threescore.bench.schedule import on_interrupt
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.tasks import Task

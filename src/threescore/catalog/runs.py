@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from statistics import fmean
 
-from threescore.base.text import counted
+from threescore.base.text import counted, listed
 from threescore.catalog.dates import moment_of
 from threescore.catalog.loading import Catalog
 from threescore.catalog.records import Fault, Result, Slot, StoredResult, Suite
@@ -15,7 +15,6 @@ from threescore.scoring.verdict.formula import Attempt, Trial, accuracy_of
 from threescore.scoring.verdict.tags import VIOLATIONS
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_MOST_NAMED = 5
 EVIDENCE_WORDS = {"notes": "notes", "costUsd": "cost", "seconds": "time", "testedAt": "date"}
 
 
@@ -85,7 +84,7 @@ class Run:
         gaps = [f"Evidence is missing: {', '.join(missing)}."] if missing else []
         if self.untried:
             share = f"{len(self.untried)} of {counted(len(self.suite.tasks), 'task')}"
-            gaps.insert(0, f"There is no result for {share}: {some_of(self.untried)}.")
+            gaps.insert(0, f"There is no result for {share}: {listed(self.untried)}.")
         return gaps + self.unaccounted
 
     @cached_property
@@ -93,7 +92,7 @@ class Run:
         """What a reader should know, though it changes no standing."""
         caveats = []
         if self.deleted:
-            caveats.append(f"The numbering shows attempts that are not here: {some_of(self.deleted)}.")
+            caveats.append(f"The numbering shows attempts that are not here: {listed(self.deleted)}.")
         counts = [len(attempts) for attempts in self.by_task.values()]
         if min(counts) != max(counts):
             caveats.append(f"Tasks have uneven numbers of attempts, from {min(counts)} to {max(counts)}.")
@@ -161,11 +160,6 @@ def tags_of(result: Result) -> list[str]:
     """A violation counts whether it stands among the violations or only among the tags."""
     tags = result.failure_tags + [each.kind for each in result.violations or []]
     return list(dict.fromkeys(tags))
-
-
-def some_of(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:

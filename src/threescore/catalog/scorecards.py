@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from threescore.base.text import listed
 from threescore.catalog.loading import Catalog
 from threescore.catalog.records import Agent, Assessment
-from threescore.catalog.runs import Run, runs_of, some_of
+from threescore.catalog.runs import Run, runs_of
 from threescore.catalog.validation import assessment_faults
 from threescore.scoring.verdict.formula import Verdict, score_verdict
 from threescore.scoring.verdict.intervals import Contender, Interval, interval_of, resample
@@ -171,7 +172,7 @@ def _errors_behind(catalog: Catalog, agent_id: str, runs: list[Run]) -> list[str
             or (problem.file == f"agents/{agent_id}.json" and "version" in problem.field.lower())
         )
     }
-    return [f"There are errors in {some_of(sorted(files))}."] if files else []
+    return [f"There are errors in {listed(sorted(files))}."] if files else []
 
 
 def _changes_since(catalog: Catalog, agent: Agent, run: Run) -> list[str]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from threescore.agents.reading.reader import reader_for
-from threescore.base.text import counted
+from threescore.base.text import counted, listed
 from threescore.history.chunks import add_chunk
 from threescore.history.fold_journal import fold_journal
 from threescore.history.log_folders import Folders, log_folders
@@ -43,17 +43,13 @@ class SyncReport:
         """One line on all that was skipped."""
         parts = []
         if self.broken:
-            parts.append(f"{counted(self.broken.total(), 'broken record')} in {_some_of(list(self.broken))}")
+            parts.append(f"{counted(self.broken.total(), 'broken record')} in {listed(list(self.broken), 2)}")
         if self.half_written:
-            parts.append(f"a half-written end, until it is finished, in {_some_of(self.half_written)}")
+            parts.append(f"a half-written end, until it is finished, in {listed(self.half_written, 2)}")
         if self.unreadable:
             named = [f"{path} ({reason})" for path, reason in self.unreadable.items()]
-            parts.append(f"unreadable {_some_of(named)}")
+            parts.append(f"unreadable {listed(named, 2)}")
         return f"Skipped {'; '.join(parts)}." if parts else None
-
-
-def _some_of(files: list[str]) -> str:
-    return files[0] if len(files) == 1 else f"{files[0]} and {counted(len(files) - 1, 'other file')}"
 
 
 def sync(store: Store, progress: Progress | None = None, folders: Folders | None = None) -> SyncReport:

@@ -5,7 +5,7 @@ The reader may be a subagent that never saw the earlier run, so every answer nam
 
 from __future__ import annotations
 
-from threescore.base.text import counted
+from threescore.base.text import counted, listed
 from threescore.shell.records import digest_of
 from threescore.summaries.alarms import is_alarming
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from threescore.shell.cache.entries import Entry
     from threescore.summaries import Failure, Summary
 
-_MOST_NAMED = 8
 _MOST_LISTED = 200
 _COUNTED = ("pass", "fail", "error", "problem", "test")
 SAME = "[same output as the last run]\n"
@@ -58,8 +57,7 @@ def changes(earlier: Entry, summary: Summary, exit_code: int | None) -> str:
 def _named(label: str, names: list[str]) -> str:
     if not names:
         return ""
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return f"{len(names)} {label} ({', '.join(name[:120] for name in names[:_MOST_NAMED])}{more})"
+    return f"{len(names)} {label} ({listed([name[:120] for name in names])})"
 
 
 def _other_news(lines: list[str], failures: tuple[Failure, ...]) -> list[str]:

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from threescore.agents import title_of
 from threescore.base.errors import UsageError
-from threescore.base.text import counted
+from threescore.base.text import counted, listed
 from threescore.bench.access import Grants
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import listed
 from threescore.bench.importing.jobs import Contestant, Job, Trial, as_name, digest
 from threescore.bench.importing.judging import Judge, Scrubber, deciding_score
 from threescore.bench.importing.placing import Placement, place_alone, place_in, require_same_tasks

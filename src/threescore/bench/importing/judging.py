@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from threescore.agents import driving
 from threescore.base.errors import UsageError
-from threescore.base.text import counted, one_line, printable
+from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, listed, transcript_of
+from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, transcript_of
 from threescore.bench.grading import Grade
 from threescore.bench.importing.jobs import Job, Trial, Trouble, amount, digest
 from threescore.bench.task_file import Metadata

@@ -10,7 +10,7 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import read_toml
-from threescore.bench.evidence import listed
+from threescore.base.text import listed
 from threescore.bench.importing.jobs import Job, as_name, digest
 from threescore.bench.importing.judging import Scrubber
 from threescore.bench.task_file import Metadata, TaskFile
