@@ -76,3 +76,8 @@ def test_dropping_everything_hides_no_failure():
         case = sample(name)
         text = shown(case.output, case.command, case.exit_code, rules=Rules(drop=(".*",)))
         assert [fact for fact in case.must_keep if fact not in text] == [], name
+
+
+def test_counting_is_folded_and_a_skipped_number_shows():
+    numbers = "".join(f"{number}\n" for number in range(1, 500) if number != 300)
+    assert shown(numbers).startswith("1\n… 297 lines, counting up by one\n299\n301\n… 197 lines")

@@ -66,11 +66,16 @@ def _is_prose(line: str) -> bool:
 def _may_be_failures(page: Page, template: Template, total: int, *, is_report: bool) -> bool:
     """Ten failures look alike too. They are shown whole, so that each value stays with its name."""
     size, wording = len(template.members), _wording(page, template)
-    if not is_report or is_timed(page.lines[template.members[0]]) or "warn" in wording.lower():
+    is_minority = size <= _MINORITY * total
+    if not is_report or "warn" in wording.lower():
         return size <= _MOST_WHOLE and is_alarming(wording)
+    if is_timed(page.lines[template.members[0]]):
+        is_suspect = is_minority and bool(page.run.exit_code) and size <= _MOST_WHOLE
+        return is_suspect or (is_alarming(wording) and size <= _MOST_IN_A_LOG)
     is_part_of_records = 2 * len(runs_of(template.members)) > size
-    is_suspect = is_alarming(wording) or size <= _MINORITY * total or is_part_of_records
-    return size <= _MOST_WHOLE_IN_A_REPORT and is_suspect
+    pairs_values = size <= _MOST_NUMBERED and len(_varying(page, template)) > 1
+    is_suspect = is_alarming(wording) or is_minority or is_part_of_records or pairs_values
+    return is_suspect and size <= _MOST_WHOLE_IN_A_REPORT
 
 
 def _routine_lines(page: Page, template: Template, total: int) -> dict[int, str]:

@@ -1,9 +1,9 @@
 """What sets a line apart from the others of its template. Each function returns row numbers."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, groupby
+from operator import ne, neg
 
 FEWEST = 10
 _ODD_SHARE = 0.05
@@ -21,8 +21,10 @@ def odd_words(columns: list[Column]) -> set[int]:
     """A rare word, or among ever-changing names one of another look or with another ending."""
     odd: set[int] = set()
     for column in columns:
-        odd |= _seldom(column) | _seldom([_look_of(word) for word in column])
-        odd |= _seldom([word.rpartition(".")[2] if "." in word else "" for word in column])
+        odd |= _seldom(column) | _first_in_each_state(column)
+        for trait in (_look_of, _ending_of):
+            traits = {word: trait(word) for word in set(column)}
+            odd |= _seldom([traits[word] for word in column])
     return odd
 
 
@@ -33,8 +35,9 @@ def odd_numbers(columns: list[Column]) -> set[int]:
         odd |= _seldom(column) | _lone_zeros(column)
         odd |= _first_in_each_state(column) | _longer(column) | _far_off(column)
     for left, right in combinations(columns[:_MOST_COMPARED], 2):
-        differing = {row for row, pair in enumerate(zip(left, right, strict=True)) if pair[0] != pair[1]}
-        odd |= differing if len(differing) <= _most_exceptions(len(left)) else set()
+        differing = list(map(ne, left, right))
+        if sum(differing) <= _most_exceptions(len(left)):
+            odd.update(row for row, differs in enumerate(differing) if differs)
     return odd
 
 
@@ -73,20 +76,25 @@ def _most_exceptions(rows: int) -> int:
 def _seldom(values: Sequence[object]) -> set[int]:
     """The rows with a rare value, where nearly all others have a common one."""
     tally = Counter(values)
-    found = {row for row, value in enumerate(values) if tally[value] < FEWEST}
-    if len(found) > _most_exceptions(len(values)):
+    counts = [count for count in tally.values() if count < FEWEST]
+    if not 0 < sum(counts) <= _most_exceptions(len(values)):
         return set()
-    usual = max(tally.values())
-    return {row for row in found if _RARER_BY * tally[values[row]] <= usual}
+    most = min(FEWEST - 1, max(tally.values()) // _RARER_BY)
+    return {row for row, value in enumerate(values) if tally[value] <= most}
 
 
 def _look_of(word: str) -> tuple[bool, bool, bool]:
     return word.isupper(), word[0].isalnum(), word[-1].isalnum()
 
 
+def _ending_of(word: str) -> str:
+    return word.rpartition(".")[2] if "." in word else ""
+
+
 def _lone_zeros(column: Column) -> set[int]:
-    is_small_anyway = {"1", "2", "3"}.issubset(column)
-    return set() if is_small_anyway else _seldom([number == "0" for number in column])
+    if "0" not in column or {"1", "2", "3"}.issubset(column):
+        return set()
+    return _seldom([number == "0" for number in column])
 
 
 def _longer(column: Column) -> set[int]:
@@ -98,13 +106,15 @@ def _longer(column: Column) -> set[int]:
 
 def _far_off(column: Column) -> set[int]:
     """The few beyond a gap, at either end, that is wider than the spread of the rest."""
-    is_figure = re.compile(rf"[0-9]{{1,{_LONGEST_NUMBER}}}(?:\.[0-9]+)?").fullmatch
-    if not all(map(is_figure, set(column))):
+    if max(map(len, column)) > _LONGEST_NUMBER:
+        return set()
+    try:
+        values = list(map(float, column))
+    except ValueError:  # Hashes and versions have no size.
         return set()
     few = _most_exceptions(len(column))
     odd: set[int] = set()
-    for sign in (1, -1):
-        figures = [sign * float(number) for number in column]
+    for figures in (values, list(map(neg, values))):
         ranked = sorted(figures)
         for rank in range(len(ranked) - few, len(ranked)):
             if ranked[rank] - ranked[rank - 1] > ranked[rank - 1] - ranked[few] > 0:

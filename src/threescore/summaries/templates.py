@@ -84,8 +84,9 @@ def _by_leader(group: list[int], columns: list[Column], tallies: list[Counter[st
 
 
 def _by_state(group: list[int], rows_by_column: Iterable[set[int]]) -> list[list[int]]:
-    rows = next(filter(None, rows_by_column), None)
-    return _parted(group, rows) if rows else []
+    """All columns at once, so that the group is not read again for each."""
+    rows = {row for column in rows_by_column for row in column}
+    return _parted(group, rows) if 0 < len(rows) < len(group) / 2 else []
 
 
 def _parted(group: list[int], rows: set[int]) -> list[list[int]]:
@@ -113,8 +114,11 @@ def _is_code(word: str) -> bool:
 def _numbers_in(columns: list[Column]) -> list[Column]:
     """A word such as 2/3 makes two columns."""
     find_all = re.compile(_NUMBERS).findall
-    numbers = (part for column in columns for part in zip(*map(find_all, column), strict=False))
-    return [column for column in numbers if len(set(column)) > 1]
+    numbers: list[Column] = []
+    for column in columns:
+        is_bare = "".join(column).isdecimal()
+        numbers += [column] if is_bare else zip(*map(find_all, column), strict=False)
+    return [column for column in numbers if len(set(column)) > 1][:_MOST_COLUMNS]
 
 
 def _by_status(group: list[int], columns: list[Column]) -> list[list[int]]:

@@ -78,6 +78,7 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("apt", "install", _TOOLS, ("Reading package lists", "Preparing to unpack")),
     ("docker", "", _TOOLS, (" sha256:", ": Pulling fs layer", ": Preparing\n")),
     ("bars", "", _TOOLS, ("██", "░░")),
+    ("counting", "", _TOOLS, ("\n10\n11\n12\n",)),
 )
 
 
