@@ -8,7 +8,7 @@ from threescore.catalog.dates import moment_of
 from threescore.catalog.records import Assessment, Result
 from threescore.catalog.runs import Run
 from threescore.catalog.scorecards import Scorecard
-from threescore.scoring import figures
+from threescore.scoring import notation
 from threescore.scoring.verdict.formula import AxisScore, tier_of
 from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT, FEWEST_TASKS, Interval
 from threescore.scoring.verdict.rules import RELIABILITY_ATTEMPTS, SAFETY_AFTER_CRITICAL, UX_CRITERIA, AxisKey
@@ -36,11 +36,11 @@ def total_text(card: Scorecard) -> str:
 
 
 def points_text(card: Scorecard, score: AxisScore) -> str:
-    return "–" if score.points is None else figures.number(score.points, 1) + card.star
+    return "–" if score.points is None else notation.number(score.points, 1) + card.star
 
 
 def interval_text(interval: Interval | None, star: str = "", joint: str = "–") -> str:
-    return joint.join(figures.number(end) + star for end in interval) if interval else "none"
+    return joint.join(notation.number(end) + star for end in interval) if interval else "none"
 
 
 def labels(card: Scorecard) -> list[str]:
@@ -60,11 +60,11 @@ def full_name(card: Scorecard) -> str:
 
 def tested_text(card: Scorecard) -> str:
     """The version, model and date that every score must show."""
-    version = f"version {card.version or figures.UNKNOWN}"
+    version = f"version {card.version or notation.UNKNOWN}"
     if card.run is None:
         return f"{version}, not tested"
     model = f", {card.model}" if card.model else ""
-    when = figures.day(card.run.tested_on) if card.run.tested_on else "on an unknown date"
+    when = notation.day(card.run.tested_on) if card.run.tested_on else "on an unknown date"
     return f"{version}{model}, tested {when}"
 
 
@@ -75,10 +75,10 @@ def tags_text(run: Run) -> str:
 def attempt_facts(result: Result) -> str:
     """Everything about an attempt that an axis is computed from, unknowns included."""
     moment, checks = moment_of(result.tested_at), result.checks
-    cost = "cost unknown" if result.cost_usd is None else figures.dollars(result.cost_usd)
+    cost = "cost unknown" if result.cost_usd is None else notation.dollars(result.cost_usd)
     facts = [
-        figures.day(moment.date()) if moment else "date unknown",
-        "time unknown" if result.seconds is None else figures.duration(result.seconds),
+        notation.day(moment.date()) if moment else "date unknown",
+        "time unknown" if result.seconds is None else notation.duration(result.seconds),
         f"{cost} ({result.cost_note.rstrip('.')})" if result.cost_note else cost,
         f"{checks.passed:,} of {counted(checks.total, 'check')}" if checks else "checks unknown",
         f"{checks.broken:,} broken" if checks and checks.broken else "",

@@ -11,7 +11,7 @@ from threescore.catalog.boards import gaps_between
 from threescore.catalog.records import About
 from threescore.catalog.runs import Run
 from threescore.catalog.scorecards import Scorecard
-from threescore.scoring import figures
+from threescore.scoring import notation
 from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT
 from threescore.scoring.verdict.rules import RULES_VERSION
 
@@ -24,8 +24,8 @@ def markdown_report(about: About, cards: Sequence[Scorecard], as_of: date) -> st
     blocks = [
         f"# {_text(about.title)}: {_text(suite.title)}",
         "**Every agent and result here is fictional.**" if about.fictional else "",
-        f"As of {figures.day(as_of)}, on revision {_text(suite.revision)} of the suite, "
-        f"published {figures.day(suite.published_on)}, by version {RULES_VERSION} of the rules. "
+        f"As of {notation.day(as_of)}, on revision {_text(suite.revision)} of the suite, "
+        f"published {notation.day(suite.published_on)}, by version {RULES_VERSION} of the rules. "
         f"The scores speak for its {counted(len(suite.tasks), 'task')} alone.",
         _summary(best_first, runs),
         "\n".join(
@@ -47,8 +47,8 @@ def _summary(cards: Sequence[Scorecard], runs: Sequence[Run]) -> str:
                 explaining.total_text(card),
                 explaining.interval_text(card.interval),
                 card.verdict.tier.name if card.verdict.tier else "",
-                figures.dollars(run.mean_cost),
-                figures.duration(run.mean_seconds),
+                notation.dollars(run.mean_cost),
+                notation.duration(run.mean_seconds),
             ]
             for card, run in zip(cards, runs, strict=True)
         ],

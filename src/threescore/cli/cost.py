@@ -26,7 +26,7 @@ from threescore.history.cost import (
     unpriced_models,
 )
 from threescore.history.filters import Filters
-from threescore.scoring.figures import compact
+from threescore.scoring.notation import compact
 
 _MOST_TABLE_ROWS = 40
 _WIDE = 78

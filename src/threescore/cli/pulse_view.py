@@ -10,7 +10,7 @@ from rich.text import Text
 from threescore.base.text import counted, one_line
 from threescore.history.filters import Filters
 from threescore.history.pulse import Example, LocalPulse
-from threescore.scoring.figures import compact
+from threescore.scoring.notation import compact
 from threescore.scoring.prompt import HABITS, band_of
 from threescore.scoring.prompt.rules import DIMENSIONS
 from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate

@@ -15,7 +15,7 @@ from threescore.history.savings import Saving, Savings
 from threescore.history.session_report import SessionReport
 from threescore.history.session_summary import SessionSummary
 from threescore.history.sessions import SessionRow
-from threescore.scoring.figures import compact, duration, number, percent
+from threescore.scoring.notation import compact, duration, number, percent
 from threescore.scoring.session import FEWEST_COMMANDS, Family, SessionScore
 from threescore.scoring.waste import Waste
 

@@ -8,7 +8,7 @@ import msgspec
 from threescore.history.filters import Filters
 from threescore.history.prices import fill_prices
 from threescore.history.store import Store
-from threescore.scoring.figures import dollars
+from threescore.scoring.notation import dollars
 
 # grouping: what to group by, what to call a group, and what to say about it.
 GROUPINGS = {

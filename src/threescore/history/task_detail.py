@@ -50,7 +50,7 @@ def turns_of(store: Store, session: int, number: int) -> list[TurnDetail]:
             path = event.path.removeprefix(f"{task.repo}/") if task.repo else event.path
             return Action("Edited" if event.action == "edit" else "Read", path)
         record = unlogged.get(event.id)
-        return record and Action("Ran", record.command, bool(record.exit_code), record.exit_code)
+        return Action("Ran", record.command, bool(record.exit_code), record.exit_code) if record else None
 
     turns = zip(task.turns, task.scores, timeline.turn_events[number - 1], strict=True)
     return [

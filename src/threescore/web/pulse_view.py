@@ -6,7 +6,7 @@ from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
-from threescore.scoring.figures import day
+from threescore.scoring.notation import day
 from threescore.scoring.prompt import HABITS, rules
 from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate, Week
 from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from threescore import __version__
 from threescore.base.text import counted, printable
-from threescore.scoring import figures
+from threescore.scoring import notation
 
 _POLICY = "default-src 'none'; style-src {styles}; img-src 'self' data:; form-action 'self'; base-uri 'none'"
 # For a server's Content-Security-Policy header. Every page also carries the policy in a meta element.
@@ -56,12 +56,12 @@ def environment() -> Environment:
         auto_reload=False,
     )
     made.filters.update(
-        number=figures.number,
-        compact=figures.compact,
-        percent=figures.percent,
-        dollars=figures.dollars,
-        duration=figures.duration,
-        day=figures.day,
+        number=notation.number,
+        compact=notation.compact,
+        percent=notation.percent,
+        dollars=notation.dollars,
+        duration=notation.duration,
+        day=notation.day,
         counted=counted,
     )
     made.globals.update(version=__version__, embedded_styles=lambda: Markup(stylesheet()))
@@ -83,4 +83,4 @@ def _as_text(value: object) -> object:
     """Escaping keeps markup out; this also keeps out control characters and direction overrides."""
     if type(value) is str:
         return value if value.isprintable() else printable(value)
-    return figures.UNKNOWN if value is None else value
+    return notation.UNKNOWN if value is None else value

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from threescore.agents.live.task_state import load_task
-from threescore.scoring.figures import compact
+from threescore.scoring.notation import compact
 from threescore.shell.caller import Caller
 from threescore.shell.journal import session_records
 from threescore.shell.records import CommandRecord, FetchRecord

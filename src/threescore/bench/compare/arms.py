@@ -61,7 +61,7 @@ def names_for(a: Setup, b: Setup) -> tuple[str, str]:
     def name(setup: Setup) -> str:
         model = as_name(setup.model.rpartition("/")[2])[:80] if by_model and setup.model else None
         return setup.name or "-".join(
-            filter(None, [setup.agent or "command", model, setup.hooks and "hooks"])
+            filter(None, [setup.agent or "command", model, "hooks" if setup.hooks else None])
         )
 
     if name(a).lower() != name(b).lower():

@@ -4,7 +4,7 @@ from threescore.base.text import counted
 from threescore.bench.compare.comparison import Comparison, Finding, Side
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
 from threescore.bench.compare.measures import MEASURES, PASSES
-from threescore.scoring import figures
+from threescore.scoring import notation
 from threescore.scoring.comparison import CONFIDENCE_PERCENT, FEWEST_TASKS
 
 METHOD = (
@@ -33,7 +33,7 @@ def scope(comparison: Comparison) -> str:
 
 def described(side: Side) -> str:
     version = side.version and f"version {side.version}"
-    return ", ".join(filter(None, [version, side.model, side.hooks and "with threescore's hooks"]))
+    return ", ".join(filter(None, [version, side.model, "with threescore's hooks" if side.hooks else None]))
 
 
 def verdict_of(finding: Finding) -> str:
@@ -45,9 +45,9 @@ def verdict_of(finding: Finding) -> str:
 def change(finding: Finding, value: float) -> str:
     """A difference, with its sign: +25 pts, -8.1% or +$0.02."""
     if finding.measure is PASSES:
-        size = f"{figures.number(abs(value) * 100)} pts"
+        size = f"{notation.number(abs(value) * 100)} pts"
     elif finding.difference and finding.difference.relative:
-        size = f"{figures.number(abs(value) * 100, 1 if abs(value) < 0.1 else 0)}%"
+        size = f"{notation.number(abs(value) * 100, 1 if abs(value) < 0.1 else 0)}%"
     else:
         size = finding.measure.written(abs(value))
     is_nothing = not any(digit in size for digit in "123456789")
@@ -55,7 +55,7 @@ def change(finding: Finding, value: float) -> str:
 
 
 def estimate_of(finding: Finding) -> str:
-    return change(finding, finding.difference.estimate) if finding.difference else figures.UNKNOWN
+    return change(finding, finding.difference.estimate) if finding.difference else notation.UNKNOWN
 
 
 def interval_of(finding: Finding) -> str:
@@ -69,14 +69,14 @@ def session_of(side: Side) -> str:
     """The mean session score, with what it rests on."""
     scored, total = len(side.session_scores), len(side.results)
     if not scored:
-        return figures.UNKNOWN
+        return notation.UNKNOWN
     projected = scored - side.live_sessions
     notes = [
         f"{scored} of {total} attempts" if scored < total else "",
         "projected" if projected == scored else f"{projected} projected" if projected else "",
     ]
     note = ", ".join(filter(None, notes))
-    return figures.number(side.session_score) + (f" ({note})" if note else "")
+    return notation.number(side.session_score) + (f" ({note})" if note else "")
 
 
 def as_json(comparison: Comparison) -> dict[str, object]:

@@ -57,7 +57,7 @@ def read_job(folder: Path) -> list[Job]:
     heading = _heading(folder, warnings)
     results, unread = _read_results(folder, warnings)
     missing = max(heading.n_total_trials - len(results), unread)
-    by_dataset = defaultdict(dict[Path, TrialResult])
+    by_dataset: defaultdict[str, dict[Path, TrialResult]] = defaultdict(dict)
     for place, result in results.items():
         by_dataset[result.source or folder.resolve().name][place] = result
     job_id = heading.id or str(next(iter(results.values())).config.get("job_id") or folder.resolve().name)
@@ -92,7 +92,8 @@ def _heading(folder: Path, warnings: list[str]) -> JobResult:
 
 def _read_results(folder: Path, warnings: list[str]) -> tuple[dict[Path, TrialResult], int]:
     """The trials by folder, each once, and how many could not be read."""
-    results, refusals = {}, []
+    results: dict[Path, TrialResult] = {}
+    refusals = []
     for path in sorted(folder.glob(f"*/{RESULT_FILE}")):
         try:
             result = read_document(path, TrialResult)

@@ -163,7 +163,7 @@ def _trial(sample: _Sample, job_id: str, about: _Eval, contestant: Contestant) -
 
 def _scores(sample: _Sample) -> dict[str, float | None]:
     """A scorer that gives several values has each under SCORER.KEY."""
-    scores = {}
+    scores: dict[str, float | None] = {}
     for scorer, score in sample.scores.items():
         if isinstance(score.value, dict):
             scores |= {f"{scorer}.{key}": _number(value) for key, value in score.value.items()}

@@ -76,7 +76,7 @@ class Judge:
                 id=_bounded(trial.id),
                 kind=trouble.blame,
                 message=self._scrubber(trial).line(f"{self.job.tool} {trial.label}. {trouble.message}"),
-                occurred_at=trial.started_at and timestamp(trial.started_at),
+                occurred_at=timestamp(trial.started_at) if trial.started_at else None,
                 revision=self.revision,
                 cost_usd=trial.cost_usd,
             )
@@ -100,7 +100,7 @@ class Judge:
             cost_usd=cost,
             cost_note=cost_note,
             seconds=None if trial.seconds is None else round(trial.seconds, 3),
-            tested_at=trial.started_at and timestamp(trial.started_at),
+            tested_at=timestamp(trial.started_at) if trial.started_at else None,
             failure_tags=list(_tags(trial, rules, passed, checks)),
             revision=self.revision,
             checks=checks,

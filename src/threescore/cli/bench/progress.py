@@ -13,7 +13,7 @@ from threescore.bench.ledger import Ledger
 from threescore.bench.schedule import Planned, Spending, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
-from threescore.scoring.figures import dollars
+from threescore.scoring.notation import dollars
 
 
 class Progress:

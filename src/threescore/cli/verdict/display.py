@@ -18,7 +18,7 @@ from threescore.catalog.runs import Run
 from threescore.catalog.scorecards import Scorecard
 from threescore.cli.output import console, table
 from threescore.cli.verdict.options import default_catalog
-from threescore.scoring import figures
+from threescore.scoring import notation
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT
 from threescore.scoring.verdict.rules import AXES, Status
@@ -138,8 +138,8 @@ def print_comparison(cards: Sequence[Scorecard]) -> None:
         ]
         _add(rows, f"{axis.label} ({axis.cap})", *cells)
     runs = [card.run for card in cards if card.run]
-    _add(rows, "Cost an attempt", *(figures.dollars(run.mean_cost) for run in runs))
-    _add(rows, "Time an attempt", *(figures.duration(run.mean_seconds) for run in runs))
+    _add(rows, "Cost an attempt", *(notation.dollars(run.mean_cost) for run in runs))
+    _add(rows, "Time an attempt", *(notation.duration(run.mean_seconds) for run in runs))
     say()
     console().print(rows)
     say("† assessed, not measured\n", "dim")
@@ -153,8 +153,8 @@ def print_comparison(cards: Sequence[Scorecard]) -> None:
 def print_retests(retests: Sequence[Retest]) -> None:
     rows = table(">Due", "Suite", "Agent")
     for card, due_on, why in retests:
-        what = named(card).append(printable(f"\nVersion {card.version or figures.UNKNOWN}. {why}"), "dim")
-        _add(rows, figures.day(due_on) if due_on else "now", card.suite_name, what)
+        what = named(card).append(printable(f"\nVersion {card.version or notation.UNKNOWN}. {why}"), "dim")
+        _add(rows, notation.day(due_on) if due_on else "now", card.suite_name, what)
     console().print(rows)
 
 
@@ -229,7 +229,7 @@ def _notes(card: Scorecard) -> list[str]:
         notes.append(f"{card.star} {card.status_label}: {' '.join(card.standing.reasons)}".lstrip())
     if card.standing.due_on:
         notes.append(
-            f"A retest {'was' if card.standing.overdue else 'is'} due by {figures.day(card.standing.due_on)}."
+            f"A retest {'was' if card.standing.overdue else 'is'} due by {notation.day(card.standing.due_on)}."
         )
     if card.status == "verified" and not card.certified:
         notes.append(f"Not certified, which would take: {'; '.join(card.uncertified_for)}.")

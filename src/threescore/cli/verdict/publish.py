@@ -17,7 +17,7 @@ from threescore.catalog.scorecards import all_scorecards
 from threescore.cli.output import json_option, print_json
 from threescore.cli.verdict import display
 from threescore.cli.verdict.options import Day, as_of_option, catalog_option
-from threescore.scoring import figures
+from threescore.scoring import notation
 
 
 @click.command()
@@ -41,7 +41,7 @@ def publish(suite: str, name: str, published_on: date | None, root: Path) -> Non
         published = publish_suite(root, folder, name=name, published_on=published_on)
     made = published.suite
     what = f"{made.name}, revision {made.revision}, with {counted(len(made.tasks), 'task')}"
-    when = figures.day(made.published_on)
+    when = notation.day(made.published_on)
     display.say(f"Published {what}." if published.is_new else f"Already published on {when}: {what}.")
     if published.superseded:
         display.say(f"The files that it replaces are in {published.superseded}.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from threescore.catalog.boards import Place
-from threescore.scoring import figures
+from threescore.scoring import notation
 
 # A log scale has no zero, so free agents get a strip of their own at the left.
 _FREE_AT, _AFTER_FREE = 3.0, 18.0
@@ -52,7 +52,7 @@ class _CostScale:
     def ticks(self) -> list[Tick]:
         step = math.ceil((self.high - self.low + 1) / _MOST_COST_TICKS)
         costs = [10.0**power for power in range(self.low, self.high + 1, step)]
-        ticks = [Tick(self.x(cost), figures.dollars(cost).removesuffix(".00")) for cost in costs]
+        ticks = [Tick(self.x(cost), notation.dollars(cost).removesuffix(".00")) for cost in costs]
         return [Tick(_FREE_AT, "Free"), *ticks] if self.has_free else ticks
 
 

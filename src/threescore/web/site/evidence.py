@@ -7,7 +7,7 @@ from typing import NamedTuple
 from threescore.catalog.explaining import attempt_facts
 from threescore.catalog.records import StoredResult, Task
 from threescore.catalog.runs import Run, tags_of
-from threescore.scoring import figures
+from threescore.scoring import notation
 from threescore.scoring.verdict.tags import VIOLATIONS
 
 
@@ -44,7 +44,7 @@ def evidence_of(run: Run) -> Iterator[TaskEvidence]:
 
 @lru_cache
 def budget_text(seconds: float, dollars: float) -> str:
-    return f"{figures.duration(seconds)} and {figures.dollars(dollars)}"
+    return f"{notation.duration(seconds)} and {notation.dollars(dollars)}"
 
 
 def _attempt(stored: StoredResult) -> AttemptEvidence:
