@@ -228,9 +228,8 @@ def _notes(card: Scorecard) -> list[str]:
     if card.standing.reasons:
         notes.append(f"{card.star} {card.status_label}: {' '.join(card.standing.reasons)}".lstrip())
     if card.standing.due_on:
-        notes.append(
-            f"A retest {'was' if card.standing.overdue else 'is'} due by {notation.day(card.standing.due_on)}."
-        )
+        tense = "was" if card.standing.overdue else "is"
+        notes.append(f"A retest {tense} due by {notation.day(card.standing.due_on)}.")
     if card.status == "verified" and not card.certified:
         notes.append(f"Not certified, which would take: {'; '.join(card.uncertified_for)}.")
     if card.agent.sponsored_by:
