@@ -92,7 +92,7 @@ def _heading(folder: Path, warnings: list[str]) -> JobResult:
 
 def _read_results(folder: Path, warnings: list[str]) -> tuple[dict[Path, TrialResult], int]:
     """The trials by folder, each once, and how many could not be read."""
-    results: dict[Path, TrialResult] = {}
+    results: dict[str | Path, tuple[Path, TrialResult]] = {}
     refusals = []
     for path in sorted(folder.glob(f"*/{RESULT_FILE}")):
         try:
