@@ -1,5 +1,6 @@
 import json
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -36,6 +37,12 @@ def test_the_published_example_is_accepted_at_the_servers_own_score(ada):
         "limitedData": False,
         "created": True,
     }
+
+
+def test_what_the_first_release_sends_is_still_accepted(ada):
+    sent = json.loads(Path(__file__).with_name("frozen").joinpath("submission-1.json").read_text())
+    response = ada.submit(sent)
+    assert (response.status_code, response.json()["score"]) == (201, 71)
 
 
 def test_a_forgery_is_told_every_failed_check_and_is_not_stored(ada):
