@@ -1,6 +1,7 @@
 """Every test runs in a temporary home with a clean environment, far from the user's own agents."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -31,6 +32,14 @@ def _home_of_wider_fixtures(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         _isolate(patch, tmp_path_factory.mktemp("home"))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _signals_reach_children():
+    """Under `nohup` or `&` these are ignored. Children inherit that, but not a handler."""
+    for name in ("SIGHUP", "SIGINT", "SIGQUIT"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)

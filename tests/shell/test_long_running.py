@@ -31,7 +31,7 @@ def stored_bytes(home):
 @pytest.mark.parametrize("name", ["TERM", "INT", "HUP", "USR1"])
 def test_signals_reach_the_command(name):
     line = f"trap 'echo got it; exit 3' {name}; touch up; while :; do sleep 0.05; done"
-    with started("sh", "-c", line, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+    with started("sh", "-c", line) as run:
         wait_for(Path("up").exists)
         run.send_signal(getattr(signal, f"SIG{name}"))
         assert (run.stdout.read(), run.wait()) == (b"got it\n", 3)
@@ -136,10 +136,7 @@ def test_a_reader_that_leaves_stops_the_command(home, program):
 
 def in_terminal(*command):
     leader, follower = pty.openpty()
-    take_terminal = (
-        "import os, sys, signal; signal.signal(2, signal.SIG_DFL); "
-        "os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
-    )
+    take_terminal = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
     argv = [sys.executable, "-c", take_terminal, *THREESCORE, "run", "--", *map(str, command)]
     process = subprocess.Popen(argv, stdin=follower)
     os.close(follower)

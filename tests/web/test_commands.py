@@ -16,10 +16,7 @@ def test_web_prints_its_address_serves_and_stops_on_ctrl_c(home):
     with running("web", "--port", "0", "--since", "all") as (process, address):
         assert address.host == "127.0.0.1"
         assert "1 of 1 closed task" in httpx.get(address, timeout=120).text
-        # A test runner in the background passes on an ignored SIGINT.
-        process.send_signal(
-            signal.SIGTERM if signal.getsignal(signal.SIGINT) == signal.SIG_IGN else signal.SIGINT
-        )
+        process.send_signal(signal.SIGINT)
         assert process.wait(120) == 0
         assert "Traceback" not in process.stderr.read()
 
