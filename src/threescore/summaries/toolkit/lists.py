@@ -1,11 +1,13 @@
 """Many short things on one line."""
 
+from threescore.base import text
+
+# The model needs every place, where a message to a person names a few.
 _MOST = 200
 
 
 def listed(items: list[str], most: int = _MOST) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more
+    return text.listed(items, most)
 
 
 def runs_of(indexes: list[int]) -> list[list[int]]:
