@@ -53,6 +53,16 @@ def test_a_rerun_after_the_person_spoke_is_no_waste(home):
     assert only_report().waste == []
 
 
+def test_repeats_of_one_waste_pattern_are_printed_once(home, threescore):
+    log = ClaudeLog(home).prompt("test")
+    for _ in range(4):
+        log.command("pytest", 0, PASSING)
+    log.save()
+    printed = threescore("score", "--session", log.session).out
+    assert printed.count("Run again with nothing changed") == 1
+    assert "3 times" in printed
+
+
 def test_a_score_follows_a_growing_log(home):
     log = ClaudeLog(home).prompt("fix it").command("pytest", 1, FAILING).save()
     assert only_report().scored.totals.commands == 1

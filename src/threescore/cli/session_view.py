@@ -1,6 +1,6 @@
 """Session scores and savings, drawn for the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.table import Table
@@ -75,19 +75,28 @@ def draw_session(
             f"Left out: {counted(report.unmeasured, 'command')} whose output is not in the log.", "dim"
         )
     for title, aside, scored_ones in (("Waste", "", True), ("Files read again", "outside the score", False)):
-        if found := sorted(
-            (one for one in report.waste if one.scored == scored_ones), key=lambda one: -one.tokens
-        ):
-            more = [Text(f"And {len(found) - _MOST_PATTERNS} more in `threescore web`.", "dim")][
-                : len(found) > _MOST_PATTERNS
-            ]
-            yield from section(title, aside, *map(_pattern, found[:_MOST_PATTERNS]), *more)
+        if found := _grouped(one for one in report.waste if one.scored == scored_ones):
+            lines = [_pattern(alike) for alike in found[:_MOST_PATTERNS]]
+            if len(found) > _MOST_PATTERNS:
+                lines.append(Text(f"And {len(found) - _MOST_PATTERNS} more in `threescore web`.", "dim"))
+            yield from section(title, aside, *lines)
 
 
-def _pattern(waste: Waste) -> Text:
-    cost = f"{compact(waste.tokens)} tokens" + (
-        "" if waste.seconds is None else f", {duration(waste.seconds)}"
-    )
+def _grouped(waste: Iterable[Waste]) -> list[list[Waste]]:
+    """Each pattern with its repeats on the same commands, dearest first."""
+    groups: dict[tuple[str, ...], list[Waste]] = {}
+    for one in waste:
+        groups.setdefault((one.kind, *dict.fromkeys(one.commands)), []).append(one)
+    return sorted(groups.values(), key=lambda alike: -sum(one.tokens for one in alike))
+
+
+def _pattern(alike: Sequence[Waste]) -> Text:
+    waste, cost = alike[0], f"{compact(sum(one.tokens for one in alike))} tokens"
+    seconds = [one.seconds for one in alike if one.seconds is not None]
+    if len(seconds) == len(alike):
+        cost += f", {duration(sum(seconds))}"
+    if len(alike) > 1:
+        cost = f"{len(alike)} times: {cost}"
     if not waste.scored:
         return Text.assemble(one_line(waste.commands[0], 160), (f"  {cost}", "dim"))
     commands = "".join(f"\n  $ {one_line(command, 160)}" for command in dict.fromkeys(waste.commands))
