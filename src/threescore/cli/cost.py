@@ -67,7 +67,7 @@ def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) 
     elif as_csv:
         _print_csv(by, groups)
     elif not groups:
-        warn(f"No tokens are stored for {filters.describe_period()}. Try --since all.")
+        warn(f"No tokens are stored for this period ({filters.describe_period()}). Try --since all.")
     else:
         terminal = console()
         terminal.print(f"Tokens and list-price cost, {filters.describe_period()}\n", style="bold")

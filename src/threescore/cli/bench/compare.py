@@ -119,6 +119,7 @@ def compare(
         settle(root, arm.subject.id)
     if comparison := pair_up(record, arms, tasks, repeats):
         _report(comparison, wants_json, page)
+        warn(f"The attempts are kept in the catalogue {root}.")
     require_complete(tally, spending)
 
 
