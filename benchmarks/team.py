@@ -40,9 +40,10 @@ PAGES = (
 
 def main(home: Path, scale: float = 1) -> None:
     count = max(1000, int(SUBMISSIONS * scale))
-    sqlite = str(home / "team.sqlite3")
-    with open_database(sqlite) as database, TeamServer("--database", sqlite) as server:
-        measure_rate("SQLite, 1 worker", server, add_people(database), count)
+    for workers, what in ((1, "SQLite, 1 worker"), (2, "SQLite, 2 workers")):
+        file = str(home / f"team-{workers}.sqlite3")
+        with open_database(file) as database, TeamServer("--database", file, "--workers", workers) as server:
+            measure_rate(what, server, add_people(database), count)
     with private_cluster() as cluster:
         measure_crashes(cluster, count // 2)
         url = cluster.new_database()

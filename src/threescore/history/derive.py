@@ -96,7 +96,7 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
     title = one_line(first_ask.text, TITLE_CHARACTERS)
     rows["tasks"].append((*key, *where, *counts, *outcome, *course, RULES_VERSION, title))
     encode = msgspec.msgpack.encode
-    rows["task_figures"].append((*key, where.day, encode(figures), encode(dict(tally_of(figures)))))
+    rows["task_figures"].append((*key, where.day, encode(figures), encode(tally_of(figures))))
     habits = (prompt.habit for prompt in figures.prompts)
     for number, (turn, scored) in enumerate(turns, 1):
         habit = None if scored.score is None else next(habits)

@@ -25,8 +25,9 @@ class Problem(NamedTuple):
 
 def check_submission(submission: Submission) -> list[Problem]:
     """Every check that fails. Nothing is derived from counts that are not counts."""
-    problems = [*_score_against_dimensions(submission), *impossible_figures(submission)]
-    if not any(_bad_counts(submission)):
+    impossible = list(impossible_figures(submission))
+    problems = [*_score_against_dimensions(submission), *impossible]
+    if not (impossible and any(_bad_counts(submission))):
         scored = score_figures(submission)
         problems += families_against_totals(submission)
         problems += _dimensions_against_totals(submission, scored)

@@ -18,24 +18,29 @@ _Z_95 = 1.96
 Tally = Counter[str]
 
 
-def tally_of(task: TaskFigures) -> Tally:
-    tally = Tally(tasks=1, open=int(task.open), undated=int(task.undated))
+def tally_of(task: TaskFigures) -> dict[str, int]:
+    """The task's counts, without those that are 0."""
+    tally = {"tasks": 1, "open": int(task.open), "undated": int(task.undated), "prompts": len(task.prompts)}
     for prompt in task.prompts:
-        tally["prompts"] += 1
-        tally["points"] += prompt.score
-        tally[f"prompts.{band_of(prompt.score)}"] += 1
-        for dimension in DIMENSIONS:
-            tally[f"points.{dimension}"] += getattr(prompt, dimension)
+        counts = {
+            "points": prompt.score,
+            "points.context": prompt.context,
+            "points.specific": prompt.specific,
+            "points.scope": prompt.scope,
+            "points.iteration": prompt.iteration,
+            f"prompts.{band_of(prompt.score)}": 1,
+        }
         if prompt.habit:
-            tally[f"habit.{prompt.habit}"] += 1
-            tally[f"gain.{prompt.habit}"] += prompt.habit_points
+            counts[f"habit.{prompt.habit}"], counts[f"gain.{prompt.habit}"] = 1, prompt.habit_points
+        for name, count in counts.items():
+            tally[name] = tally.get(name, 0) + count
     if task.rated:
+        won = int(task.first_try_win)
         for group in _groups_of(task):
-            tally[f"rated.{group}"] = 1
-            tally[f"wins.{group}"] = int(task.first_try_win)
+            tally[f"rated.{group}"], tally[f"wins.{group}"] = 1, won
         if task.rework_loop:
             tally["loops"], tally["loops.asks"], tally["loops.corrections"] = 1, task.asks, task.corrections
-    return +tally
+    return {name: count for name, count in tally.items() if count > 0}
 
 
 def _groups_of(task: TaskFigures) -> list[str]:

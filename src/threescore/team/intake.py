@@ -10,7 +10,7 @@ from threescore.scoring import session
 from threescore.scoring.checks import SCORE_TOLERANCE, Problem, check_submission
 from threescore.scoring.prompt import HABITS, Dimensions
 from threescore.scoring.prompt.formula import total_of
-from threescore.scoring.pulse import Tally, tally_of
+from threescore.scoring.pulse import Tally, add_up, tally_of
 from threescore.scoring.submission import score_figures
 from threescore.scoring.task_figures import PromptFigures, TaskFigures
 from threescore.team.wire import MAX_FAMILIES, MAX_LABEL, PromptEntry, TaskEntry, TeamSubmission
@@ -55,9 +55,9 @@ def accept(document: TeamSubmission) -> Accepted:
         raise Rejected(_abridged(problems))
 
     scored, started_at = score_figures(document), _seconds(document["startedAt"])
-    tallies = defaultdict(Tally, {started_at // DAY_SECONDS: _session_tally(scored)})
+    by_day = defaultdict(list, {started_at // DAY_SECONDS: [_session_tally(scored)]})
     for task in tasks:
-        tallies[task.started // 1000 // DAY_SECONDS].update(tally_of(task))
+        by_day[task.started // 1000 // DAY_SECONDS].append(tally_of(task))
     return Accepted(
         session_id=document["sessionId"],
         agent=document["agent"],
@@ -67,7 +67,7 @@ def accept(document: TeamSubmission) -> Accepted:
         scored=scored,
         saved_against_shown=document.get("savedAgainstShown"),
         prompt_rules_version=document.get("promptRulesVersion"),
-        tallies=dict(tallies),
+        tallies={day: add_up(tallies) for day, tallies in by_day.items()},
     )
 
 
@@ -162,10 +162,10 @@ def _agree(claimed: int | None, computed: int | None) -> bool:
     return abs(claimed - computed) <= SCORE_TOLERANCE
 
 
-def _session_tally(scored: session.SessionScore) -> Tally:
+def _session_tally(scored: session.SessionScore) -> dict[str, int]:
     if scored.limited_data:
-        return Tally({"sessions.limited": 1})
-    return Tally({"sessions.ranked": 1, "sessions.points": scored.score})
+        return {"sessions.limited": 1}
+    return {"sessions.ranked": 1, "sessions.points": scored.score}
 
 
 def _abridged(problems: list[Problem]) -> list[Problem]:

@@ -71,4 +71,4 @@ RULES = SHARES | LEVELS | PENALTIES
 
 
 def band_of(score: int) -> str:
-    return next(band for band, lowest in BANDS.items() if score >= lowest)
+    return "Pass" if score >= BANDS["Pass"] else "Watch" if score >= BANDS["Watch"] else "Risk"

@@ -18,4 +18,5 @@ def team_app(options: ServerOptions) -> Litestar:
 def worker_app() -> ASGIApp:
     app = team_app(ServerOptions.from_parent())
     gc.freeze()  # All that exists now lasts as long as the worker, and searching it for garbage is slow.
+    gc.set_threshold(50_000)  # Requests under way hold many objects, and make almost no cycles.
     return log_requests(app)
