@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.stored import EVERYTHING, commands, exported, texts, tokens
 from threescore.history import settle
+from threescore.history.pulse import local_pulse
 from threescore.history.sessions import list_sessions, session_report
 from threescore.history.store import open_store
 from threescore.history.sync import sync
@@ -28,6 +29,13 @@ def test_its_events_are_all_there(folder):
     assert (commands(logged), commands(live)) == ([("pytest", 1), ("pytest", 0)], [("pytest", 1)])
     assert (logged["editedFiles"], logged["interrupts"], logged["branch"]) == (["cart.py"], 1, "main")
     assert tokens(logged, live) == (30, 300, 0, 15)
+
+
+def test_its_pulse_is_whole(folder):
+    with open_store(folder) as store:
+        sync(store)
+        pulse = local_pulse(store, EVERYTHING).pulse
+    assert (pulse.tasks, pulse.prompts) == (2, 3)
 
 
 def test_its_live_and_projected_sessions_keep_their_figures(folder):

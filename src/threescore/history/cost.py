@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from threescore.history.filters import Filters
-from threescore.history.prices import fill_prices
+from threescore.history.prices import fill_prices, prices_are_current
 from threescore.history.store import Store
 from threescore.scoring.notation import dollars
 
@@ -30,6 +30,7 @@ _SUMS = (
     f" total(estimated), total({_DOLLARS}), count(*) = count({_DOLLARS})"
 )
 _WITH_PRICES = "LEFT JOIN prices USING (model, day, context_over)"
+_NEVER_PRICED = "total(usage.model != '' AND prices.model IS NULL)"
 _DOLLAR_DECIMALS = 6
 
 
@@ -127,8 +128,12 @@ def unpriced_models(store: Store, filters: Filters) -> list[str]:
 
 
 def _cost_where(store: Store, tables: str, condition: str, values: list[object]) -> Cost:
-    fill_prices(store, f"{tables} WHERE {condition}", values)
-    [sums] = store.rows(f"SELECT {_SUMS} FROM {tables} {_WITH_PRICES} WHERE {condition}", values)
+    """Prices are nearly always there already, so the sum itself looks for missing ones."""
+    query = f"SELECT {_NEVER_PRICED}, {_SUMS} FROM {tables} {_WITH_PRICES} WHERE {condition}"
+    [(never_priced, *sums)] = store.rows(query, values)
+    if never_priced or not prices_are_current(store):
+        fill_prices(store, f"{tables} WHERE {condition}", values)
+        [(_, *sums)] = store.rows(query, values)
     return _cost(sums)
 
 

@@ -16,10 +16,13 @@ _UNKNOWN: Rates = (None,) * 5
 _PROBE_TOKENS = 100
 
 
+def prices_are_current(store: Store) -> bool:
+    return store.meta("priced_with") == _price_list_edition()
+
+
 def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
     """Make sure that `prices` covers the rows of `usage` that the FROM clause `usage_rows` selects."""
-    edition = _price_list_edition()
-    current = store.meta("priced_with") == edition
+    current = prices_are_current(store)
     unpriced = "SELECT model, day, context_over FROM prices" if current else "SELECT '', '', 0"
     wanted = store.rows(
         f"SELECT DISTINCT model, usage.day, context_over FROM {usage_rows} EXCEPT {unpriced}", values
@@ -37,7 +40,7 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
     with store.transaction():
         if not current:
             store.db.execute("DELETE FROM prices")
-            store.set_meta("priced_with", edition)
+            store.set_meta("priced_with", _price_list_edition())
         store.db.executemany("REPLACE INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 

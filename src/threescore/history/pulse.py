@@ -59,8 +59,9 @@ def local_pulse(store: Store, filters: Filters) -> LocalPulse:
 def _tallies(store: Store, filters: Filters | None) -> list[tuple[date, dict[str, int]]]:
     if filters is None:
         return []
-    condition, values = filters.where("days")
-    rows = store.rows(f"SELECT day, tally FROM days WHERE {condition}", values)
+    table = "days" if filters.repo or filters.branch or filters.agent else "day_totals"
+    condition, values = filters.where(table)
+    rows = store.rows(f"SELECT day, tally FROM {table} WHERE {condition}", values)
     return [(date.fromisoformat(day), _decode_tally(tally)) for day, tally in rows]
 
 

@@ -1,19 +1,19 @@
 """Brings the derived tables up to date with the stored events, the rules and the clock."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 import msgspec
 
 from threescore.base.times import now_ms, zone_key
 from threescore.history.chunks import StoredSession, load_family, replace_chunks
-from threescore.history.derive import Derived, derive_families
+from threescore.history.derive import Derived, Row, derive_families
 from threescore.history.progress import Progress
 from threescore.history.store import Store
 from threescore.history.workers import in_batches, run_in_order
 from threescore.scoring import session
 from threescore.scoring.prompt import RULES_VERSION
-from threescore.scoring.pulse import Tally
+from threescore.scoring.pulse import Tally, add_up
 
 # Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
 DERIVATION_VERSION = 1
@@ -49,8 +49,7 @@ def settle(store: Store, progress: Progress) -> None:
             advance(len(batch))
     with store.transaction():
         for day in store.column("SELECT day FROM stale_days"):
-            store.db.execute("DELETE FROM days WHERE day = ?", (day,))
-            store.insert("days", list(_day_rows(store, day)))
+            _add_up_day(store, day)
         store.db.execute("DELETE FROM stale_days")
 
 
@@ -77,12 +76,21 @@ def _write(store: Store, derived: Derived) -> None:
     store.db.execute("UPDATE sessions SET stale_at = ? WHERE key = ?", (derived.stale_at, derived.key))
 
 
-def _day_rows(store: Store, day: str) -> Iterator[tuple[object, ...]]:
-    tallies: dict[tuple[object, ...], Tally] = {}
-    for *where, tally in store.rows(
+def _add_up_day(store: Store, day: str) -> None:
+    tasks = store.rows(
         "SELECT agent, tasks.day, repo, repo_name, branch, scripted, tally"
         " FROM task_figures CROSS JOIN tasks USING (session, number) WHERE task_figures.day = ?",
         (day,),
-    ):
-        tallies.setdefault(tuple(where), Tally()).update(msgspec.msgpack.decode(tally))
-    return ((*where, msgspec.msgpack.encode(dict(tally))) for where, tally in tallies.items())
+    )
+    by_place = _added_up((tuple(where), msgspec.msgpack.decode(tally)) for *where, tally in tasks)
+    totals = _added_up(((day, where[-1]), tally) for where, tally in by_place.items())
+    for table, tallies in (("days", by_place), ("day_totals", totals)):
+        store.db.execute(f"DELETE FROM {table} WHERE day = ?", (day,))
+        store.insert(table, [(*key, msgspec.msgpack.encode(dict(tally))) for key, tally in tallies.items()])
+
+
+def _added_up(keyed: Iterable[tuple[Row, Mapping[str, int]]]) -> dict[Row, Tally]:
+    groups: dict[Row, list[Mapping[str, int]]] = {}
+    for key, tally in keyed:
+        groups.setdefault(key, []).append(tally)
+    return {key: add_up(tallies) for key, tallies in groups.items()}

@@ -11,6 +11,9 @@ from threescore.scoring.prompt.rules import BANDS
 
 MOST_WORDS = 8
 _BEYOND_ASCII = "length < length(CAST(text AS BLOB))"
+# Looking up a period's prompts is quicker than reading them all, but slower than that for the whole history.
+_TASK_BY_TASK = "EXISTS (SELECT 1 FROM prompts WHERE session = tasks.session AND task = number AND {})"
+_IN_ONE_SCAN = "(session << 32 | number) IN (SELECT session << 32 | task FROM prompts WHERE {})"
 
 
 class Choice(NamedTuple):
@@ -60,7 +63,7 @@ def search_tasks(
     store: Store, filters: Filters, search: Search, *, limit: int, offset: int = 0
 ) -> FoundTasks:
     condition, values = _where(filters, search)
-    # A search reads every prompt, so one pass gives both the count and the page.
+    # A search can read every prompt, so one pass gives both the count and the page.
     [(total, _), *keys] = store.rows(
         "WITH found AS MATERIALIZED"
         f" (SELECT session, number, started, score, asks FROM tasks WHERE {condition})"
@@ -89,7 +92,7 @@ def _where(filters: Filters, search: Search) -> tuple[str, list[object]]:
         condition += f" AND {KINDS[search.kind].sql}"
     if tests := [_containing(word) for word in search.words.split()[:MOST_WORDS]]:
         has_all = " AND ".join(test for test, _ in tests)
-        condition += f" AND (session, number) IN (SELECT session, task FROM prompts WHERE {has_all})"
+        condition += " AND " + (_TASK_BY_TASK if filters.since else _IN_ONE_SCAN).format(has_all)
         values += [pattern for _, patterns in tests for pattern in patterns]
     return condition, values
 
