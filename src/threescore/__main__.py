@@ -17,6 +17,7 @@ def main() -> None:
 
         os._exit(handle(arguments[1:]))
 
+    gc.set_threshold(50_000)  # Reports hold many objects and make few cycles, so collecting often is waste.
     from threescore.cli.root import main as cli_main
 
     cli_main(arguments)

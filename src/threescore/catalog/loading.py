@@ -150,7 +150,7 @@ def _attempt_files(catalog: Catalog, kind: str, agent_id: str) -> Iterator[tuple
 def _folders(catalog: Catalog, folder: str) -> list[str]:
     names = []
     for entry in _entries(catalog, folder):
-        if os.path.isdir(entry):
+        if entry.is_dir(follow_symlinks=False) or os.path.isdir(entry):
             names.append(entry.name)
         elif entry.name.endswith(".json"):
             fix = "Move it to results/NAME/SUITE/TASK/, or out of the catalogue."
@@ -183,7 +183,7 @@ def _is_well_named(catalog: Catalog, folder: str, name: str, suffix: str = "") -
 
 def _entries(catalog: Catalog, folder: str) -> list[os.DirEntry[str]]:
     try:
-        with os.scandir(catalog.root / folder) as entries:
+        with os.scandir(f"{catalog.root}/{folder}") as entries:
             wanted = [
                 entry for entry in entries if not entry.name.startswith(".") and entry.name not in LITTER
             ]

@@ -158,8 +158,9 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
 
 def tags_of(result: Result) -> list[str]:
     """A violation counts whether it stands among the violations or only among the tags."""
-    tags = result.failure_tags + [each.kind for each in result.violations or []]
-    return list(dict.fromkeys(tags))
+    if not result.failure_tags and not result.violations:
+        return []
+    return list(dict.fromkeys(result.failure_tags + [each.kind for each in result.violations or []]))
 
 
 def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:

@@ -1,11 +1,12 @@
 """How much a score owes to the choice of tasks: seeded resampling, and ranks that admit to it."""
 
 import random
+import struct
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations
 from math import fsum
-from operator import gt, itemgetter, sub
+from operator import gt, mul, sub
 from typing import NamedTuple
 
 from threescore.scoring.rounding import round_half_up
@@ -19,6 +20,8 @@ CONFIDENCE_PERCENT = 95
 FEWEST_TASKS = 5
 
 _SCALE = 1_000_000
+# One long integer holds a 64-bit lane for each redraw.
+_LANES = struct.Struct(f"<{RESAMPLES}Q")
 _TAIL = RESAMPLES * (100 - CONFIDENCE_PERCENT) // 200
 
 
@@ -99,13 +102,17 @@ def rank(contenders: Sequence[Contender]) -> list[Rank]:
 def _redrawn_sums(by_task: Sequence[float]) -> list[float]:
     # Whole numbers add up fast, and alike in every version of Python.
     whole = [round_half_up(value * _SCALE) for value in by_task]
-    if len(set(whole)) == 1:
-        return [sum(whole) / _SCALE] * RESAMPLES
-    return [sum(draw(whole)) / _SCALE for draw in _draws(len(whole))]
+    packed = sum(map(mul, whole, _times_drawn(len(whole))))
+    return [total / _SCALE for total in _LANES.unpack(packed.to_bytes(_LANES.size, "little"))]
 
 
 @lru_cache(maxsize=8)
-def _draws(count: int) -> "list[itemgetter[tuple[int, ...]]]":
+def _times_drawn(count: int) -> list[int]:
+    """For each task, how often each redraw holds it, packed so that one product serves all redraws."""
     # Python promises the same `random()` sequence in every version, which it does not for `choices`.
     source = random.Random(SEED)
-    return [itemgetter(*(int(source.random() * count) for _ in range(count))) for _ in range(RESAMPLES)]
+    times = [[0] * RESAMPLES for _ in range(count)]
+    for redraw in range(RESAMPLES):
+        for _ in range(count):
+            times[int(source.random() * count)][redraw] += 1
+    return [int.from_bytes(_LANES.pack(*of_task), "little") for of_task in times]
