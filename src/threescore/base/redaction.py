@@ -46,32 +46,47 @@ _SHAPES = (
     (_LABELS, rf"(?i)--[a-z-]{{0,20}}{_LABEL} (?!-){_VALUE}"),
     (("password is",), rf"(?i)password is(?P<joint> ){_VALUE}"),
 )
+_CLUES = tuple({clue for clues, _ in _SHAPES for clue in clues})
 
 
 def mask_secrets(text: str) -> str:
-    lowered = text.lower()
-    for clues, pattern in _SHAPES:
-        for clue in clues:
-            if clue in lowered:
-                text = _mask_shape(text, clues, pattern)
-                break
+    lowered = _lowered(text)
+    if present := {clue for clue in _CLUES if clue in lowered}:
+        for clues, pattern in _SHAPES:
+            if not present.isdisjoint(clues):
+                masked = _mask_shape(text, _lines_with(present.intersection(clues), lowered), pattern)
+                if masked != text:
+                    text, lowered = masked, _lowered(masked)
     return text
 
 
-def _mask_shape(text: str, clues: tuple[str, ...], pattern: str) -> str:
+def _lowered(text: str) -> str:
+    """In ASCII, which is quick to search and keeps every character in its place."""
+    return text.encode("ascii", "replace").lower().decode()
+
+
+def _lines_with(clues: set[str], lowered: str) -> list[tuple[int, int]]:
+    """Searching by pattern is slow beside looking for a clue, and a long paste has few lines with one."""
+    lines = set()
+    for clue in clues:
+        end = 0
+        while (found := lowered.find(clue, end)) >= 0:
+            end = lowered.find("\n", found) + 1 or len(lowered) + 1
+            lines.add((lowered.rfind("\n", 0, found) + 1, end - 1))
+    return sorted(lines)
+
+
+def _mask_shape(text: str, lines: list[tuple[int, int]], pattern: str) -> str:
     import re
 
     substitute = re.compile(pattern).sub
     if pattern.startswith("(?s)"):
         return substitute(_mask, text)
-    # Searching is slow beside looking for a clue, and a long paste has few lines with one.
-    lines = text.split("\n")
-    for number, line in enumerate(text.lower().split("\n")):
-        for clue in clues:
-            if clue in line:
-                lines[number] = substitute(_mask, lines[number])
-                break
-    return "\n".join(lines)
+    parts, done = [], 0
+    for start, end in lines:
+        parts += text[done:start], substitute(_mask, text[start:end])
+        done = end
+    return "".join(parts) + text[done:]
 
 
 def _mask(found: Match[str]) -> str:

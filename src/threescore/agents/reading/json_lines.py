@@ -47,10 +47,11 @@ class JsonLines(Generic[Record]):
         Call this before `log.state`, which a replaced file resets.
         """
         compressed = path.endswith(".zst")
-        with open(path, "rb") as file:
-            log.fallback_time = os.fstat(file.fileno()).st_mtime_ns // 1_000_000
-            if log.here.offset and (compressed or _check(file, log.here.offset) != log.here.check):
-                log.start_over()
+        log.fallback_time = os.stat(path).st_mtime_ns // 1_000_000
+        if log.here.offset:
+            with open(path, "rb") as file:
+                if compressed or _check(file, log.here.offset) != log.here.check:
+                    log.start_over()
         return self._compressed(path, log) if compressed else self._plain(path, log)
 
     def _plain(self, path: str, log: Transcript) -> Iterator[Record]:
