@@ -7,7 +7,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from benchmarks.support import ROOT, SHARED, THREESCORE, report, side_by_side
@@ -57,10 +56,9 @@ def main(home: Path) -> None:
     report("largest process, 1 GB", f"{small_peak:.0f} MB", "at most 250 MB", small_peak <= 250)
 
     os.environ["CLAUDE_CONFIG_DIR"] = str(_grown("10G"))
-    _run(*ccusage)  # Brings the logs into the page cache, as the rounds above did.
-    started = time.perf_counter()
-    first_sync()
-    growth = (time.perf_counter() - started) / seconds["sync"]
+    large = side_by_side({"ccusage": lambda: _run(*ccusage), "sync": first_sync}, 3)
+    peers_growth, growth = (large[name] / seconds[name] for name in ("ccusage", "sync"))
+    report("ccusage, 10 GB", f"{peers_growth:.1f}x the time for 1 GB")
     report("first sync, 10 GB", f"{growth:.1f}x the time for 1 GB", "at most 10x", growth <= 10)
     report("largest process, 10 GB", f"{peaks[-1]:.0f} MB", "about level", peaks[-1] <= 1.5 * small_peak)
 

@@ -82,7 +82,8 @@ def _mask_shape(text: str, lines: list[tuple[int, int]], pattern: str) -> str:
     substitute = re.compile(pattern).sub
     if pattern.startswith("(?s)"):
         return substitute(_mask, text)
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end in lines:
         parts += text[done:start], substitute(_mask, text[start:end])
         done = end
