@@ -36,7 +36,9 @@ def main(home: Path) -> None:
     for name, filler in _FILLERS.items():
         sizes = {"small": 250_000, "large": 1_000_000}
         texts = {size: filler * (length // len(filler)) for size, length in sizes.items()}
-        seconds = side_by_side({size: partial(_score_afresh, [text]) for size, text in texts.items()}, rounds=3)
+        seconds = side_by_side(
+            {size: partial(_score_afresh, [text]) for size, text in texts.items()}, rounds=3
+        )
         growth = seconds["large"] / seconds["small"]
         figure = f"{seconds['large']:.2f} s, {growth:.1f} × a quarter of it"
         report(f"Score 1 MB of {name}", figure, "linear", growth < 6)
