@@ -55,10 +55,17 @@ def main(home: Path) -> None:
     small_peak = max(peaks)
     report("largest process, 1 GB", f"{small_peak:.0f} MB", "at most 250 MB", small_peak <= 250)
 
-    os.environ["CLAUDE_CONFIG_DIR"] = str(_grown("10G"))
-    large = side_by_side({"ccusage": lambda: _run(*ccusage), "sync": first_sync}, 3)
-    peers_growth, growth = (large[name] / seconds[name] for name in ("ccusage", "sync"))
-    report("ccusage, 10 GB", f"{peers_growth:.1f}x the time for 1 GB")
+    def sync_in_all(size: str, times: int) -> None:
+        os.environ["CLAUDE_CONFIG_DIR"] = str(_grown(size))
+        for _ in range(times):
+            first_sync()
+
+    # Both sides read 10 GB and last about as long, so that a machine's slow spells fall on both.
+    _grown("10G")
+    seconds = side_by_side(
+        {"small": lambda: sync_in_all("1G", 10), "large": lambda: sync_in_all("10G", 1)}, 3
+    )
+    growth = 10 * seconds["large"] / seconds["small"]
     report("first sync, 10 GB", f"{growth:.1f}x the time for 1 GB", "at most 10x", growth <= 10)
     report("largest process, 10 GB", f"{peaks[-1]:.0f} MB", "about level", peaks[-1] <= 1.5 * small_peak)
 
