@@ -1,6 +1,5 @@
 """Events as they are stored: in chunks, by session, with shared history credited once."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
@@ -39,7 +38,11 @@ def event_hash(agent: str, event_id: str) -> int:
 def make_chunk(agent: str, session_id: str, events: Sequence[Event]) -> Chunk:
     claimed = [event for event in events if type(event) in (Prompt, Response)]
     ids = {event.id for event in claimed} | {event.copy_of for event in claimed if event.copy_of}
-    return Chunk(agent, session_id, _encode(events), json.dumps([event_hash(agent, id) for id in ids]))
+    return Chunk(agent, session_id, _encode(events), _claims(agent, ids))
+
+
+def _claims(agent: str, event_ids: set[str]) -> str:
+    return msgspec.json.encode([event_hash(agent, id) for id in event_ids]).decode()
 
 
 def encode_events(events: Iterable[Event]) -> bytes:
@@ -50,7 +53,9 @@ def all_events(session: StoredSession) -> dict[str, Event]:
     known: dict[str, Event] = {}
     for chunk in session.chunks:
         for event in _decode(chunk):
-            known[event.id] = merged(known[event.id], event) if event.id in known else event
+            earlier = known.setdefault(event.id, event)
+            if earlier is not event:
+                known[event.id] = merged(earlier, event)
     return known
 
 

@@ -42,11 +42,13 @@ def settle(store: Store, progress: Progress) -> None:
     batches = in_batches((load_family(store, key) for key in stale), _size_of, _BATCH_BYTES)
     parallel = len(stale) >= _FEWEST_SESSIONS_FOR_WORKERS
     with progress.step("Scoring prompts", len(stale)) as advance:
-        for batch in run_in_order(partial(derive_families, now=now), batches, parallel=parallel):
-            with store.transaction():
-                for derived in batch:
-                    _write(store, derived)
+
+        def write(batch: list[Derived]) -> None:
+            for derived in batch:
+                _write(store, derived)
             advance(len(batch))
+
+        store.write_each(run_in_order(partial(derive_families, now=now), batches, parallel=parallel), write)
     with store.transaction():
         for day in store.column("SELECT day FROM stale_days"):
             _add_up_day(store, day)

@@ -4,8 +4,9 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.files import PRIVATE_FILE, make_private_folder
@@ -15,6 +16,9 @@ FILE_NAME = "history.db"
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_SECONDS = 60
 _LOCK_POLL_SECONDS = 0.25
+_MOST_BATCHES_A_COMMIT = 64
+
+Batch = TypeVar("Batch")
 
 
 class Store:
@@ -48,6 +52,15 @@ class Store:
         self.db.execute("BEGIN IMMEDIATE")
         with self.db:
             yield
+
+    def write_each(self, batches: Iterator[Batch], write: Callable[[Batch], None]) -> None:
+        """In transactions that double in size, since a commit writes again every index page it touched."""
+        together = 1
+        for first in batches:
+            with self.transaction():
+                for batch in chain([first], islice(batches, together - 1)):
+                    write(batch)
+            together = min(2 * together, _MOST_BATCHES_A_COMMIT)
 
     @contextmanager
     def only_writer(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:

@@ -9,7 +9,6 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
 
 from threescore.agents.reading.reader import reader_for
 from threescore.base.text import counted, listed
@@ -25,8 +24,6 @@ from threescore.history.workers import in_batches, run_in_order
 # Raise it when the readers learn something that makes the logs worth reading again.
 READERS_VERSION = 1
 _BATCH_BYTES = 16_000_000
-# Hashed ids land all over their index, and each commit writes again every page that it touched.
-_FEWEST_COMMITS, _MOST_BYTES_A_COMMIT = 8, 256_000_000
 _BYTES_PER_OPEN = 20_000
 
 
@@ -103,20 +100,16 @@ def _read_logs(store: Store, unread: list[Unread], report: SyncReport, progress:
     if not unread:
         return
     forgotten = Forgotten(hash for (hash,) in store.db.execute("SELECT hash FROM forgotten ORDER BY hash"))
-    batches = list(in_batches(unread, _weight, _BATCH_BYTES))
-    size = sum(one.source.size for one in unread)
-    commit_bytes = min(max(size // _FEWEST_COMMITS, _BATCH_BYTES), _MOST_BYTES_A_COMMIT)
-    with progress.step("Reading logs", size) as advance:
-        read = run_in_order(partial(read_batch, forgotten=forgotten), batches, parallel=len(batches) > 2)
-        for readings in in_batches(chain.from_iterable(read), _weight, commit_bytes):
-            with store.transaction():
-                for reading in readings:
-                    _save(store, reading, report)
+    batches = list(in_batches(unread, lambda one: one.source.size + _BYTES_PER_OPEN, _BATCH_BYTES))
+    with progress.step("Reading logs", sum(one.source.size for one in unread)) as advance:
+
+        def save(readings: list[Reading]) -> None:
+            for reading in readings:
+                _save(store, reading, report)
             advance(sum(reading.source.size for reading in readings))
 
-
-def _weight(log: Unread | Reading) -> int:
-    return log.source.size + _BYTES_PER_OPEN
+        read = run_in_order(partial(read_batch, forgotten=forgotten), batches, parallel=len(batches) > 2)
+        store.write_each(read, save)
 
 
 def _save(store: Store, reading: Reading, report: SyncReport) -> None:

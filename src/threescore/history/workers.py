@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 # One process writes all results, and cannot keep up with more.
 _MOST_WORKERS = 8
-_JOBS_AHEAD_PER_WORKER = 6
+_JOBS_AHEAD_PER_WORKER = 4
 
 
 def run_in_order(work: Callable[[Job], Result], jobs: Iterable[Job], *, parallel: bool) -> Iterator[Result]:
