@@ -69,3 +69,9 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path, threescore):
     assert (
         "THREESCORE_HOME" in threescore("sync", env={"THREESCORE_HOME": tmp_path / "file/data"}, expect=1).err
     )
+
+
+def test_a_narrow_terminal_gets_the_figures_without_broken_bars(threescore):
+    narrow = threescore("demo", env={"COLUMNS": 40}).out
+    assert max(map(len, narrow.splitlines())) <= 40
+    assert "Week of" in narrow and "━" not in narrow

@@ -53,7 +53,7 @@ def draw_pulse(
 ) -> Iterator[RenderableType]:
     scope = [filters.describe_period(), *filter(None, (filters.repo, filters.branch, filters.agent))]
     yield Text.assemble((title, "bold cyan"), (f"  {one_line(' · '.join(scope), 120)}", "dim"))
-    pulse, bar_width = local.pulse, 20 if width >= 72 else 10
+    pulse, bar_width = local.pulse, 20 if width >= 72 else 10 if width >= 54 else 0
     if pulse.tasks:
         yield from _wins(pulse, bar_width)
         yield from _prompts(pulse, bar_width)
