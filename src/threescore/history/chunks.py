@@ -53,9 +53,7 @@ def all_events(session: StoredSession) -> dict[str, Event]:
     known: dict[str, Event] = {}
     for chunk in session.chunks:
         for event in _decode(chunk):
-            earlier = known.setdefault(event.id, event)
-            if earlier is not event:
-                known[event.id] = merged(earlier, event)
+            known[event.id] = merged(known[event.id], event) if event.id in known else event
     return known
 
 

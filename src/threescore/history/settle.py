@@ -1,19 +1,18 @@
 """Brings the derived tables up to date with the stored events, the rules and the clock."""
 
-from collections.abc import Iterable, Mapping
 from functools import partial
 
 import msgspec
 
 from threescore.base.times import now_ms, zone_key
 from threescore.history.chunks import StoredSession, load_family, replace_chunks
-from threescore.history.derive import Derived, Row, derive_families
+from threescore.history.derive import Derived, derive_families
 from threescore.history.progress import Progress
 from threescore.history.store import Store
 from threescore.history.workers import in_batches, run_in_order
 from threescore.scoring import session
 from threescore.scoring.prompt import RULES_VERSION
-from threescore.scoring.pulse import Tally, add_up
+from threescore.scoring.pulse import add_up_by
 
 # Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
 DERIVATION_VERSION = 1
@@ -84,15 +83,8 @@ def _add_up_day(store: Store, day: str) -> None:
         " FROM task_figures CROSS JOIN tasks USING (session, number) WHERE task_figures.day = ?",
         (day,),
     )
-    by_place = _added_up((tuple(where), msgspec.msgpack.decode(tally)) for *where, tally in tasks)
-    totals = _added_up(((day, where[-1]), tally) for where, tally in by_place.items())
+    by_place = add_up_by((tuple(where), msgspec.msgpack.decode(tally)) for *where, tally in tasks)
+    totals = add_up_by(((day, where[-1]), tally) for where, tally in by_place.items())
     for table, tallies in (("days", by_place), ("day_totals", totals)):
         store.db.execute(f"DELETE FROM {table} WHERE day = ?", (day,))
         store.insert(table, [(*key, msgspec.msgpack.encode(dict(tally))) for key, tally in tallies.items()])
-
-
-def _added_up(keyed: Iterable[tuple[Row, Mapping[str, int]]]) -> dict[Row, Tally]:
-    groups: dict[Row, list[Mapping[str, int]]] = {}
-    for key, tally in keyed:
-        groups.setdefault(key, []).append(tally)
-    return {key: add_up(tallies) for key, tallies in groups.items()}

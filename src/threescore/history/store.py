@@ -95,6 +95,7 @@ def open_store(folder: Path | None = None) -> Iterator[Store]:
             _migrate(store)
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA cache_size = -40000")
+            # Each checkpoint waits for the disk, so a large sync should make few.
             connection.execute("PRAGMA wal_autocheckpoint = 10000")
             # Otherwise forgotten text would linger in free pages.
             connection.execute("PRAGMA secure_delete = ON")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from math import sqrt
+from typing import TypeVar
 
 from threescore.scoring.prompt import band_of
 from threescore.scoring.rounding import round_half_up
@@ -16,6 +17,7 @@ FEWEST_TASKS_TO_COMPARE = 10
 _Z_95 = 1.96
 
 Tally = Counter[str]
+_Key = TypeVar("_Key")
 
 
 def tally_of(task: TaskFigures) -> dict[str, int]:
@@ -121,10 +123,7 @@ class Pulse:
 
 def build_pulse(days: Iterable[tuple[date, Mapping[str, int]]], before: Mapping[str, int]) -> Pulse:
     """Pulse from a period's tallies, each with its day, and the total of the period before."""
-    in_week: dict[date, list[Mapping[str, int]]] = {}
-    for day, tally in days:
-        in_week.setdefault(day - timedelta(day.weekday()), []).append(tally)
-    by_week = {monday: add_up(tallies) for monday, tallies in in_week.items()}
+    by_week = add_up_by((day - timedelta(day.weekday()), tally) for day, tally in days)
     total = add_up(by_week.values())
     prompts = total["prompts"]
     return Pulse(
@@ -153,6 +152,13 @@ def add_up(tallies: Iterable[Mapping[str, int]]) -> Tally:
         for name, count in tally.items():
             total[name] = total.get(name, 0) + count
     return Tally(total)
+
+
+def add_up_by(keyed: Iterable[tuple[_Key, Mapping[str, int]]]) -> dict[_Key, Tally]:
+    groups: dict[_Key, list[Mapping[str, int]]] = {}
+    for key, tally in keyed:
+        groups.setdefault(key, []).append(tally)
+    return {key: add_up(tallies) for key, tallies in groups.items()}
 
 
 def _wins(tally: Mapping[str, int], group: str) -> Rate:

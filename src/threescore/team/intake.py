@@ -1,7 +1,7 @@
 """From a submitted document to what is stored. Every score on the way is computed again."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +10,7 @@ from threescore.scoring import session
 from threescore.scoring.checks import SCORE_TOLERANCE, Problem, check_submission
 from threescore.scoring.prompt import HABITS, Dimensions
 from threescore.scoring.prompt.formula import total_of
-from threescore.scoring.pulse import Tally, add_up, tally_of
+from threescore.scoring.pulse import Tally, add_up_by, tally_of
 from threescore.scoring.submission import score_figures
 from threescore.scoring.task_figures import PromptFigures, TaskFigures
 from threescore.team.wire import MAX_FAMILIES, MAX_LABEL, PromptEntry, TaskEntry, TeamSubmission
@@ -55,9 +55,8 @@ def accept(document: TeamSubmission) -> Accepted:
         raise Rejected(_abridged(problems))
 
     scored, started_at = score_figures(document), _seconds(document["startedAt"])
-    by_day = defaultdict(list, {started_at // DAY_SECONDS: [_session_tally(scored)]})
-    for task in tasks:
-        by_day[task.started // 1000 // DAY_SECONDS].append(tally_of(task))
+    by_day = [(started_at // DAY_SECONDS, _session_tally(scored))]
+    by_day += [(task.started // 1000 // DAY_SECONDS, tally_of(task)) for task in tasks]
     return Accepted(
         session_id=document["sessionId"],
         agent=document["agent"],
@@ -67,7 +66,7 @@ def accept(document: TeamSubmission) -> Accepted:
         scored=scored,
         saved_against_shown=document.get("savedAgainstShown"),
         prompt_rules_version=document.get("promptRulesVersion"),
-        tallies={day: add_up(tallies) for day, tallies in by_day.items()},
+        tallies=add_up_by(by_day),
     )
 
 
