@@ -33,14 +33,14 @@ def main(home: Path) -> None:
         rounds=3,
     )
     report("json.loads on every file (baseline)", f"{seconds['parse']:.2f} s")
-    for command, what in (
-        ("check", "verdict check"),
-        ("site", "verdict site, which checks and then builds"),
-        ("show", "verdict show"),
-    ):
-        figure = f"{seconds[command]:.2f} s, {seconds[command] / seconds['parse']:.1f}x baseline"
-        target = f"within {TARGET_SECONDS} s" if command == "site" else ""
-        report(what, figure, target, seconds[command] <= TARGET_SECONDS)
+    for command in ("check", "site", "show"):
+        report(
+            f"verdict {command}",
+            f"{seconds[command]:.2f} s, {seconds[command] / seconds['parse']:.1f}x baseline",
+        )
+    both = seconds["check"] + seconds["site"]
+    what = f"check then site, {AGENTS} agents, {AGENTS * TASKS * ATTEMPTS:,} results"
+    report(what, f"{both:.2f} s", f"within {TARGET_SECONDS} s", both <= TARGET_SECONDS)
 
 
 def fill(root: Path, suite_folder: Path) -> None:
