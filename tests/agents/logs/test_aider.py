@@ -42,3 +42,9 @@ def test_a_file_saved_on_windows_in_a_named_place(log, home, monkeypatch):
     (home / "chat.md").write_bytes(b"\xef\xbb\xbf" + log.ask("one\ntwo").content().replace(b"\n", b"\r\n"))
     monkeypatch.setenv("AIDER_CHAT_HISTORY_FILE", str(home / "chat.md"))
     assert texts(only_session()) == ["one\ntwo"]
+
+
+def test_a_history_with_only_carriage_returns_is_read(log):
+    log.ask("fix the discount\nin cart.py").save()
+    log.path.write_bytes(log.path.read_bytes().replace(b"\n", b"\r"))
+    assert texts(only_session()) == ["fix the discount\nin cart.py"]

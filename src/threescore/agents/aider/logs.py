@@ -50,7 +50,9 @@ def find(folder: Path, on_error: OnError) -> Iterable[Source]:
 
 def read(source: Source, log: Transcript) -> None:
     log.start_over()
-    text = read_whole(source.path, log).decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    text = read_whole(source.path, log).decode("utf-8-sig", errors="replace")
+    # A lone CR is a line's end only where the file has no other: pasted progress bars hold them too.
+    text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     log.move_to(os.path.dirname(source.path))
     before_any_run, *runs = _RUN.split(text)
     starts = runs[::2]
