@@ -22,7 +22,7 @@ from threescore.history.store import Store
 from threescore.history.workers import in_batches, run_in_order
 
 # Raise it when the readers learn something that makes the logs worth reading again.
-READERS_VERSION = 1
+READERS_VERSION = 2
 _BATCH_BYTES = 16_000_000
 _BYTES_PER_OPEN = 20_000
 

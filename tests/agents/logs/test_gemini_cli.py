@@ -50,3 +50,10 @@ def test_exit_codes_come_from_the_trailer_alone(log):
     log.call("run_shell_command", {"command": "pytest"}, "A hook's words", "error")
     log.call("run_shell_command", {"command": "rm -r x"}, "", "cancelled").save()
     assert commands(only_session()) == [("cat log", 0), ("make", 2), ("pytest", None)]
+
+
+def test_a_command_is_kept_as_asked_for_though_a_hook_rewrote_it(home):
+    log = GeminiLog(home).prompt("run the tests").command("pytest -q", 1)
+    log.records[-2]["toolCalls"][0]["args"] = {"command": "wrap pytest -q"}
+    log.save()
+    assert commands(only_session()) == [("pytest -q", 1)]

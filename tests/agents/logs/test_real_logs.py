@@ -12,13 +12,13 @@ from threescore.history.sync import sync
 
 RECORDED = ["claude-code", "codex", "gemini-cli", "opencode", "copilot-cli"]
 MARK_SCRIPTS = ("claude-code", "codex", "opencode")
-# These log no branch, and a command only as a hook left it.
-LOG_LESS = ("gemini-cli", "opencode")
+LOG_NO_BRANCH = ("gemini-cli", "opencode")
 TOKEN_KINDS = ("input_uncached", "cache_read", "cache_write", "output")
 
 
 def as_logged(agent, command):
-    line = command.get("rewritten_to", command["command"]) if agent in LOG_LESS else command["command"]
+    """Two facts of the script are nowhere in the logs, once another tool's hook has stepped in."""
+    line = command.get("rewritten_to", command["command"]) if agent == "opencode" else command["command"]
     lost_its_code = agent == "gemini-cli" and "output_replaced_with" in command
     return line, None if lost_its_code else command["exit_code"]
 
@@ -39,7 +39,7 @@ def test_recorded_sessions_match_the_script_that_made_them(agent, shared, home):
         assert got["scripted"] == (agent in MARK_SCRIPTS and not want.get("interactive"))
         assert [path.rpartition("/")[2] for path in got["editedFiles"]] == want["edited_files"]
         for prompt, branch in zip(got["prompts"], want["branch_at_prompt"], strict=True):
-            assert prompt["branch"] == branch or (agent in LOG_LESS and prompt["branch"] is None)
+            assert prompt["branch"] == branch or (agent in LOG_NO_BRANCH and prompt["branch"] is None)
         for subagent, key in ((False, "commands"), (True, "subagent_commands")):
             ran = [
                 (one["command"], one["exitCode"]) for one in got["commands"] if one["subagent"] == subagent

@@ -64,13 +64,21 @@ def _replay(records: Iterable[Record]) -> tuple[Record, dict[str, Record], set[s
         for message in [record] if record.type else (record.update or record).messages or ():
             id = message.id or f"unnamed-{len(latest)}"
             if earlier := latest.get(id):
-                message.tokens = message.tokens or earlier.tokens
+                _carry_over(earlier, message)
             else:
                 if text_of(message.content) == _AFTER_SUMMARY:
                     summaries.add(last)
                 last = id
             latest[id] = message
     return header, latest, summaries
+
+
+def _carry_over(earlier: Record, message: Record) -> None:
+    """A later copy can lack the tokens, and has a command as a hook rewrote it, not as it was asked for."""
+    message.tokens = message.tokens or earlier.tokens
+    asked = {call.id: call.args for call in earlier.tool_calls or () if call.id and call.name in _TOOLS.shell}
+    for call in message.tool_calls or ():
+        call.args = asked.get(call.id or "") or call.args
 
 
 def _records(path: str, log: Transcript) -> Iterator[Record]:
