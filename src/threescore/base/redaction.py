@@ -14,6 +14,9 @@ _LABEL = (
     r"(?:(?:api|access|secret|private|account|license)[_-]?key|_key|token|secret"
     r"|passw(?:or)?d|_pwd|credentials?)"
 )
+_ASSIGNMENT = rf"""(?i){_LABEL}["']? ?(?P<joint>=|: ?) ?{_VALUE}"""
+# From a clue to the "=" or ":" of an assignment, at most: `credentials" =`.
+_LONGEST_LABEL = 14
 
 # (clues, pattern). A pattern runs only when the lower-cased text has one of its clues, which keeps
 # `re` out of most hooks and most of a sync.
@@ -42,7 +45,7 @@ _SHAPES = (
         r"(?i)(?:\bbearer|authorization: {0,4}basic) (?P<secret>(?=[a-z]*[^a-z\s])[\w.~+/=-]{12,})",
     ),
     (("-u ", "--user "), r"""\s(?:-u|--user) ["']?[^\s:]{1,100}:(?P<secret>[^\s"']+)"""),
-    (_LABELS, rf"""(?i){_LABEL}["']? ?(?P<joint>=|: ?) ?{_VALUE}"""),
+    (_LABELS, _ASSIGNMENT),
     (_LABELS, rf"(?i)--[a-z-]{{0,20}}{_LABEL} (?!-){_VALUE}"),
     (("password is",), rf"(?i)password is(?P<joint> ){_VALUE}"),
 )
@@ -54,8 +57,8 @@ def mask_secrets(text: str) -> str:
     if present := {clue for clue in _CLUES if clue in lowered}:
         for clues, pattern in _SHAPES:
             if not present.isdisjoint(clues):
-                masked = _mask_shape(text, _lines_with(present.intersection(clues), lowered), pattern)
-                if masked != text:
+                lines = _lines_with(present.intersection(clues), lowered, assigned=pattern is _ASSIGNMENT)
+                if lines and (masked := _mask_shape(text, lines, pattern)) != text:
                     text, lowered = masked, _lowered(masked)
     return text
 
@@ -65,12 +68,16 @@ def _lowered(text: str) -> str:
     return text.encode("ascii", "replace").lower().decode()
 
 
-def _lines_with(clues: set[str], lowered: str) -> list[tuple[int, int]]:
+def _lines_with(clues: set[str], lowered: str, *, assigned: bool) -> list[tuple[int, int]]:
     """Searching by pattern is slow beside looking for a clue, and a long paste has few lines with one."""
     lines = set()
     for clue in clues:
         end = 0
         while (found := lowered.find(clue, end)) >= 0:
+            label = lowered[found : found + _LONGEST_LABEL]
+            if assigned and "=" not in label and ":" not in label:
+                end = found + 1
+                continue
             end = lowered.find("\n", found) + 1 or len(lowered) + 1
             lines.add((lowered.rfind("\n", 0, found) + 1, end - 1))
     return sorted(lines)

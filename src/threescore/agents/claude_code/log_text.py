@@ -41,7 +41,8 @@ _REFUSALS = (
     "PreToolUse:",
     "<tool_use_error>",
 )
-_CORRECTION = re.compile(r"(?:the user said|reason for the rejection):\s*", re.IGNORECASE)
+# It starts at the colon, which is far quicker to look for than words in any case.
+_CORRECTION = re.compile(r":(?:(?<=the user said:)|(?<=reason for the rejection:))\s*", re.IGNORECASE)
 _AFTER_CORRECTION = "\n\nNote: The user's next message"
 _BARE_CORRECTION_VERSIONS = re.compile(r"2\.0\.[12]?\d$")
 _SPOKEN = re.compile(r"\b(?:please|instead|let's|don't|[Ww]ait|I|we)\b")
