@@ -3,13 +3,15 @@
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeVar
 
 import msgspec
 
 from threescore.agents.reading.events import Event
 from threescore.agents.reading.reader import Source, reader_for
-from threescore.agents.reading.transcript import Transcript
+from threescore.agents.reading.repositories import repository_of
+from threescore.agents.reading.transcript import Locate, Transcript
 from threescore.base.text import well_formed
 from threescore.history.chunks import Chunk, event_hash, make_chunk
 
@@ -58,13 +60,14 @@ class Forgotten:
 
 
 def read_batch(batch: list[Unread], forgotten: Forgotten) -> list[Reading]:
-    return [_read(unread, forgotten) for unread in batch]
+    locate = cache(repository_of)  # For one batch only, since repositories come and go.
+    return [_read(unread, forgotten, locate) for unread in batch]
 
 
-def _read(unread: Unread, forgotten: Forgotten) -> Reading:
+def _read(unread: Unread, forgotten: Forgotten, locate: Locate) -> Reading:
     reading = Reading(unread.agent, unread.source)
     try:
-        log = Transcript(unread.bookmark)
+        log = Transcript(unread.bookmark, locate=locate)
         started_from = log.here if log.here.offset else None
         reader_for(unread.agent).read(unread.source, log)
         for session_id, events in log.sessions.items():

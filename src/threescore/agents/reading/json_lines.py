@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Generator, Iterator
 from io import BytesIO
+from itertools import chain
 from typing import IO, Generic, TypeVar
 from zlib import crc32
 
@@ -20,7 +21,8 @@ else:
     from backports import zstd
 
 MAX_LINE_BYTES = 64_000_000
-_BLOCK_BYTES = 1 << 20
+# Small enough to be decoded while it is still in the processor's cache.
+_BLOCK_BYTES = 1 << 18
 _UNDECODABLE = (msgspec.MsgspecError, UnicodeDecodeError, RecursionError)
 _CHECKED_BYTES = 512
 _MOST_OPENINGS_TRIED = 8
@@ -52,33 +54,33 @@ class JsonLines(Generic[Record]):
             with open(path, "rb") as file:
                 if compressed or _check(file, log.here.offset) != log.here.check:
                     log.start_over()
-        return self._compressed(path, log) if compressed else self._plain(path, log)
+        return chain.from_iterable(self._compressed(path, log) if compressed else self._plain(path, log))
 
-    def _plain(self, path: str, log: Transcript) -> Iterator[Record]:
+    def _plain(self, path: str, log: Transcript) -> Iterator[list[Record]]:
         with open(path, "rb") as file:
             file.seek(log.here.offset)
             yield from self._records(file, log)
             log.here.check = _check(file, log.here.offset)
 
-    def _compressed(self, path: str, log: Transcript) -> Iterator[Record]:
+    def _compressed(self, path: str, log: Transcript) -> Iterator[list[Record]]:
         try:
             with zstd.ZstdFile(path) as file:
                 yield from self._records(file, log)  # type: ignore[arg-type]
         except (zstd.ZstdError, EOFError):
             log.broken += 1
 
-    def _records(self, file: IO[bytes], log: Transcript) -> Iterator[Record]:
+    def _records(self, file: IO[bytes], log: Transcript) -> Iterator[list[Record]]:
         unread = 0
         for block in _blocks(file, log):
             try:
-                yield from self._decoder.decode_lines(block)
+                yield self._decoder.decode_lines(block)
             except _UNDECODABLE:
                 unread = yield from self._line_by_line(block, log)
                 if unread:
                     break
         log.here.offset = file.tell() - unread
 
-    def _line_by_line(self, block: bytes, log: Transcript) -> Generator[Record, None, int]:
+    def _line_by_line(self, block: bytes | memoryview, log: Transcript) -> Generator[list[Record], None, int]:
         """Returns the size of a half-written last line, which waits for the next read."""
         for line in BytesIO(block):
             try:
@@ -89,7 +91,7 @@ class JsonLines(Generic[Record]):
                 log.half_written = True
                 return len(line)
             log.broken += not whole
-            yield from records
+            yield records
         return 0
 
     def _recover(self, line: bytes, log: Transcript) -> tuple[list[Record], bool]:
@@ -146,17 +148,21 @@ def json_bytes(value: object) -> bytes:
     return well_formed(json.dumps(value, ensure_ascii=False)).encode()
 
 
-def _blocks(file: IO[bytes], log: Transcript) -> Iterator[bytes]:
+def _blocks(file: IO[bytes], log: Transcript) -> Iterator[bytes | memoryview]:
     """Whole lines, many at a time. A line past the limit is left out."""
     while block := file.read(_BLOCK_BYTES):
-        end = b"" if block.endswith(b"\n") or len(block) < _BLOCK_BYTES else file.readline(MAX_LINE_BYTES)
+        whole = block.rfind(b"\n") + 1
+        yield memoryview(block)[:whole]
+        if whole == len(block):
+            continue
+        end = file.readline(MAX_LINE_BYTES) if len(block) == _BLOCK_BYTES else b""
         if len(end) == MAX_LINE_BYTES:
             while end and not end.endswith(b"\n"):
                 end = file.readline(_BLOCK_BYTES)
-            block, end = block[: block.rfind(b"\n") + 1], b""
             log.broken += 1
-        yield block + end
-        if block and not (end or block).endswith(b"\n"):
+            continue
+        yield block[whole:] + end
+        if not end.endswith(b"\n"):
             return  # The end of the file for now. What is appended later starts in the middle of a line.
 
 

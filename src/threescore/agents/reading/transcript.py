@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Literal, TypeVar
 from zlib import crc32
@@ -31,6 +32,7 @@ _MOST_OPEN_CALLS = 200
 _MOST_UNKNOWN_TYPES = 50
 _SWITCHED_BRANCH = re.compile(r"^Switched to (?:a new |and reset )?branch '([^'\n]+)'", re.MULTILINE)
 
+Locate = Callable[[str, str | None, str | None], str]
 State = TypeVar("State", bound=msgspec.Struct)
 
 
@@ -52,7 +54,9 @@ class Bookmark(msgspec.Struct, omit_defaults=True):
 class Transcript:
     """A reader moves `here` with `enter`, `tick` and `move_to`, and reports what happens there."""
 
-    def __init__(self, bookmark: bytes | None = None, *, keep_output: bool = False) -> None:
+    def __init__(
+        self, bookmark: bytes | None = None, *, keep_output: bool = False, locate: Locate = repository_of
+    ) -> None:
         self.here = msgspec.msgpack.decode(bookmark, type=Bookmark) if bookmark else Bookmark()
         self.sessions: dict[str, dict[str, Event]] = {}
         self.outputs: dict[str, str] = {}
@@ -61,6 +65,7 @@ class Transcript:
         self.half_written = False
         self.unknown: Counter[str] = Counter()
         self.fallback_time = 0
+        self._locate = locate
         self._state: msgspec.Struct | None = None
         self._placed: set[str] = set()
 
@@ -103,7 +108,7 @@ class Transcript:
     def move_to(self, folder: str | None, remote: str | None = None) -> None:
         if folder and folder != self.here.folder:
             self.here.folder = folder
-            self.here.repo = repository_of(folder, self.here.repo, remote)
+            self.here.repo = self._locate(folder, self.here.repo, remote)
 
     def on_branch(self, branch: str | None) -> None:
         self.here.branch = branch if branch and branch != "HEAD" else None
