@@ -158,3 +158,33 @@ def test_a_killed_sync_ends_up_like_a_clean_one(large_history, tmp_path, table):
     process.communicate(timeout=60)
     assert exported() == exported(tmp_path / "clean")
     assert pulse_in() == pulse_in(tmp_path / "clean")
+
+
+@pytest.mark.parametrize("block_bytes", [1, 7, 300, 301, 5000])
+def test_where_a_block_ends_makes_no_difference(home, tmp_path, monkeypatch, block_bytes):
+    log = ClaudeLog(home).ask("fix the 价格").command("pytest", 1, "x" * 900).ask("again").save()
+    log.path.write_bytes(log.content().replace(b"\n", b"\nbroken\n", 1) + b'{"type": "us')
+    in_one_block = exported(tmp_path / "whole")
+    monkeypatch.setattr(json_lines, "_BLOCK_BYTES", block_bytes)
+    report = synced()
+    assert (report.broken.total(), report.half_written) == (1, [str(log.path)])
+    assert exported() == in_one_block
+
+
+def test_chunks_do_not_pile_up(home):
+    log = ClaudeLog(home)
+    with open_store() as store:
+        for number in range(40):
+            log.ask(f"fix bug {number}").save()
+            sync(store)
+        assert store.value("SELECT count(*) FROM chunks") < 40
+    assert len(texts(only_session())) == 40
+
+
+def test_a_prompt_that_was_taken_back_leaves_the_store(home):
+    log = ClaudeLog(home).ask("fix it").queue("enqueue", "second thoughts").save()
+    synced()
+    log.queue("popAll", "second thoughts").save()
+    with open_store() as store:
+        sync(store)
+        assert b"second thoughts" not in b"".join(store.column("SELECT events FROM chunks"))

@@ -31,6 +31,7 @@ _IGNORED_TYPES = frozenset(
     last-prompt mode permission-mode pr-link summary system tag tools-used worktree-state""".split()  # noqa: SIM905
 )
 _EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
+_THOUGHTS = ("thinking", "redacted_thinking")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
 _NO_USAGE = Usage()
 _LINES = JsonLines(Record, _READ_TYPES)
@@ -49,10 +50,11 @@ def read(source: Source, log: Transcript) -> None:
     session = _Session(log, log.state(_State))
     name = os.path.basename(source.path).removesuffix(".jsonl")
     in_subagent_file = name.startswith("agent-")
+    here = log.here
     for record in records:
         if record.type in _READ_TYPES:
-            session_id = record.session_id or log.here.session or name
-            log.enter(session_id, subagent=in_subagent_file or bool(record.is_sidechain))
+            here.session = record.session_id or here.session or name
+            here.subagent = in_subagent_file or record.is_sidechain is True
             session.take(record)
         elif record.type not in _IGNORED_TYPES:
             log.note_unknown(record.type)
@@ -101,11 +103,14 @@ class _Session:
     def _response(self, message: Message, uuid: str | None) -> None:
         if message.model == "<synthetic>":
             return
-        acted = not isinstance(message.content, list)
-        for block in message.content if isinstance(message.content, list) else ():
-            if block.type == "tool_use" and block.id and isinstance(block.input, ToolInput):
-                self._tool_call(block.id, block.name, block.input)
-            acted = acted or block.type not in ("thinking", "redacted_thinking")
+        acted = True
+        if type(message.content) is list:
+            acted = False
+            for block in message.content:
+                if block.type not in _THOUGHTS:
+                    acted = True
+                    if block.type == "tool_use" and block.id and type(block.input) is ToolInput:
+                        self._tool_call(block.id, block.name, block.input)
         if acted:
             self.state.unanswered_parent = None
         usage = message.usage or _NO_USAGE

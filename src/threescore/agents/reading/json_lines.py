@@ -57,7 +57,7 @@ class JsonLines(Generic[Record]):
         return chain.from_iterable(self._compressed(path, log) if compressed else self._plain(path, log))
 
     def _plain(self, path: str, log: Transcript) -> Iterator[list[Record]]:
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=0) as file:
             file.seek(log.here.offset)
             yield from self._records(file, log)
             log.here.check = _check(file, log.here.offset)
@@ -76,8 +76,6 @@ class JsonLines(Generic[Record]):
                 yield self._decoder.decode_lines(block)
             except _UNDECODABLE:
                 unread = yield from self._line_by_line(block, log)
-                if unread:
-                    break
         log.here.offset = file.tell() - unread
 
     def _line_by_line(self, block: bytes | memoryview, log: Transcript) -> Generator[list[Record], None, int]:
@@ -149,21 +147,28 @@ def json_bytes(value: object) -> bytes:
 
 
 def _blocks(file: IO[bytes], log: Transcript) -> Iterator[bytes | memoryview]:
-    """Whole lines, many at a time. A line past the limit is left out."""
+    """Whole lines, many at a time, and last what follows them. A line past the limit is left out."""
+    begun: list[bytes] = []
+    begun_size = 0
     while block := file.read(_BLOCK_BYTES):
-        whole = block.rfind(b"\n") + 1
-        yield memoryview(block)[:whole]
-        if whole == len(block):
-            continue
-        end = file.readline(MAX_LINE_BYTES) if len(block) == _BLOCK_BYTES else b""
-        if len(end) == MAX_LINE_BYTES:
-            while end and not end.endswith(b"\n"):
-                end = file.readline(_BLOCK_BYTES)
-            log.broken += 1
-            continue
-        yield block[whole:] + end
-        if not end.endswith(b"\n"):
-            return  # The end of the file for now. What is appended later starts in the middle of a line.
+        start, end = block.find(b"\n") + 1 if begun else 0, block.rfind(b"\n") + 1
+        if start:
+            yield _joined([*begun, block[:start]], begun_size + start, log)
+            begun, begun_size = [], 0
+        if start < end:
+            yield memoryview(block)[start:end]
+        if end < len(block):
+            begun_size += len(block) - end
+            begun.append(block[end:] if begun_size <= MAX_LINE_BYTES else b"")
+    if begun:
+        yield _joined(begun, begun_size, log)
+
+
+def _joined(pieces: list[bytes], size: int, log: Transcript) -> bytes:
+    if size <= MAX_LINE_BYTES:
+        return b"".join(pieces)
+    log.broken += 1
+    return b""
 
 
 def _check(file: IO[bytes], offset: int) -> int:

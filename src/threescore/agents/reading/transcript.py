@@ -161,15 +161,27 @@ class Transcript:
         at: int = 0,
         copy_of: str | None = None,
     ) -> None:
-        counts = (input, cache_read, cache_write, output, cache_write_hour)
-        for count in counts:
+        for count in (input, cache_read, cache_write, output, cache_write_hour):
             if count and not 0 < count < MAX_TOKENS:
                 self.broken += 1
                 return
-        at, subagent = at or self.here.now, self.here.subagent
+        at = at or self.here.now
         self._add(
             Response(
-                id, at or self.fallback_time, at, subagent, copy_of, model, *counts, acted, estimated, summed
+                id,
+                at or self.fallback_time,
+                at,
+                self.here.subagent,
+                copy_of,
+                model,
+                input,
+                cache_read,
+                cache_write,
+                output,
+                cache_write_hour,
+                acted,
+                estimated,
+                summed,
             )
         )
 
@@ -206,7 +218,8 @@ class Transcript:
             self.mark("activity", f"{id}:done")
             return
         call.ended = self._now()
-        self.add_output(id, output)
+        if self.keep_output:
+            self.add_output(id, output)
         if isinstance(call, FileUse):
             self._add(Withdrawn(id, call.ended) if failed else call)
             return
