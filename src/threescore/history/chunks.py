@@ -1,18 +1,20 @@
 """Events as they are stored: in chunks, by session, with shared history credited once."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from hashlib import blake2b
+from operator import attrgetter
 
 import msgspec
 
-from threescore.agents.reading.events import Event, LogEvent, Prompt, Response, Withdrawn, merged
+from threescore.agents.reading.events import Event, LogEvent, Place, Prompt, Response, Withdrawn, merged
 from threescore.history.live_events import Fetch, Run
 from threescore.history.store import Store
 from threescore.shell.caller import NO_AGENT
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[LogEvent | Run | Fetch]).decode
+_IN_ORDER = attrgetter("at", "subagent")
 
 
 class StoredSession(msgspec.Struct):
@@ -36,13 +38,10 @@ def event_hash(agent: str, event_id: str) -> int:
 
 
 def make_chunk(agent: str, session_id: str, events: Sequence[Event]) -> Chunk:
-    claimed = [event for event in events if type(event) in (Prompt, Response)]
+    claimed = [event for event in events if type(event) is Response or type(event) is Prompt]
     ids = {event.id for event in claimed} | {event.copy_of for event in claimed if event.copy_of}
-    return Chunk(agent, session_id, _encode(events), _claims(agent, ids))
-
-
-def _claims(agent: str, event_ids: set[str]) -> str:
-    return msgspec.json.encode([event_hash(agent, id) for id in event_ids]).decode()
+    claims = msgspec.json.encode([event_hash(agent, id) for id in ids]).decode()
+    return Chunk(agent, session_id, _encode(events), claims)
 
 
 def encode_events(events: Iterable[Event]) -> bytes:
@@ -50,11 +49,19 @@ def encode_events(events: Iterable[Event]) -> bytes:
 
 
 def all_events(session: StoredSession) -> dict[str, Event]:
+    return gather(session)[0]
+
+
+def gather(session: StoredSession) -> tuple[dict[str, Event], bool]:
+    """The session's events by id, and whether any is stored twice. Each chunk has its own `Place`."""
     known: dict[str, Event] = {}
+    repeats = False
     for chunk in session.chunks:
         for event in _decode(chunk):
-            known[event.id] = merged(known[event.id], event) if event.id in known else event
-    return known
+            if (earlier := known.setdefault(event.id, event)) is not event:
+                known[event.id] = merged(earlier, event)
+                repeats = repeats or type(event) is not Place
+    return known, repeats
 
 
 def add_chunk(store: Store, chunk: Chunk) -> int:
@@ -111,35 +118,34 @@ def load_family(store: Store, key: int) -> list[StoredSession]:
 
 
 def family_events(sessions: list[StoredSession]) -> dict[int, list[Event]]:
-    """Each session's events in order, with what several of them hold left to the earliest.
+    """Each session's events in order, with what several of them hold left to the earliest."""
+    return share_out(sessions, {session.key: all_events(session) for session in sessions})
 
-    The answer depends on the events alone, never on the order in which the logs were read.
-    """
-    family = {session.key: all_events(session) for session in sessions}
+
+def share_out(sessions: list[StoredSession], family: dict[int, dict[str, Event]]) -> dict[int, list[Event]]:
+    """The answer depends on the events alone, never on the order in which the logs were read."""
+    if len(family) == 1:
+        return {key: _that_happened(events.values(), events) for key, events in family.items()}
     names = {session.key: session.id for session in sessions}
-    every_id = Counter(id for events in family.values() for id in events) if len(family) > 1 else None
-    keys = (
-        sorted(family, key=lambda key: (*_seniority(family[key], every_id), names[key]))
-        if every_id
-        else family
-    )
+    every_id = Counter(id for events in family.values() for id in events)
     credited: dict[str, Event] = {}
     owned: dict[int, list[Event]] = {}
-    for key in keys:
-        events = family[key]
-        if every_id:
-            _complete_from_copies(credited, events)
-        owned[key] = [
-            event
-            for event in events.values()
-            if type(event) is not Withdrawn
-            and event.id not in credited
-            and not (event.copy_of and event.copy_of in (every_id or events))
-        ]
-        owned[key].sort(key=lambda event: (event.at, event.subagent))
-        if every_id:
-            credited = events | credited
+    for key in sorted(family, key=lambda key: (*_seniority(family[key], every_id), names[key])):
+        _complete_from_copies(credited, family[key])
+        own = {id: event for id, event in family[key].items() if id not in credited}
+        owned[key] = _that_happened(own.values(), every_id)
+        credited |= own
     return owned
+
+
+def _that_happened(events: Iterable[Event], originals: Container[str]) -> list[Event]:
+    """In order, less what was withdrawn and what is a copy of one of `originals`."""
+    kept = [
+        event
+        for event in events
+        if type(event) is not Withdrawn and not (event.copy_of and event.copy_of in originals)
+    ]
+    return sorted(kept, key=_IN_ORDER)
 
 
 def _complete_from_copies(credited: dict[str, Event], copies: dict[str, Event]) -> None:

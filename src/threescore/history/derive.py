@@ -1,6 +1,9 @@
 """Turns stored events into the rows that reports read. It touches no database, so workers can run it."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -9,7 +12,7 @@ from threescore.agents.reading.events import Command, Event, Place, Response
 from threescore.agents.reading.repositories import repository_name
 from threescore.base.text import one_line
 from threescore.base.times import day_of
-from threescore.history.chunks import StoredSession, all_events, encode_events, family_events
+from threescore.history.chunks import StoredSession, encode_events, gather, share_out
 from threescore.history.live_events import Run, runs_missing_from_log
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
@@ -20,6 +23,10 @@ from threescore.scoring.tasks import GAP_MS, Task
 TITLE_CHARACTERS = 160
 # The context sizes above which some models cost more, largest first.
 PRICE_STEPS = (512_000, 272_000, 256_000, 200_000, 128_000, 100_000, 32_000)
+_STEPS_UPWARDS = sorted(PRICE_STEPS)
+_STEP_BELOW = (0, *_STEPS_UPWARDS)
+_COUNTS = attrgetter("input", "cache_read", "cache_write", "cache_write_hour", "output", "estimated")
+_MOST_CHUNKS = 32
 
 Row = tuple[object, ...]
 
@@ -49,10 +56,15 @@ def derive_families(families: list[list[StoredSession]], now: int) -> list[Deriv
 
 
 def _derive_family(family: list[StoredSession], now: int) -> Iterator[Derived]:
-    owned = family_events(family)
+    events, joined = {}, {}
     for session in family:
-        joined = encode_events(all_events(session).values()) if len(session.chunks) > 1 else None
-        derived = Derived(session.key, joined, None, {})
+        events[session.key], repeats = gather(session)
+        # Joining writes the whole session again, which a log and its subagents' logs do not need.
+        if repeats or len(session.chunks) > _MOST_CHUNKS:
+            joined[session.key] = encode_events(events[session.key].values())
+    owned = share_out(family, events)
+    for session in family:
+        derived = Derived(session.key, joined.get(session.key), None, {})
         if any(type(event) is not Place for event in owned[session.key]):
             _add_session(derived, session.agent, owned[session.key], now)
         yield derived
@@ -71,9 +83,10 @@ def _add_session(derived: Derived, agent: str, events: list[Event], now: int) ->
     started = next(event.at for event in events if type(event) is not Place)
     where = _where_session_is(agent, timeline, started)
     rows["usage"] += _usage_rows((derived.key, None), where, timeline.outside_tasks)
-    ended = max(max(event.at, event.ended) for event in events)
-    commands = sum(type(event) is Command for event in events) + len(runs_missing_from_log(events))
-    live_commands = sum(type(event) is Run for event in events)
+    ended = max(events[-1].at, max(map(attrgetter("ended"), events)))
+    kinds = list(map(type, events))
+    live_commands = kinds.count(Run)
+    commands = kinds.count(Command) + (len(runs_missing_from_log(events)) if live_commands else 0)
     rows["overviews"].append((derived.key, *where, started, ended, commands, live_commands))
 
 
@@ -117,39 +130,24 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
 
 def _usage_rows(key: Row, where: _Where, events: Iterable[Event]) -> Iterator[Row]:
     """Responses that are priced alike, and known alike, share a row."""
-    groups: dict[tuple[str, str | None, int, bool, bool], list[Response]] = {}
+    groups: defaultdict[tuple[str, str | None, int, bool, bool], list[Response]] = defaultdict(list)
     for event in events:
         if type(event) is Response:
-            context = (
-                0 if event.summed else (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
+            context = (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
+            step = 0 if event.summed else _STEP_BELOW[bisect_left(_STEPS_UPWARDS, context)]
+            groups[day_of(event.at), event.model, step, event.input is None, event.output is None].append(
+                event
             )
-            alike = (
-                day_of(event.at),
-                event.model,
-                _step_below(context),
-                event.input is None,
-                event.output is None,
-            )
-            groups.setdefault(alike, []).append(event)
     for (day, model, step, no_input, no_output), group in groups.items():
-        inputs = (
-            sum(response.input or 0 for response in group),
-            sum(response.cache_read or 0 for response in group),
-            sum(response.cache_write or 0 for response in group),
+        *inputs, for_an_hour, output, estimated = (
+            sum(filter(None, column)) for column in zip(*map(_COUNTS, group), strict=True)
         )
         yield (
             *key,
             *where._replace(day=day),
             *(model, step, len(group)),
             *((None, None, None) if no_input else inputs),
-            sum(response.cache_write_hour for response in group),
-            None if no_output else sum(response.output or 0 for response in group),
-            any(response.estimated for response in group),
+            for_an_hour,
+            None if no_output else output,
+            estimated > 0,
         )
-
-
-def _step_below(context: int) -> int:
-    for step in PRICE_STEPS:
-        if context > step:
-            return step
-    return 0

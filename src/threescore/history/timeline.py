@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from threescore.agents.reading.events import Command, Event, FileUse, Mark, Place, Prompt, Response
 from threescore.scoring.tasks import GAP_MS, Task, Turn, group_tasks
+
+_WORK = (Mark, Command, FileUse)
 
 
 @dataclass(slots=True)
@@ -17,7 +20,7 @@ class Timeline:
     place: Place | None
 
     def events_in(self, task_index: int) -> Iterator[Event]:
-        return (event for turn in self.turn_events[task_index] for event in turn)
+        return chain.from_iterable(self.turn_events[task_index])
 
 
 def lay_out(events: list[Event]) -> Timeline:
@@ -59,12 +62,13 @@ def _begin_turn(prompt: Prompt, previous: Turn | None) -> Turn:
 
 
 def _note(turn: Turn, event: Event, in_aside: bool) -> None:
-    turn.last_activity = max(turn.last_activity, event.at, event.ended)
+    if (until := event.ended if event.ended > event.at else event.at) > turn.last_activity:
+        turn.last_activity = until
     if type(event) is Response:
         turn.answered = turn.answered or event.acted
     elif type(event) is Mark and event.kind == "interrupt":
         turn.interrupted = turn.interrupted or not in_aside
-    elif isinstance(event, Mark | Command | FileUse):
+    elif type(event) in _WORK:
         turn.answered = True
         if type(event) is FileUse and event.action == "edit":
             turn.changed_files = True

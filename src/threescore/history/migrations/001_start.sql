@@ -35,7 +35,7 @@ CREATE TABLE session_sources (
     PRIMARY KEY (session, source)
 ) WITHOUT ROWID;
 
--- A MessagePack list of events for each read, joined into one when the session is next derived.
+-- A MessagePack list of events for each read. A session's are joined into one when they overlap or pile up.
 CREATE TABLE chunks (key INTEGER PRIMARY KEY, session INTEGER NOT NULL, events BLOB NOT NULL);
 CREATE INDEX chunks_by_session ON chunks (session);
 
