@@ -66,16 +66,7 @@ def gather(session: StoredSession) -> tuple[dict[str, Event], bool]:
 
 def add_chunk(store: Store, chunk: Chunk) -> int:
     """Store the chunk, and return its session's key."""
-    # Commands that were run under THREESCORE_SESSION join the log of that name when it appears.
-    store.db.execute(
-        "UPDATE OR IGNORE sessions SET agent = ? WHERE id = ? AND agent = ?",
-        (chunk.agent, chunk.session_id, NO_AGENT),
-    )
-    key: int = store.value(
-        "INSERT INTO sessions (agent, id, stale_at) VALUES (?, ?, 0)"
-        " ON CONFLICT (id, agent) DO UPDATE SET stale_at = 0 RETURNING key",
-        (chunk.agent, chunk.session_id),
-    )
+    key = _changed_session(store, chunk.agent, chunk.session_id)
     store.db.execute("INSERT INTO chunks (session, events) VALUES (?, ?)", (key, chunk.events))
     claimed = store.db.execute(
         "INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)", (key, chunk.claims)
@@ -83,6 +74,15 @@ def add_chunk(store: Store, chunk: Chunk) -> int:
     if claimed.rowcount <= chunk.claims.count(",") and chunk.claims != "[]":
         _join_families(store, key, chunk.claims)
     return key
+
+
+def _changed_session(store: Store, agent: str, id: str) -> int:
+    keys: dict[str, int] = dict(store.rows("SELECT agent, key FROM sessions WHERE id = ?", (id,)))
+    # Commands that were run under THREESCORE_SESSION join the log of that name when it appears.
+    if key := keys.get(agent) or keys.get(NO_AGENT):
+        store.db.execute("UPDATE sessions SET agent = ?, stale_at = 0 WHERE key = ?", (agent, key))
+        return key
+    return store.add("INSERT INTO sessions (agent, id, stale_at) VALUES (?, ?, 0)", (agent, id))
 
 
 def replace_chunks(store: Store, key: int, events: bytes | None) -> None:

@@ -32,12 +32,14 @@ Row = tuple[object, ...]
 
 
 class Derived(msgspec.Struct):
-    """`rows` are by table. `joined` is set when the session's chunks should be replaced by this one."""
+    """What some families give. `rows` are by table, and the rest by session.
 
-    key: int
-    joined: bytes | None
-    stale_at: int | None
+    `stale_at` has every session, and `joined` those whose chunks should be replaced by this one.
+    """
+
     rows: dict[str, list[Row]]
+    stale_at: dict[int, int | None] = {}
+    joined: dict[int, bytes] = {}
 
 
 class _Where(NamedTuple):
@@ -51,43 +53,45 @@ class _Where(NamedTuple):
     scripted: bool
 
 
-def derive_families(families: list[list[StoredSession]], now: int) -> list[Derived]:
-    return [derived for family in families for derived in _derive_family(family, now)]
+def derive_families(families: list[list[StoredSession]], now: int) -> Derived:
+    derived = Derived({table: [] for table in ("overviews", "tasks", "task_figures", "prompts", "usage")})
+    for family in families:
+        _add_family(derived, family, now)
+    return derived
 
 
-def _derive_family(family: list[StoredSession], now: int) -> Iterator[Derived]:
-    events, joined = {}, {}
+def _add_family(derived: Derived, family: list[StoredSession], now: int) -> None:
+    events = {}
     for session in family:
         events[session.key], repeats = gather(session)
         # Joining writes the whole session again, which a log and its subagents' logs do not need.
         if repeats or len(session.chunks) > _MOST_CHUNKS:
-            joined[session.key] = encode_events(events[session.key].values())
+            derived.joined[session.key] = encode_events(events[session.key].values())
     owned = share_out(family, events)
     for session in family:
-        derived = Derived(session.key, joined.get(session.key), None, {})
+        derived.stale_at[session.key] = None
         if any(type(event) is not Place for event in owned[session.key]):
-            _add_session(derived, session.agent, owned[session.key], now)
-        yield derived
+            _add_session(derived, session, owned[session.key], now)
 
 
-def _add_session(derived: Derived, agent: str, events: list[Event], now: int) -> None:
+def _add_session(derived: Derived, session: StoredSession, events: list[Event], now: int) -> None:
     timeline = lay_out(events)
-    rows = derived.rows = {table: [] for table in ("overviews", "tasks", "task_figures", "prompts", "usage")}
+    rows, key, agent = derived.rows, session.key, session.agent
     for index, task in enumerate(timeline.tasks):
         may_go_on = task is timeline.tasks[-1] and now - task.ended <= GAP_MS and not task.turns[0].undated
         if may_go_on:
-            derived.stale_at = task.ended + GAP_MS + 1
+            derived.stale_at[key] = task.ended + GAP_MS + 1
         where = _where(agent, task.started, task.repo, task.branch, all(turn.scripted for turn in task.turns))
-        _add_task(rows, (derived.key, index + 1), where, task, task_figures(task, may_go_on=may_go_on))
-        rows["usage"] += _usage_rows((derived.key, index + 1), where, timeline.events_in(index))
+        _add_task(rows, (key, index + 1), where, task, task_figures(task, may_go_on=may_go_on))
+        rows["usage"] += _usage_rows((key, index + 1), where, timeline.events_in(index))
     started = next(event.at for event in events if type(event) is not Place)
     where = _where_session_is(agent, timeline, started)
-    rows["usage"] += _usage_rows((derived.key, None), where, timeline.outside_tasks)
+    rows["usage"] += _usage_rows((key, None), where, timeline.outside_tasks)
     ended = max(events[-1].at, max(map(attrgetter("ended"), events)))
     kinds = list(map(type, events))
     live_commands = kinds.count(Run)
     commands = kinds.count(Command) + (len(runs_missing_from_log(events)) if live_commands else 0)
-    rows["overviews"].append((derived.key, *where, started, ended, commands, live_commands))
+    rows["overviews"].append((key, *where, started, ended, commands, live_commands))
 
 
 def _where(agent: str, at: int, repo: str | None, branch: str | None, scripted: bool) -> _Where:

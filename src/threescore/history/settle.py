@@ -1,5 +1,6 @@
 """Brings the derived tables up to date with the stored events, the rules and the clock."""
 
+import json
 from functools import partial
 
 import msgspec
@@ -42,10 +43,9 @@ def settle(store: Store, progress: Progress) -> None:
     parallel = len(stale) >= _FEWEST_SESSIONS_FOR_WORKERS
     with progress.step("Scoring prompts", len(stale)) as advance:
 
-        def write(batch: list[Derived]) -> None:
-            for derived in batch:
-                _write(store, derived)
-            advance(len(batch))
+        def write(derived: Derived) -> None:
+            _write(store, derived)
+            advance(len(derived.stale_at))
 
         store.write_each(run_in_order(partial(derive_families, now=now), batches, parallel=parallel), write)
     with store.transaction():
@@ -63,18 +63,18 @@ def _size_of(family: list[StoredSession]) -> int:
 
 
 def _write(store: Store, derived: Derived) -> None:
-    key = (derived.key,)
-    mark_days = "INSERT OR IGNORE INTO stale_days SELECT day FROM tasks WHERE session = ?"
-    if store.value("SELECT 1 FROM overviews WHERE session = ?", key):
-        store.db.execute(mark_days, key)
-        for table in _SESSION_TABLES:
-            store.db.execute(f"DELETE FROM {table} WHERE session = ?", key)
+    keys = (json.dumps(list(derived.stale_at)),)
+    of_these = "WHERE session IN (SELECT value FROM json_each(?))"
+    mark_days = f"INSERT OR IGNORE INTO stale_days SELECT day FROM tasks {of_these}"
+    store.db.execute(mark_days, keys)
+    for table in _SESSION_TABLES:
+        store.db.execute(f"DELETE FROM {table} {of_these}", keys)
     for table, rows in derived.rows.items():
         store.insert(table, rows)
-    store.db.execute(mark_days, key)
-    if derived.joined is not None:
-        replace_chunks(store, derived.key, derived.joined)
-    store.db.execute("UPDATE sessions SET stale_at = ? WHERE key = ?", (derived.stale_at, derived.key))
+    store.db.execute(mark_days, keys)
+    for key, events in derived.joined.items():
+        replace_chunks(store, key, events)
+    store.db.executemany("UPDATE sessions SET stale_at = ?2 WHERE key = ?1", derived.stale_at.items())
 
 
 def _add_up_day(store: Store, day: str) -> None:

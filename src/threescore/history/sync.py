@@ -131,15 +131,22 @@ def _save(store: Store, reading: Reading, report: SyncReport) -> None:
 
 def _save_source(store: Store, reading: Reading) -> int:
     name = (reading.agent, os.fsencode(reading.source.path), reading.source.part)
-    broken, unknown = reading.broken, Counter(reading.unknown_types)
-    if reading.resumed:
-        so_far = "SELECT broken, unknown_types FROM sources WHERE agent = ? AND path = ? AND part = ?"
-        [(broken_so_far, unknown_so_far)] = store.rows(so_far, name)
-        broken += broken_so_far
-        unknown.update(json.loads(unknown_so_far))
-    key: int = store.value(
-        "INSERT INTO sources VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (agent, path, part)"
-        " DO UPDATE SET stamp = ?4, bookmark = ?5, broken = ?6, unknown_types = ?7 RETURNING key",
-        (*name, reading.source.stamp, reading.bookmark, broken, json.dumps(unknown)),
+    known = store.rows(
+        "SELECT key, broken, unknown_types FROM sources WHERE agent = ? AND path = ? AND part = ?", name
     )
-    return key
+    key, broken_so_far, unknown_so_far = known[0] if known else (None, 0, "{}")
+    broken, unknown = reading.broken, reading.unknown_types
+    if reading.resumed:
+        broken += broken_so_far
+        unknown = Counter(unknown) + Counter(json.loads(unknown_so_far))
+    return store.add(
+        "REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            key,
+            *name,
+            reading.source.stamp,
+            reading.bookmark,
+            broken,
+            json.dumps(unknown) if unknown else "{}",
+        ),
+    )
