@@ -29,7 +29,7 @@ class _Slot(NamedTuple):
 class _Phrase:
     """One line of a phrase list. It is parsed only once a prompt has its first word."""
 
-    __slots__ = ("anchored", "kind", "language", "needs", "parts", "reach", "slots")
+    __slots__ = ("anchored", "kind", "language", "needs", "parts", "reach", "seconds", "slots")
 
     def __init__(self, kind: str, line: str, language: str) -> None:
         self.kind = kind
@@ -40,6 +40,8 @@ class _Phrase:
         self.needs: set[str] = set()
         # The most words that it can cover.
         self.reach = 0
+        # The words that can come second, where the phrase leaves no doubt.
+        self.seconds: set[str] | None = None
 
     def parse(self) -> set[str]:
         """Returns words of which a prompt must have one, for a quick refusal."""
@@ -57,6 +59,9 @@ class _Phrase:
         required = [slot.choice.firsts for slot in slots if not (slot.optional or slot.forbidden)]
         telling = [firsts for firsts in required[1:] if "." not in firsts]
         self.reach = sum(slot.gap + slot.choice.longest for slot in slots)
+        if len(slots) > 1 and slots[0].choice.longest == 1:
+            second = slots[1]
+            self.seconds = None if second.optional or second.forbidden or second.gap else second.choice.firsts
         self.slots, self.needs = slots, (telling or required)[-1]
         return self.needs
 
@@ -128,7 +133,10 @@ class Lexicon(dict[str, Choice]):
         found: dict[str, list[Span]] = {}
         for at, word in enumerate(words):
             if word in candidates:
+                following = words[at + 1] if at + 1 < len(words) else ""
                 for phrase in candidates[word]:
+                    if phrase.seconds and following not in phrase.seconds:
+                        continue
                     if phrase.needs.isdisjoint(words[at : at + phrase.reach]):
                         continue
                     if phrase.anchored and self.clause_start(words, at) is None:

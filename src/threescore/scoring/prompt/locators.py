@@ -1,8 +1,8 @@
 """What a run of characters that is not a plain word stands for: a file, a symbol, a commit..."""
 
-import re
 from typing import NamedTuple
 
+from threescore.scoring.prompt.spelling import compiled
 from threescore.scoring.prompt.wordlists import word_set
 
 _LINE = r"(?::\d+(?:[:-]\d+)?|#L?\d+(?:-L?\d+)?|\(\d+|:\[\d+|:L\d+(?:-L?\d+)?)"
@@ -48,7 +48,7 @@ def is_test(name: str) -> bool:
     lowered = name.lower()
     if "test" not in lowered and "spec" not in lowered:
         return False
-    return re.search(_TEST_NAME, name) is not None
+    return compiled(_TEST_NAME).search(name) is not None
 
 
 def _is_git_ref(run: str) -> bool:
@@ -69,7 +69,7 @@ def _is_git_ref(run: str) -> bool:
 def _place(run: str) -> Locator | None:
     path, _, test = run.removeprefix("@").partition("::")
     line = ""
-    if (":" in path or "#" in path or "(" in path) and (found := re.search(_LINE, path)):
+    if (":" in path or "#" in path or "(" in path) and (found := compiled(_LINE).search(path)):
         path, line = path[: found.start()], found[0]
     path = path.rpartition("=")[2]
     if "(" in path and ")" not in path:
@@ -137,7 +137,7 @@ def _is_folder(path: str, *, mentioned: bool) -> bool:
 
 def _symbol(run: str, quoted: bool) -> Locator | None:
     name, called, arguments = run.partition("(")
-    if not name.isidentifier() and not re.fullmatch(_IDENTIFIER, name):
+    if not name.isidentifier() and not compiled(_IDENTIFIER).fullmatch(name):
         return None
     if name == "O":  # O(n log n)
         return None
@@ -162,4 +162,7 @@ def _has_humps(name: str) -> bool:
     """`parseDate` and `HTTPServer`, but not `URLs`, `iPad` or a late shift key's `THe`."""
     if name[1:].islower() or name.isupper() or len(name) < 5:
         return False
-    return re.search(r"[a-z]{2}[A-Z]|[A-Z][a-z][A-Z][a-z]|[A-Z]{3}[a-z]{3}|^I[A-Z][a-z]{3}", name) is not None
+    return (
+        compiled(r"[a-z]{2}[A-Z]|[A-Z][a-z][A-Z][a-z]|[A-Z]{3}[a-z]{3}|^I[A-Z][a-z]{3}").search(name)
+        is not None
+    )

@@ -1,12 +1,9 @@
-"""Tells what the person wrote from what they pasted: code, logs and traces.
+"""Tells what the person wrote from what they pasted: code, logs and traces."""
 
-Patterns here and in `locators` stay strings, so that each is compiled only when a prompt needs it.
-"""
-
-import re
 from typing import NamedTuple
 
 from threescore.scoring.prompt.result import Span
+from threescore.scoring.prompt.spelling import compiled
 from threescore.scoring.prompt.wordlists import code_lines, word_set
 
 # Of a run of empty lines, only the first matters.
@@ -52,7 +49,7 @@ def lay_out(text: str) -> Layout:
     fenced = in_output = announced = False
     # Lines that look like prose but come straight after output. If more output follows, they were output too.
     doubtful: list[Span] = []
-    for found in re.finditer(_LINE, text):
+    for found in compiled(_LINE).finditer(text):
         line, (start, end) = found[0], found.span()
         error = _error_in(line, messages, several_lines) if line else None
         toggles = line.count("```") % 2 == 1
@@ -129,21 +126,21 @@ def _is_output(line: str, follows_output: bool) -> bool:
     if line.lstrip().startswith(code_lines("starts of output")) or "\x1b[" in line:
         return True
     ending = line.rstrip()[-_LONGEST_ENDING:]
-    if ending.endswith(("{", "}", ");")) or (ending[-1] in ")]k" and re.search(_END_OF_OUTPUT, ending)):
+    if ending.endswith(("{", "}", ");")) or (ending[-1] in ")]k" and compiled(_END_OF_OUTPUT).search(ending)):
         return True
-    return re.match(_OUTPUT, line) is not None
+    return compiled(_OUTPUT).match(line) is not None
 
 
 def _error_in(line: str, messages: list[str], several_lines: bool) -> int | None:
     """Where an error message or a stack frame starts in this line."""
-    if several_lines and re.match(_FRAME, line):
+    if several_lines and compiled(_FRAME).match(line):
         return len(line) - len(line.lstrip())
     starts = []
     if messages:
         # Replacing the one letter whose lower case is longer keeps the offsets true.
         lowered = line.replace("İ", "I").lower()
         starts = [at for message in messages if (at := lowered.find(message)) >= 0]
-    if re.search(_ERROR_HINT, line) and (found := re.search(_ERROR, line)):
+    if compiled(_ERROR_HINT).search(line) and (found := compiled(_ERROR).search(line)):
         starts.append(found.start())
     if not starts:
         return None
@@ -167,7 +164,7 @@ def _end_of_message(line: str, error: int) -> int:
     quote = line[error - 1 : error]
     if quote in ('"', "`") and (closing := line.find(quote, error)) > 0:
         return closing
-    for found in re.compile(_AFTER_A_MESSAGE).finditer(line, error + 1):
+    for found in compiled(_AFTER_A_MESSAGE).finditer(line, error + 1):
         if not found.lastindex or found[found.lastindex].lower() in word_set("code", "after a message"):
             return found.start(found.lastindex or 0)
     return len(line)

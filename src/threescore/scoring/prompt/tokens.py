@@ -1,16 +1,15 @@
 """Turns a prompt into words. A path, a symbol or a number becomes one token, such as "<file>"."""
 
-import re
-
 from threescore.scoring.prompt.lexicon import CLAUSE_ENDS
 from threescore.scoring.prompt.locators import Locator, classify
 from threescore.scoring.prompt.pasted import Layout
 from threescore.scoring.prompt.result import Span
-from threescore.scoring.prompt.spelling import is_ideographic
+from threescore.scoring.prompt.spelling import compiled, is_ideographic
 from threescore.scoring.prompt.wordlists import word_set
 
 _TOKEN = (
-    r"[a-z]{2,9}://[!-~]+"  # a link
+    r" ?([A-Za-z][a-z]*+)(?![#-+\--:=@-~\xdf])"  # a plain word, as most are
+    r"|[a-z]{2,9}://[!-~]+"  # a link
     r"|\[(?:Image|Pasted text) #[^\]]{1,30}\]"  # an attachment
     r"|\"[^\"]{1,120}\"|'(?<!\w')[^' ]{1,40} [^']{1,80}'(?!\w)"  # a quotation
     r"|[#-+\--:=@-~\xdf]+|[^\x00-\x7f\s]+|\S"  # a run of ASCII, a run of another script, a mark
@@ -27,7 +26,9 @@ _ELIDED = frozenset(("l", "d", "j", "n", "c", "s", "m", "t", "qu", "jusqu", "lor
 
 
 def _has_inline_list(line: str) -> bool:
-    return ("2) " in line or "b) " in line or " 2. " in line) and re.search(_INLINE_LIST, line) is not None
+    return ("2) " in line or "b) " in line or " 2. " in line) and compiled(_INLINE_LIST).search(
+        line
+    ) is not None
 
 
 class Tokens:
@@ -70,19 +71,22 @@ class Tokens:
         text, words, spans = self.text, self.words, self.spans
         is_list = _has_inline_list(text[start:end])
         if not text[start : start + 1].isalpha() or text[start + 1 : start + 2] == ")":
-            bullet = re.compile(_BULLET).match(text, start, end)
+            bullet = compiled(_BULLET).match(text, start, end)
             if bullet:
                 start = bullet.end()
                 self._end_clause("•", start)
-        for found in re.compile(_TOKEN).finditer(text, start, end):
-            run = found[0]
-            if run.isalpha() and run.islower() and run.isascii():
-                words.append(run)
-                spans.append(found.span())
-            elif is_list and re.fullmatch(_INLINE_BULLET, run):
+        file_names = word_set("code", "file names")
+        for found in compiled(_TOKEN).finditer(text, start, end):
+            word = found[1]
+            if word and (word not in file_names or word.islower()):
+                words.append(word.lower())
+                spans.append(found.span(1))
+            elif word:
+                self._read_run(word, found.start(1))
+            elif is_list and compiled(_INLINE_BULLET).fullmatch(found[0]):
                 self._end_clause("•", found.start())
             else:
-                self._read_run(run, found.start())
+                self._read_run(found[0], found.start())
         if words:
             self._end_clause(".", end)
 
@@ -136,7 +140,7 @@ class Tokens:
         elif locator := classify(core, quoted=quoted):
             self._add(locator.kind, span)
             self.locators.append((locator, span))
-        elif not core[0].isalpha() and (number := re.fullmatch(_NUMBER, core)):
+        elif not core[0].isalpha() and (number := compiled(_NUMBER).fullmatch(core)):
             self._add("<n>", span)
             if number.lastindex or core[0] == "$":
                 self._add(number[number.lastindex].lower() if number.lastindex else "dollars", span)
@@ -161,11 +165,13 @@ class Tokens:
                 self._add(word, span)
 
     def _read_pasted(self, start: int, end: int) -> None:
-        for found in re.compile(_TECHNICAL).finditer(self.text, start, end):
+        for found in compiled(_TECHNICAL).finditer(self.text, start, end):
             run = found[0].rstrip(".:")
-            if len(run) < 3 or run in self._seen or (run.isalpha() and run.islower()):
+            if run in self._seen:
                 continue
             self._seen.add(run)
+            if len(run) < 3 or (run.isalpha() and run.islower()):
+                continue
             # The type of a pasted error is part of the message, not a place to look.
             if not run.endswith(("Error", "Exception", "Warning")) and (locator := classify(run)):
                 self.locators.append((locator, (found.start(), found.start() + len(run))))
