@@ -16,7 +16,8 @@ Result = TypeVar("Result")
 
 # One process writes all results, and cannot keep up with more.
 _MOST_WORKERS = 8
-_JOBS_AHEAD_PER_WORKER = 4
+# Enough to keep them busy while that one waits for the disk.
+_JOBS_AHEAD_PER_WORKER = 12
 
 
 def run_in_order(work: Callable[[Job], Result], jobs: Iterable[Job], *, parallel: bool) -> Iterator[Result]:
