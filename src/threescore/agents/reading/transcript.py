@@ -27,7 +27,8 @@ from threescore.base.text import well_formed
 MAX_PROMPT_CHARACTERS = 2_000_000
 MAX_COMMAND_CHARACTERS = 100_000
 MAX_TOKENS = 10**12
-_YEAR_2000_MS, _YEAR_2100_MS = 946_684_800_000, 4_102_444_800_000
+_YEAR_2000_MS, _YEAR_2100_MS = 946_684_800e3, 4_102_444_800e3
+_parse_time = datetime.fromisoformat
 _MOST_OPEN_CALLS = 200
 _MOST_UNKNOWN_TYPES = 50
 _SWITCHED_BRANCH = re.compile(r"^Switched to (?:a new |and reset )?branch '([^'\n]+)'", re.MULTILINE)
@@ -279,10 +280,10 @@ def milliseconds(when: object) -> int:
     """From an ISO time, taken as UTC if it has no zone, or from Unix milliseconds. 0 if it is neither."""
     if isinstance(when, str):
         try:
-            moment = datetime.fromisoformat(when)
+            moment = _parse_time(when)
         except ValueError:
             return 0
-        when = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000
+        when = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1e3
     elif not isinstance(when, int | float):
         return 0
     return int(when + 0.5) if _YEAR_2000_MS < when < _YEAR_2100_MS else 0
