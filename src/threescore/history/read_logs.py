@@ -1,10 +1,8 @@
 """Reads sources into chunks. It touches no database, so workers can run it."""
 
-import os
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from typing import TypeVar
 
@@ -16,10 +14,9 @@ from threescore.agents.reading.repositories import repository_of
 from threescore.agents.reading.transcript import Locate, Transcript
 from threescore.base.text import well_formed
 from threescore.history.chunks import Chunk, event_hash, make_chunk
+from threescore.history.disk_cache import read_once
 
 AnyEvent = TypeVar("AnyEvent", bound=Event)
-
-_MOST_READ_AHEAD = 8_000_000
 
 
 class Unread(msgspec.Struct):
@@ -64,20 +61,9 @@ class Forgotten:
 
 
 def read_batch(batch: list[Unread], forgotten: Forgotten) -> list[Reading]:
-    _read_ahead(unread.source for unread in batch if not unread.bookmark and not unread.source.part)
     locate = cache(repository_of)  # For one batch only, since repositories come and go.
-    return [_read(unread, forgotten, locate) for unread in batch]
-
-
-def _read_ahead(sources: Iterable[Source]) -> None:
-    """Old logs are seldom in memory. This has the disk fetch the next ones while the first are decoded."""
-    for source in sources if hasattr(os, "posix_fadvise") else ():
-        with suppress(OSError):
-            file = os.open(source.path, os.O_RDONLY | os.O_NONBLOCK)
-            try:
-                os.posix_fadvise(file, 0, _MOST_READ_AHEAD, os.POSIX_FADV_WILLNEED)
-            finally:
-                os.close(file)
+    with read_once([one.source.path for one in batch if not one.bookmark and not one.source.part]):
+        return [_read(unread, forgotten, locate) for unread in batch]
 
 
 def _read(unread: Unread, forgotten: Forgotten, locate: Locate) -> Reading:
