@@ -5,8 +5,10 @@ It grows the public Claude Code logs in shared/ to 1 GB and 10 GB, and keeps tho
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from benchmarks.support import ROOT, SHARED, THREESCORE, report, side_by_side
@@ -25,23 +27,29 @@ def main(home: Path) -> None:
     if not SHARED.is_dir():
         print("Skipped: it needs the shared/ folder beside the checkout.")
         return
-    os.environ.update(CLAUDE_CONFIG_DIR=str(_grown("1G")), THREESCORE_HOME=str(home / "store"))
+    os.environ["THREESCORE_HOME"] = str(home / "store")
+    _beside_ccusage(home / "store")
+    _at_ten_times_the_size(home / "store")
+
+
+def _beside_ccusage(store: Path) -> None:
+    os.environ["CLAUDE_CONFIG_DIR"] = str(_grown("1G"))
     ccusage = [_install_ccusage(), "claude", "daily", "--json", "--offline"]
     peaks: list[float] = []
 
     def first_sync() -> None:
-        shutil.rmtree(home / "store", ignore_errors=True)
+        shutil.rmtree(store, ignore_errors=True)
         peaks.append(_run(THREESCORE, "sync"))
 
     def sync_unrepeated() -> None:
-        shutil.rmtree(home / "store", ignore_errors=True)
+        shutil.rmtree(store, ignore_errors=True)
         _run(sys.executable, "-c", _REMEMBERING_NOTHING, "sync")
 
     def pulse() -> None:
         _run(THREESCORE, "pulse", "--since", "all")
 
     actions = {"unrepeated": sync_unrepeated, "sync": first_sync, "first": pulse, "idle": pulse}
-    seconds = side_by_side({"ccusage": lambda: _run(*ccusage), **actions}, 5)
+    seconds = side_by_side({"ccusage": lambda: _run(*ccusage), **actions}, 9)
     report("ccusage, 1 GB", f"{seconds['ccusage']:.2f} s")
     for name, label, target in (
         ("sync", "first sync", 2),
@@ -52,22 +60,35 @@ def main(home: Path) -> None:
         ratio = seconds[name] / seconds["ccusage"]
         goal = f"at most {target}x" if target else ""
         report(f"{label}, 1 GB", f"{seconds[name]:.2f} s, {ratio:.2f}x ccusage", goal, ratio <= target)
-    small_peak = max(peaks)
-    report("largest process, 1 GB", f"{small_peak:.0f} MB", "at most 250 MB", small_peak <= 250)
+    report("largest process, 1 GB", f"{max(peaks):.0f} MB", "at most 250 MB", max(peaks) <= 250)
 
-    def sync_in_all(size: str, times: int) -> None:
+
+def _at_ten_times_the_size(store: Path) -> None:
+    """Each 10 GB sync stands amid ten of 1 GB, so that a machine's slow spells fall on both sizes."""
+    seconds: dict[str, list[float]] = {"1G": [], "10G": []}
+    peaks = dict.fromkeys(seconds, 0.0)
+    for size in (["1G"] * 5 + ["10G"] + ["1G"] * 5) * 3:
         os.environ["CLAUDE_CONFIG_DIR"] = str(_grown(size))
-        for _ in range(times):
-            first_sync()
-
-    # Both sides read 10 GB and last about as long, so that a machine's slow spells fall on both.
-    _grown("10G")
-    seconds = side_by_side(
-        {"small": lambda: sync_in_all("1G", 10), "large": lambda: sync_in_all("10G", 1)}, 3
+        shutil.rmtree(store, ignore_errors=True)
+        _put_out_of_memory(_grown(size))
+        started = time.perf_counter()
+        peaks[size] = max(peaks[size], _run(THREESCORE, "sync"))
+        seconds[size].append(time.perf_counter() - started)
+    small, large = map(statistics.mean, seconds.values())
+    report("first sync from disk, 1 GB", f"{small:.1f} s")
+    growth = f"{large:.1f} s, {large / small:.1f}x the time for 1 GB"
+    report("first sync from disk, 10 GB", growth, "at most 10x", large <= 10 * small)
+    report(
+        "largest process, 10 GB", f"{peaks['10G']:.0f} MB", "about level", peaks["10G"] <= 1.5 * peaks["1G"]
     )
-    growth = 10 * seconds["large"] / seconds["small"]
-    report("first sync, 10 GB", f"{growth:.1f}x the time for 1 GB", "at most 10x", growth <= 10)
-    report("largest process, 10 GB", f"{peaks[-1]:.0f} MB", "about level", peaks[-1] <= 1.5 * small_peak)
+
+
+def _put_out_of_memory(folder: Path) -> None:
+    """Otherwise 1 GB would come from the page cache and 10 GB from the disk, which compares the two."""
+    os.sync()
+    for path in folder.rglob("*.jsonl") if hasattr(os, "posix_fadvise") else ():
+        with path.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def _run(*command: str) -> float:
