@@ -235,3 +235,11 @@ def test_aider_without_blank_lines_or_an_edit_format(append, home, monkeypatch):
     monkeypatch.chdir(home / "shop")
     [session] = exported()
     assert (texts(session), session["models"]) == (["why?"], ["gpt-4o"])
+
+
+@pytest.mark.parametrize("line", ["Model: gpt-4o⚡ with whole edit format", "Models: ['o1', 'o3']"])
+def test_aiders_cache_mark_and_a_printed_list_name_no_other_model(line, append, home, monkeypatch):
+    lines = ["> Model: gpt-4o", "#### why?  ", f"> {line}", "> Tokens: 9 sent, 2 received."]
+    append("shop/.aider.chat.history.md", *(f"{line}\n" for line in lines))
+    monkeypatch.chdir(home / "shop")
+    assert only_session()["models"] == ["gpt-4o"]

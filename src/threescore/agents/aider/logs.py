@@ -25,7 +25,8 @@ _WRITTEN_BY_AIDER = (
     "I ran this command:",
     "What's wrong? Fix",
 )
-_MODEL = re.compile(r"> (?:Main model|Models?): ([^\s,]+)")
+# Aider marks prompt caching with ⚡ after the name. A list there is a command's output, quoted the same way.
+_MODEL = re.compile(r"> (?:Main model|Models?): (?!\[)([^\s,⚡]+)")
 _COUNT = re.compile(r" (\d[\d,]{0,14}(?:\.\d{1,3})?)([kM]?) (sent|received|cache write|cache hit|cached)")
 _UNITS = {"": 1, "k": 1_000, "M": 1_000_000}
 
