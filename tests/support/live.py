@@ -17,8 +17,10 @@ BIN = Path(sys.executable).parent
 PROJECT = {
     "test_good.py": "import pytest\n\n@pytest.mark.parametrize('n', range(120))\ndef test_good(n): ...\n",
     "test_bad.py": "from test_good import test_good\n\ndef test_total():\n    assert 2 + 2 == 5\n",
-    # OpenCode stops reading when a command exits, so without the pause a busy machine loses lines.
-    "long.sh": "#!/bin/sh\nseq -f 'step %g went well' 9000\necho 'the last words'\nsleep 1\nexit 3\n",
+    # The pauses are for OpenCode on a busy machine. It shows only what follows a read of over 100 KB,
+    # and stops reading when a command exits.
+    "long.sh": "#!/bin/sh\nseq -f 'step %g went well' 8000\nsleep 1\n"
+    "seq -f 'step %g went well' 8001 9000\necho 'the last words'\nsleep 1\nexit 3\n",
     "Makefile": "test-%:\n\t@touch $(or $(MARKS),.)/$*.ran\n\t@seq -f 'case %g went well' 300\n",
 }
 # The arguments that let the agent run anything, in its sandbox where it has one. The prompt comes last.
