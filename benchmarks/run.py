@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from benchmarks.support import THREESCORE, report, side_by_side
-from threescore.shell.journal import session_records
+from threescore.shell.storage.journal import session_records
 
 ROUNDS = 40
 WRAPPERS = 20

@@ -8,7 +8,7 @@ import sys
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:2] == ["run", "--"] and len(arguments) > 2:
-        from threescore.shell.run import run
+        from threescore.shell.run.entry import run
 
         os._exit(run(arguments[2:]))  # It buffers nothing, so the interpreter's shutdown is only delay.
     if arguments[:1] == ["hook"] and "--help" not in arguments:

@@ -7,10 +7,10 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
 from threescore.base.errors import UsageError
 from threescore.base.folders import data_folder
-from threescore.history.filters import Filters, parse_day
-from threescore.history.store import open_store
-from threescore.history.sync import sync
-from threescore.history.tasks import list_tasks
+from threescore.history.reports.filters import Filters, parse_day
+from threescore.history.reports.tasks import list_tasks
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 
 
 def days_ago(days):

@@ -5,9 +5,9 @@ import pytest
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
 from tests.support.stored import EVERYTHING
-from threescore.history.cost import GROUPINGS, cost_by, loops_cost, total_cost
-from threescore.history.store import open_store
-from threescore.history.sync import sync
+from threescore.history.reports.cost import GROUPINGS, cost_by, loops_cost, total_cost
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 
 
 def report(query, *arguments):

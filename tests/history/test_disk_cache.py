@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from threescore.history.disk_cache import read_once
+from threescore.history.sync.disk_cache import read_once
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "RWF_NOWAIT"), reason="this system takes no such hints")
 

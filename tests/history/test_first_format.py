@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.stored import EVERYTHING, commands, exported, texts, tokens
-from threescore.history import settle
-from threescore.history.pulse import local_pulse
-from threescore.history.sessions import list_sessions, session_report
-from threescore.history.store import open_store
-from threescore.history.sync import sync
+from threescore.history.reports.pulse import local_pulse
+from threescore.history.reports.sessions import list_sessions, session_report
+from threescore.history.store.database import open_store
+from threescore.history.sync import settle
+from threescore.history.sync.update import sync
 
 
 @pytest.fixture(params=["as stored", "derived anew"])

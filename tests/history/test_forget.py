@@ -8,7 +8,7 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.stored import exported, texts
 from threescore.base.folders import data_folder
 from threescore.shell.caller import Caller
-from threescore.shell.observe import observe
+from threescore.shell.report.observe import observe
 
 
 def stored_bytes():

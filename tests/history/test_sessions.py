@@ -6,14 +6,14 @@ import pytest
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.stored import EVERYTHING, commands, only_session
 from threescore.history.demo.outputs import test_output as printed_by
-from threescore.history.session_summary import program_of
-from threescore.history.sessions import list_sessions, session_report, submittable
-from threescore.history.store import open_store
-from threescore.history.sync import sync
+from threescore.history.reports.session_summary import program_of
+from threescore.history.reports.sessions import list_sessions, session_report, submittable
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 from threescore.shell.caller import Caller
-from threescore.shell.observe import observe
-from threescore.shell.raw import raw_id_in
-from threescore.shell.show import record_fetch
+from threescore.shell.report.observe import observe
+from threescore.shell.storage.raw import raw_id_in
+from threescore.shell.storage.show import record_fetch
 
 FAILING = printed_by("pytest", "cart.py", "discount")
 PASSING = printed_by("pytest", "cart.py", None)

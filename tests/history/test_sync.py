@@ -13,11 +13,11 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.stored import EVERYTHING, exported, only_session, stored_tasks, synced, texts
 from threescore.agents.reading import json_lines
 from threescore.base.errors import ThreescoreError
-from threescore.history import settle
-from threescore.history.health import log_health
-from threescore.history.pulse import local_pulse
-from threescore.history.store import open_store
-from threescore.history.sync import catch_up, sync
+from threescore.history.reports.health import log_health
+from threescore.history.reports.pulse import local_pulse
+from threescore.history.store.database import open_store
+from threescore.history.sync import settle
+from threescore.history.sync.update import catch_up, sync
 
 
 def pulse_in(folder=None):

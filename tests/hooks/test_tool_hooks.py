@@ -14,7 +14,7 @@ from tests.support.hook_payloads import LONG_PASS, TOOL_EVENTS, sample, tool_pay
 from tests.support.live import fetches, journal
 from threescore.agents.claude_code.failed_output import command_in
 from threescore.agents.live.copies import take_back_stale
-from threescore.shell.forget import forget_runs
+from threescore.shell.storage.forget import forget_runs
 
 
 @pytest.fixture

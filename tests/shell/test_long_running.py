@@ -21,7 +21,7 @@ from tests.support.shell import (
     started,
     wait_for,
 )
-from threescore.shell.liveness import asks_question, is_live, may_ask_question, says_ready
+from threescore.shell.run.liveness import asks_question, is_live, may_ask_question, says_ready
 
 
 def stored_bytes(home):

@@ -8,12 +8,12 @@ import pytest
 from tests.support.shell import commands, fake_pytest, pytest_output, raw_id_of
 from threescore.scoring.waste import find_waste
 from threescore.shell.caller import Caller
-from threescore.shell.journal import read_journal, session_records
-from threescore.shell.observe import observe
-from threescore.shell.projection import as_run, figures_of, project
-from threescore.shell.raw import find_raw
+from threescore.shell.report.observe import observe
+from threescore.shell.report.projection import as_run, figures_of, project
 from threescore.shell.rules import load_rules
-from threescore.shell.show import read_answer, read_raw
+from threescore.shell.storage.journal import read_journal, session_records
+from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.show import read_answer, read_raw
 
 CLAUDE = Caller("s1", "claude-code")
 FAILING = pytest_output("test_total", "test_tax")

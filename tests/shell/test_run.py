@@ -103,20 +103,20 @@ def test_a_disk_that_fills_up_loses_nothing(home, room):
 @pytest.mark.parametrize(
     "broken",
     [
-        "threescore.shell.job.load_rules",
-        "threescore.shell.outcome.mask_secrets",
+        "threescore.shell.run.job.load_rules",
+        "threescore.shell.report.outcome.mask_secrets",
         "threescore.summaries.Digest.feed",
         "threescore.summaries.Digest.summary",
-        "threescore.shell.outcome.fingerprint",
-        "threescore.shell.raw.RawFile.write",
-        "threescore.shell.process.Child._listen",
+        "threescore.shell.report.outcome.fingerprint",
+        "threescore.shell.storage.raw.RawFile.write",
+        "threescore.shell.run.process.Child._listen",
     ],
 )
 def test_a_fault_of_ours_costs_only_the_summary(home, broken):
     fake_pytest(home, "test_a")
     tool = script(home / "bin/pytest", f"echo >> {home}/runs; {home}/pytest")
     sabotage = (
-        "import sys; from unittest.mock import patch; from threescore.shell.run import run\n"
+        "import sys; from unittest.mock import patch; from threescore.shell.run.entry import run\n"
         f"with patch({broken!r}, side_effect=RuntimeError): sys.exit(run([{str(tool)!r}]))"
     )
     done = subprocess.run([sys.executable, "-c", sabotage], capture_output=True, text=True)
@@ -160,9 +160,15 @@ def test_a_session_ends_after_a_gap(home, monkeypatch):
 def test_a_plain_run_imports_nothing_heavy(home):
     (home / "data").mkdir()
     (home / "data/settings.toml").write_text('[run]\nexclude = ["vim"]')
-    line = [sys.executable, "-X", "importtime", "-c", "from threescore.shell.run import run; run(['true'])"]
+    line = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-c",
+        "from threescore.shell.run.entry import run; run(['true'])",
+    ]
     for _ in range(2):
         log = subprocess.run(line, env={**os.environ, "THREESCORE_HOME": home / "data"}, capture_output=True)
     loaded = {row.split("|")[-1].strip() for row in log.stderr.decode().split("| site\n")[-1].splitlines()}
-    assert "threescore.shell.job" in loaded
+    assert "threescore.shell.run.job" in loaded
     assert not loaded & {"re", "json", "typing", "enum", "tomllib", "subprocess", "hashlib", "click"}

@@ -13,19 +13,20 @@ from hypothesis import strategies as st
 
 from tests.support.command import THREESCORE
 from tests.support.shell import commands, fake_pytest, pytest_output, raw_id_of
+from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import Settings
-from threescore.shell import journal, quick_json
 from threescore.shell.caller import Caller
-from threescore.shell.forget import forget_runs
-from threescore.shell.journal import prune_journal, read_journal
-from threescore.shell.observe import observe
-from threescore.shell.output import Output
-from threescore.shell.places import spool_name
-from threescore.shell.raw import find_raw
-from threescore.shell.records import FetchRecord, new_id
-from threescore.shell.show import show
-from threescore.shell.tidy import tidy
+from threescore.shell.report.observe import observe
+from threescore.shell.report.output import Output
+from threescore.shell.storage import journal
+from threescore.shell.storage.forget import forget_runs
+from threescore.shell.storage.journal import prune_journal, read_journal
+from threescore.shell.storage.places import spool_name
+from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.records import FetchRecord, new_id
+from threescore.shell.storage.show import show
+from threescore.shell.storage.tidy import tidy
 
 SAMPLE = Path(__file__).parent / "samples/journal-v1.jsonl"
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from tests.support.agent_clis import prepare_home, run_agent
 from tests.support.model_server import SUBTASK, Tool
-from threescore.shell.journal import read_journal
-from threescore.shell.records import CommandRecord, FetchRecord
+from threescore.shell.storage.journal import read_journal
+from threescore.shell.storage.records import CommandRecord, FetchRecord
 
 BIN = Path(sys.executable).parent
 PROJECT = {

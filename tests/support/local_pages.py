@@ -12,8 +12,8 @@ from litestar.testing import TestClient
 from tests.support.command import THREESCORE
 from tests.support.logs.claude_code import ClaudeLog
 from threescore.history.demo.outputs import test_output as printed_by
-from threescore.history.store import open_store
-from threescore.history.sync import sync
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 from threescore.web.local.app import local_app
 from threescore.web.local.frame import Site
 from threescore.web.local.guard import Keys

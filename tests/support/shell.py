@@ -8,8 +8,8 @@ import time
 from contextlib import contextmanager
 
 from tests.support.command import THREESCORE
-from threescore.shell.journal import read_journal
-from threescore.shell.records import CommandRecord
+from threescore.shell.storage.journal import read_journal
+from threescore.shell.storage.records import CommandRecord
 
 PATIENCE = 60
 

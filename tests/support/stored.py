@@ -2,11 +2,11 @@
 
 import msgspec
 
-from threescore.history.export import export_sessions
-from threescore.history.filters import Filters
-from threescore.history.store import open_store
-from threescore.history.sync import sync
-from threescore.history.tasks import list_tasks
+from threescore.history.reports.export import export_sessions
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.tasks import list_tasks
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 
 EVERYTHING = Filters(scripted=True)
 

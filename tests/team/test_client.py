@@ -18,7 +18,7 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.submissions import MARCH_FIRST, scored
 from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder, settings_file
-from threescore.history.sessions import Submittable
+from threescore.history.reports.sessions import Submittable
 from threescore.team.client import sending, transport
 from threescore.team.client.destination import Destination, choose_destination, save_destination
 from threescore.team.client.ledger import open_ledger

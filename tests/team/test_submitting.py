@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.submissions import MARCH_FIRST, changed, example, session_scores, submission, task
 from tests.support.team_load import audit
-from threescore.history.sessions import Submittable
+from threescore.history.reports.sessions import Submittable
 from threescore.scoring.pulse import build_pulse, tally_of
 from threescore.scoring.submission import MAX_BYTES, decode
 from threescore.scoring.task_figures import task_figures

@@ -15,8 +15,8 @@ from tests.support.local_pages import (
 )
 from threescore.base.folders import settings_file
 from threescore.history.demo import demo_store
-from threescore.history.filters import Filters, parse_day
-from threescore.history.sessions import list_sessions, summaries
+from threescore.history.reports.filters import Filters, parse_day
+from threescore.history.reports.sessions import list_sessions, summaries
 from threescore.scoring.waste import PATTERNS
 
 

@@ -16,7 +16,7 @@ from threescore.cli.output import (
     table,
     warn,
 )
-from threescore.history.cost import (
+from threescore.history.reports.cost import (
     GROUPINGS,
     Cost,
     CostGroup,
@@ -25,7 +25,7 @@ from threescore.history.cost import (
     total_cost,
     unpriced_models,
 )
-from threescore.history.filters import Filters
+from threescore.history.reports.filters import Filters
 from threescore.scoring.notation import compact
 
 _MOST_TABLE_ROWS = 40

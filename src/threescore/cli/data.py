@@ -9,8 +9,8 @@ from threescore.base.times import start_of
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import confirm, print_json, warn
 from threescore.cli.wording import where_we_looked
-from threescore.history.export import export_sessions
-from threescore.history.filters import Filters, parse_day
+from threescore.history.reports.export import export_sessions
+from threescore.history.reports.filters import Filters, parse_day
 
 
 @click.command()

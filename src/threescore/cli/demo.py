@@ -8,7 +8,7 @@ from threescore.cli.output import json_option
 from threescore.cli.pulse import show_pulse
 from threescore.cli.web import no_open_option, port_option, serve_pages
 from threescore.history.demo import demo_store
-from threescore.history.filters import Filters
+from threescore.history.reports.filters import Filters
 
 
 @click.command()

@@ -14,7 +14,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
 from threescore.cli.filters import synced_store
 from threescore.cli.output import console, json_option, print_json
-from threescore.history.health import LogHealth, log_health
+from threescore.history.reports.health import LogHealth, log_health
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _MOST_TYPES_NAMED = 5

@@ -11,10 +11,10 @@ import click
 
 from threescore.agents import agents_with
 from threescore.cli.output import warn
-from threescore.history.filters import Filters, parse_day
 from threescore.history.progress import Progress
-from threescore.history.store import Store, open_store
-from threescore.history.sync import SyncReport, catch_up, sync
+from threescore.history.reports.filters import Filters, parse_day
+from threescore.history.store.database import Store, open_store
+from threescore.history.sync.update import SyncReport, catch_up, sync
 
 no_sync_option = click.option(
     "--no-sync", is_flag=True, help="Report on what is stored, without reading the logs."

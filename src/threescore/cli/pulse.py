@@ -9,10 +9,10 @@ from threescore.base.files import PRIVATE_FILE
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import json_option, print_json, print_view, warn
 from threescore.cli.wording import where_we_looked
-from threescore.history.filters import Filters
-from threescore.history.pulse import local_pulse
-from threescore.history.pulse_json import pulse_json
-from threescore.history.store import Store
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.pulse import local_pulse
+from threescore.history.reports.pulse_json import pulse_json
+from threescore.history.store.database import Store
 
 _LATEST_SESSIONS = 3
 
@@ -66,7 +66,7 @@ def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_samp
         return
     from threescore.cli.pulse_view import draw_pulse
     from threescore.cli.session_view import draw_recent
-    from threescore.history.sessions import list_sessions, summaries
+    from threescore.history.reports.sessions import list_sessions, summaries
 
     title = "Pulse on sample history (not your data)" if is_sample else "Pulse"
     print_view(lambda width: draw_pulse(local, filters, width, title))

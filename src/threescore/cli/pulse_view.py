@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from threescore.base.text import counted, one_line
-from threescore.history.filters import Filters
-from threescore.history.pulse import Example, LocalPulse
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.pulse import Example, LocalPulse
 from threescore.scoring.notation import compact
 from threescore.scoring.prompt import HABITS, band_of
 from threescore.scoring.prompt.rules import DIMENSIONS

@@ -23,7 +23,7 @@ def run(fresh: bool, command: tuple[str, ...]) -> int:
       threescore run --fresh -- mypy src
       threescore run -- sh -c 'make && make test'
     """
-    from threescore.shell.run import run as run_command
+    from threescore.shell.run.entry import run as run_command
 
     return run_command(list(command), fresh=fresh)
 
@@ -39,7 +39,7 @@ def summarize(command: str, exit_code: int | None) -> None:
       threescore summarize --command pytest --exit-code 1 < out
       gh run view --log | threescore summarize
     """
-    from threescore.shell.piped import summarize_stdin
+    from threescore.shell.run.piped import summarize_stdin
 
     if sys.stdin is None or sys.stdin.isatty():
         raise UsageError("There is nothing on stdin.", fix="Pipe a command's output in, or use < FILE.")
@@ -59,7 +59,7 @@ def show(raw_id: str, grep: str | None, lines: str | None) -> None:
       threescore show 481516234 --grep 'FAILED|Error'
       threescore show 481516234 --lines 120:180
     """
-    from threescore.shell.show import show as show_raw
+    from threescore.shell.storage.show import show as show_raw
 
     size = show_raw(raw_id, sys.stdout.buffer.write, grep=grep, lines=lines)
     if not size and (grep or lines):

@@ -9,9 +9,9 @@ from rich.text import Text
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import csv_option, json_option, one_format, print_csv, print_json, print_view, warn
 from threescore.cli.session_view import draw_recent, draw_savings
-from threescore.history.filters import Filters
-from threescore.history.savings import add_up_savings
-from threescore.history.sessions import list_sessions, summaries
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.savings import add_up_savings
+from threescore.history.reports.sessions import list_sessions, summaries
 
 _LATEST_SESSIONS = 10
 

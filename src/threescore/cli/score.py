@@ -9,9 +9,9 @@ from threescore.base.files import read_text
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import json_option, print_json, print_view, warn
 from threescore.cli.session_view import draw_score, draw_session
-from threescore.history.filters import Filters
-from threescore.history.session_json import session_json
-from threescore.history.sessions import find_session, latest_scored_session, session_report
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.session_json import session_json
+from threescore.history.reports.sessions import find_session, latest_scored_session, session_report
 from threescore.scoring.rescoring import rescore
 from threescore.scoring.submission import MAX_BYTES
 

@@ -11,10 +11,10 @@ from threescore.base.text import counted, one_line
 from threescore.base.times import local_time
 from threescore.cli.output import table
 from threescore.cli.pulse_view import bar, section
-from threescore.history.savings import Saving, Savings
-from threescore.history.session_report import SessionReport
-from threescore.history.session_summary import SessionSummary
-from threescore.history.sessions import SessionRow
+from threescore.history.reports.savings import Saving, Savings
+from threescore.history.reports.session_report import SessionReport
+from threescore.history.reports.session_summary import SessionSummary
+from threescore.history.reports.sessions import SessionRow
 from threescore.scoring.notation import compact, duration, number, percent
 from threescore.scoring.session import FEWEST_COMMANDS, Family, SessionScore
 from threescore.scoring.waste import Waste

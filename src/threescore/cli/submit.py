@@ -8,8 +8,8 @@ from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.text import counted
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import confirm, warn
-from threescore.history.filters import Filters
-from threescore.history.sessions import submittable
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.sessions import submittable
 from threescore.team.client import sending
 from threescore.team.client.destination import Destination, choose_destination, save_destination
 

@@ -10,8 +10,8 @@ from threescore.base.text import counted, one_line
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, table, warn
 from threescore.cli.pulse_view import banded
-from threescore.history.filters import Filters
-from threescore.history.tasks import TaskRow, list_tasks
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.tasks import TaskRow, list_tasks
 
 _OUTCOME_STYLES = {"first-try win": "green", "rework loop": "red"}
 _WIDE = 100

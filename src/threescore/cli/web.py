@@ -9,8 +9,8 @@ import click
 
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import warn
-from threescore.history.filters import Filters
-from threescore.history.store import Store
+from threescore.history.reports.filters import Filters
+from threescore.history.store.database import Store
 
 port_option = click.option(
     "--port",

@@ -3,7 +3,7 @@
 import os
 
 from threescore.agents import title_of
-from threescore.history.log_folders import Folders
+from threescore.history.sync.log_folders import Folders
 
 
 def where_we_looked(folders: Folders) -> str:

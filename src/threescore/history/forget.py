@@ -7,7 +7,9 @@ from threescore.agents.live.copies import take_back_stale
 from threescore.agents.live.task_state import forget_tasks
 from threescore.agents.reading.events import Command, Event, Prompt, Withdrawn
 from threescore.base.errors import ThreescoreError
-from threescore.history.chunks import (
+from threescore.history.progress import Progress
+from threescore.history.reports.filters import is_repo
+from threescore.history.store.chunks import (
     all_events,
     encode_events,
     event_hash,
@@ -15,13 +17,11 @@ from threescore.history.chunks import (
     load_family,
     replace_chunks,
 )
-from threescore.history.filters import is_repo
-from threescore.history.live_events import Fetch, Run, runs_missing_from_log
-from threescore.history.progress import Progress
-from threescore.history.settle import settle
-from threescore.history.store import Store
+from threescore.history.store.database import Store
+from threescore.history.store.live_events import Fetch, Run, runs_missing_from_log
+from threescore.history.sync.settle import settle
 from threescore.history.timeline import lay_out
-from threescore.shell.forget import forget_runs
+from threescore.shell.storage.forget import forget_runs
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from threescore.shell.places import open_private, project_root, writable_folder
-from threescore.shell.records import digest_of
+from threescore.shell.storage.places import open_private, project_root, writable_folder
+from threescore.shell.storage.records import digest_of
 
 NO_AGENT = "terminal"
 SESSION_GAP_SECONDS = 30 * 60

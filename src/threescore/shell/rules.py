@@ -11,7 +11,7 @@ import os
 from threescore.base.errors import ThreescoreError
 from threescore.base.folders import settings_file
 from threescore.base.settings import Settings, load_settings, read_toml, unknown_key
-from threescore.shell.places import lineage, project_root
+from threescore.shell.storage.places import lineage, project_root
 from threescore.summaries import Rules
 
 TYPE_CHECKING = False

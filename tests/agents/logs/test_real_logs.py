@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from tests.support.stored import exported, synced, texts, tokens
-from threescore.history.store import open_store
-from threescore.history.sync import sync
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
 
 RECORDED = ["claude-code", "codex", "gemini-cli", "opencode", "copilot-cli"]
 MARK_SCRIPTS = ("claude-code", "codex", "opencode")

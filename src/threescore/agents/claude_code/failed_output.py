@@ -11,10 +11,10 @@ import sys
 
 from threescore.agents.live.commands import command_finished, is_switched_off_in
 from threescore.base.text import counted
-from threescore.shell.claims import leave_claim, take_claims
-from threescore.shell.places import write_all
-from threescore.shell.raw import RawFile, chunks_of, new_raw_id
 from threescore.shell.rules import load_rules
+from threescore.shell.storage.claims import leave_claim, take_claims
+from threescore.shell.storage.places import write_all
+from threescore.shell.storage.raw import RawFile, chunks_of, new_raw_id
 from threescore.summaries import as_bytes
 
 TYPE_CHECKING = False

@@ -43,7 +43,7 @@ def _before_tool(payload: Payload) -> Answer:
 
 
 def _after_tool(payload: Payload) -> None:
-    from threescore.shell.spool import adopt_spool
+    from threescore.shell.storage.spool import adopt_spool
 
     if payload.get("tool_name") == "Bash":
         adopt_spool()

@@ -10,10 +10,10 @@ import os
 
 from threescore.agents.live.commands import is_switched_off_in
 from threescore.agents.live.payload import dig, folder_from, paths_in, read_file
-from threescore.shell import quick_json
+from threescore.base import quick_json
 from threescore.shell.lines import MAX_CHARACTERS, join_words, simple_argv
-from threescore.shell.places import lineage
-from threescore.shell.records import CHECK_FAMILIES
+from threescore.shell.storage.places import lineage
+from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries.commands import steps_of
 from threescore.summaries.families import family_of
 
@@ -120,8 +120,8 @@ def _is_worth_running_through_us(line: str, commands: list[list[str]], cwd: str)
     tools = [argv for argv in commands if argv[0] not in _COMPANIONS]
     if not tools or not all(map(_is_known_tool, tools)):
         return False
-    from threescore.shell.liveness import is_live
     from threescore.shell.rules import load_rules
+    from threescore.shell.run.liveness import is_live
 
     return not any(map(is_live, commands)) and not load_rules(cwd).excludes(line)
 

@@ -15,7 +15,7 @@ from threescore.agents.live.commands import command_finished, file_read
 from threescore.agents.live.payload import dig, hook_output, paths_in, text_at, working_folder
 from threescore.agents.live.turns import prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
-from threescore.shell.records import digest_of
+from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -30,7 +30,7 @@ def command_finished(
     `shown` is how many characters the agent would show. `copy_to` is a folder that the agent may read
     without asking, and gets a copy of the raw output.
     """
-    from threescore.shell.observe import observe
+    from threescore.shell.report.observe import observe
 
     note_activity(caller)
     if not (caller.session and command) or is_switched_off_in(command):
@@ -61,7 +61,7 @@ def is_switched_off_in(command: str) -> bool:
 
 def saved_output(path: str) -> Iterable[bytes] | None:
     """The whole output, from the file in which the agent saved it."""
-    from threescore.shell.raw import chunks_of
+    from threescore.shell.storage.raw import chunks_of
 
     return chunks_of(path) if os.path.isfile(path) and not os.path.islink(path) else None
 
@@ -70,8 +70,8 @@ def file_read(arguments: object, result: str) -> None:
     """What the agent reads of a raw output with its own tools comes off the saving."""
     if "threescore-" not in str(arguments):
         return
-    from threescore.shell.raw import raw_id_in
-    from threescore.shell.show import record_fetch
+    from threescore.shell.storage.raw import raw_id_in
+    from threescore.shell.storage.show import record_fetch
     from threescore.summaries import estimate_tokens
 
     if raw_id := raw_id_in(str(arguments)):

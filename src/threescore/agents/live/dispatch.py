@@ -28,10 +28,10 @@ def failure_file() -> str:
 
 def _answer(arguments: list[str]) -> None:
     from threescore.agents.live.payload import read_file
+    from threescore.base import quick_json
     from threescore.base.errors import UsageError
-    from threescore.shell import quick_json
     from threescore.shell.caller import is_off
-    from threescore.shell.places import write_all
+    from threescore.shell.storage.places import write_all
 
     if len(arguments) < 2:
         raise UsageError("A hook needs an agent and an event.", fix="See threescore hook --help.")

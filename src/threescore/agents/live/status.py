@@ -5,8 +5,8 @@ from collections import Counter
 from threescore.agents.live.task_state import load_task
 from threescore.scoring.notation import compact
 from threescore.shell.caller import Caller
-from threescore.shell.journal import session_records
-from threescore.shell.records import CommandRecord, FetchRecord
+from threescore.shell.storage.journal import session_records
+from threescore.shell.storage.records import CommandRecord, FetchRecord
 
 
 def status_line(caller: Caller) -> str:
@@ -34,7 +34,7 @@ def _saved_tokens(records: list[CommandRecord | FetchRecord]) -> int:
 def _grade(records: list[CommandRecord | FetchRecord]) -> str:
     from threescore.scoring.session import add_up, score_session
     from threescore.scoring.waste import find_waste
-    from threescore.shell.projection import as_run, figures_of
+    from threescore.shell.report.projection import as_run, figures_of
 
     waste = find_waste(as_run(record) for record in records if isinstance(record, CommandRecord))
     scored = score_session(*add_up(figures_of(records, waste)))

@@ -9,11 +9,11 @@ import os
 import time
 
 from threescore.agents.live.payload import read_file
+from threescore.base import quick_json
 from threescore.base.files import make_private_folder, write_atomically
 from threescore.base.folders import data_folder
-from threescore.shell import quick_json
-from threescore.shell.places import is_within, plain_files, remove
-from threescore.shell.records import Record, digest_of
+from threescore.shell.storage.places import is_within, plain_files, remove
+from threescore.shell.storage.records import Record, digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -40,7 +40,7 @@ def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
 
 def turn_ended(caller: Caller) -> None:
     from threescore.agents.live.copies import take_back_stale
-    from threescore.shell.spool import adopt_spool
+    from threescore.shell.storage.spool import adopt_spool
 
     adopt_spool()
     task_state.note_activity(caller)
@@ -71,7 +71,7 @@ def _current_task(caller: Caller, cwd: str) -> TaskState:
 
 
 def _branch_of(cwd: str) -> str:
-    from threescore.shell.places import project_root
+    from threescore.shell.storage.places import project_root
 
     root = project_root(cwd)
     worktree_pointer = read_file(os.path.join(root, ".git")).removeprefix("gitdir:").strip()

@@ -9,14 +9,14 @@ from pathlib import Path
 from threescore.base.times import day_of, now_ms, start_of
 from threescore.history.demo.sitting import SampleCommand, SampleSession
 from threescore.history.demo.story import sample_sessions
-from threescore.history.store import Store, open_store
-from threescore.history.sync import sync
+from threescore.history.store.database import Store, open_store
+from threescore.history.sync.update import sync
 from threescore.scoring.waste import repeats
-from threescore.shell import journal
 from threescore.shell.caller import Caller
-from threescore.shell.projection import as_run, project
-from threescore.shell.raw import RawFile, new_raw_id
-from threescore.shell.records import CommandRecord
+from threescore.shell.report.projection import as_run, project
+from threescore.shell.storage import journal
+from threescore.shell.storage.raw import RawFile, new_raw_id
+from threescore.shell.storage.records import CommandRecord
 from threescore.summaries import summarize
 
 _DAYS_INSTALLED = 5

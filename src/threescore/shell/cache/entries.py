@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from threescore.shell import quick_json
-from threescore.shell.places import open_private, remove, writable_folder
-from threescore.shell.records import Record, digest_of, new_id
+from threescore.base import quick_json
+from threescore.shell.storage.places import open_private, remove, writable_folder
+from threescore.shell.storage.records import Record, digest_of, new_id
 
 VERSION = 1
 MAX_BYTES = 8_000_000

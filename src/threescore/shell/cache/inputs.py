@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from threescore.shell.cache.snapshot import Unprovable
-from threescore.shell.places import is_within, lineage, project_root
-from threescore.shell.process import find_program
+from threescore.shell.run.process import find_program
+from threescore.shell.storage.places import is_within, lineage, project_root
 
 # A file or folder above the project, or in a settings folder, counts if its name has one of these.
 _SETTINGS_WORDS = (

@@ -6,7 +6,7 @@ import os
 
 from threescore.shell.cache.inputs import fixed_part, read_start, with_packages
 from threescore.shell.cache.snapshot import Unprovable
-from threescore.shell.places import is_within
+from threescore.shell.storage.places import is_within
 
 MAX_REFERENCES = 200
 _SOURCE_ENDINGS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".sh")

@@ -11,14 +11,14 @@ from threescore.shell.cache.checkers import checker_programs
 from threescore.shell.cache.inputs import inputs_of, widest_project
 from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
 from threescore.shell.cache.workspace import environment_state
-from threescore.shell.process import find_program
-from threescore.shell.raw import chunks_of, find_raw
-from threescore.shell.records import digest_of
+from threescore.shell.run.process import find_program
+from threescore.shell.storage.raw import chunks_of, find_raw
+from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from threescore.shell.cache.entries import Entry
-    from threescore.shell.output import Output
+    from threescore.shell.report.output import Output
 
 MAX_AGE_SECONDS = 12 * 3_600
 # A proof that takes longer than this, and longer than the checker itself, is not tried again.

@@ -14,8 +14,8 @@ from _blake2 import blake2b
 
 from threescore.base.folders import data_folder
 from threescore.shell.cache.workspace import HISTORY, TOOL_CACHES
-from threescore.shell.places import spool_name
-from threescore.shell.raw import chunks_of
+from threescore.shell.storage.places import spool_name
+from threescore.shell.storage.raw import chunks_of
 
 MAX_FILES = 400_000
 MAX_RECENT_BYTES = 200_000_000

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from threescore.base.folders import data_folder
-from threescore.shell.places import project_root, spool_name
-from threescore.shell.records import digest_of
+from threescore.shell.storage.places import project_root, spool_name
+from threescore.shell.storage.records import digest_of
 
 MAX_FILES = 10_000
 

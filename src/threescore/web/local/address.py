@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from threescore.base.errors import UsageError
 from threescore.base.text import well_formed
-from threescore.history.filters import Filters, parse_day
+from threescore.history.reports.filters import Filters, parse_day
 from threescore.web.rendering import Link
 
 DEFAULT_SINCE = "30d"

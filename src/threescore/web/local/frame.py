@@ -10,8 +10,8 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
 from threescore.base.errors import ThreescoreError, UsageError
-from threescore.history.filters import Filters
-from threescore.history.store import Store, open_store
+from threescore.history.reports.filters import Filters
+from threescore.history.store.database import Store, open_store
 from threescore.web.local import words
 from threescore.web.local.address import Address, query_of
 from threescore.web.local.guard import Keys

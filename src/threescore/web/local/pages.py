@@ -8,16 +8,16 @@ from litestar import Response, get
 from litestar.exceptions import NotFoundException
 from litestar.params import PathParameter
 
-from threescore.history import task_search
-from threescore.history.command_output import output_of
-from threescore.history.contents import Choices, count_sessions, edition_of, filter_choices, is_empty
-from threescore.history.cost import session_cost, total_cost
-from threescore.history.filters import Filters
 from threescore.history.progress import Progress
-from threescore.history.sessions import list_sessions, session_by_key, session_report, summaries
-from threescore.history.store import Store, open_store
-from threescore.history.task_detail import turns_of
-from threescore.history.task_search import Search, find_task, search_tasks, tasks_in_session
+from threescore.history.reports import task_search
+from threescore.history.reports.command_output import output_of
+from threescore.history.reports.contents import Choices, count_sessions, edition_of, filter_choices, is_empty
+from threescore.history.reports.cost import session_cost, total_cost
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.sessions import list_sessions, session_by_key, session_report, summaries
+from threescore.history.reports.task_detail import turns_of
+from threescore.history.reports.task_search import Search, find_task, search_tasks, tasks_in_session
+from threescore.history.store.database import Store, open_store
 from threescore.scoring.session import FEWEST_COMMANDS
 from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of

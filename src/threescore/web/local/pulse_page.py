@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from threescore.history.filters import Filters
-from threescore.history.pulse import Example, LocalPulse, local_pulse
-from threescore.history.store import Store
-from threescore.history.task_detail import TurnDetail, turns_of
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.pulse import Example, LocalPulse, local_pulse
+from threescore.history.reports.task_detail import TurnDetail, turns_of
+from threescore.history.store.database import Store
 from threescore.web.local import words
 from threescore.web.pulse_view import PulseView
 from threescore.web.rendering import Frame, render

@@ -4,9 +4,9 @@ import threading
 import time
 
 from threescore.base.errors import ThreescoreError
-from threescore.history.contents import edition_of
-from threescore.history.store import Store, open_store
-from threescore.history.sync import catch_up, sync
+from threescore.history.reports.contents import edition_of
+from threescore.history.store.database import Store, open_store
+from threescore.history.sync.update import catch_up, sync
 
 _SECONDS_WATCHED = 2
 _SECONDS_UNWATCHED = 60

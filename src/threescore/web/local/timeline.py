@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from threescore.history.session_report import SessionReport
+from threescore.history.reports.session_report import SessionReport
 from threescore.scoring.waste import Waste
 
 _MOST_BARS = 80

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from threescore.agents import title_of
 from threescore.base.text import one_line
-from threescore.history.filters import Filters
+from threescore.history.reports.filters import Filters
 from threescore.scoring.notation import day
 from threescore.scoring.prompt import PromptScore, advise, band_of, explain, missing
 from threescore.scoring.prompt.formula import DIMENSION_OF

@@ -7,7 +7,7 @@ from litestar.concurrency import sync_to_thread
 
 from threescore.base.errors import UsageError
 from threescore.base.text import one_line
-from threescore.history.task_detail import turns_of
+from threescore.history.reports.task_detail import turns_of
 from threescore.scoring.prompt import score_prompt
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
 from threescore.web.local.pages import or_not_found

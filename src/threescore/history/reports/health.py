@@ -1,0 +1,36 @@
+"""How reading each agent's logs is going, so that a format change shows instead of giving zeros."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from threescore.history.store.database import Store
+from threescore.history.sync.update import SyncReport
+
+
+@dataclass(frozen=True)
+class LogHealth:
+    agent: str
+    folders: list[Path]
+    logs: int
+    sessions: int
+    prompts: int
+    broken_records: int
+    unknown_types: dict[str, int]
+
+
+def log_health(store: Store, report: SyncReport) -> list[LogHealth]:
+    return [_health(store, agent, folders, report.found[agent]) for agent, folders in report.folders.items()]
+
+
+def _health(store: Store, agent: str, folders: list[Path], logs: int) -> LogHealth:
+    broken, unknown = 0, Counter[str]()
+    for count, types in store.rows("SELECT broken, unknown_types FROM sources WHERE agent = ?", (agent,)):
+        broken += count
+        unknown.update(json.loads(types))
+    sessions = store.value("SELECT count(*) FROM overviews WHERE agent = ?", (agent,))
+    prompts = store.value(
+        "SELECT count(*) FROM prompts JOIN overviews USING (session) WHERE agent = ?", (agent,)
+    )
+    return LogHealth(agent, folders, logs, sessions, prompts, broken, dict(unknown.most_common()))

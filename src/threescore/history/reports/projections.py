@@ -1,0 +1,93 @@
+"""Goes back to a session's logs for their output, and works out what summaries would have made of it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from threescore.agents.reading.events import Command, Event, FileUse
+from threescore.agents.reading.reader import Source, reader_for
+from threescore.agents.reading.transcript import Transcript
+from threescore.history.store.database import Store
+from threescore.history.store.live_events import Run
+
+# By event id. For a command, a `CommandRecord` as JSON; for a file read, its tokens.
+Projections = dict[str, dict[str, Any] | int]
+
+
+class Logs(msgspec.Struct):
+    agent: str
+    sources: list[Source]
+
+    def outputs(self) -> dict[str, str]:
+        """What each command and read printed, by event id, as far as the logs are still there."""
+        outputs: dict[str, str] = {}
+        for source in self.sources:
+            log = Transcript(keep_output=True)
+            # The sync has already reported whatever is wrong with this file.
+            with suppress(Exception):
+                reader_for(self.agent).read(source, log)
+            outputs |= log.outputs
+        return outputs
+
+
+def logs_of(store: Store, session: int, agent: str) -> Logs:
+    rows = store.rows(
+        "SELECT path, part FROM session_sources JOIN sources ON key = source WHERE session = ? ORDER BY key",
+        (session,),
+    )
+    return Logs(agent, [Source(os.fsdecode(path), "", 0, part) for path, part in rows])
+
+
+def stored_projections(store: Store, session: int) -> Projections:
+    rows = store.rows("SELECT event, projection FROM projections WHERE session = ?", (session,))
+    return {event: msgspec.msgpack.decode(projection) for event, projection in rows}
+
+
+def save_projections(store: Store, session: int, projections: Projections) -> None:
+    rows = [(session, event, msgspec.msgpack.encode(projection)) for event, projection in projections.items()]
+    store.db.executemany("REPLACE INTO projections VALUES (?, ?, ?)", rows)
+
+
+def project_missing(session_id: str, events: list[Event], known: Projections, logs: Logs) -> Projections:
+    wanted = [event for event in _worth_projecting(events) if event.id not in known]
+    outputs = logs.outputs() if wanted else {}
+    return {
+        event.id: _project(event, outputs[event.id], session_id, logs.agent)
+        for event in wanted
+        if event.id in outputs
+    }
+
+
+def _worth_projecting(events: list[Event]) -> Iterator[Command | FileUse]:
+    is_live = any(type(event) is Run for event in events)
+    for event in events:
+        is_read = type(event) is FileUse and event.action == "read"
+        if (
+            isinstance(event, Command | FileUse)
+            and event.ended
+            and (is_read or (type(event) is Command and not is_live))
+        ):
+            yield event
+
+
+def _project(event: Command | FileUse, output: str, session_id: str, agent: str) -> dict[str, Any] | int:
+    from threescore.shell.caller import Caller
+    from threescore.shell.report.projection import project
+    from threescore.summaries import estimate_tokens
+
+    if isinstance(event, FileUse):
+        return estimate_tokens(output)
+    # The time between call and result includes any wait for permission, so it is no measure of the command.
+    record = project(
+        event.line,
+        output,
+        event.exit_code,
+        caller=Caller(session_id, agent),
+        cwd=event.folder or "",
+        time=event.at / 1000,
+    )
+    record.id = event.id
+    return record.to_json()

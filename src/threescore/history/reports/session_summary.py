@@ -1,0 +1,91 @@
+"""What lists and totals need of a session's report, small enough to store."""
+
+import re
+
+import msgspec
+
+from threescore.history.reports.session_report import SessionReport
+from threescore.scoring.session import Family, SessionScore, Totals, add_up, score_session
+
+_SETUP = re.compile(r"\s*(?:cd\s[^&;\n]*(?:&&|;|\n)|\w+=\S*\s)")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]{0,30}")
+_RUNNERS = ("run", "exec", "-m", "npx", "bunx", "uvx", "compose", "pr")
+_WITH_SUBCOMMANDS = frozenset(
+    """bun bunx cargo deno docker dotnet gh git go gradle just kubectl make mise mvn npm npx pip pnpm poetry
+    python python3 uv uvx yarn""".split()  # noqa: SIM905
+)
+
+
+class Usage(msgspec.Struct, array_like=True):
+    """A kind of command, added up."""
+
+    commands: int = 0
+    summarized: int = 0
+    raw_tokens: int = 0
+    saved_tokens: int = 0
+
+    def add(self, commands: int, summarized: int, raw_tokens: int, saved_tokens: int) -> None:
+        self.commands += commands
+        self.summarized += summarized
+        self.raw_tokens += raw_tokens
+        self.saved_tokens += saved_tokens
+
+
+class WasteTotal(msgspec.Struct, array_like=True):
+    count: int = 0
+    tokens: int = 0
+
+
+class SessionSummary(msgspec.Struct):
+    projected: bool
+    known: bool
+    unmeasured: int
+    totals: Totals
+    families: list[Family]
+    shown_tokens: int
+    saved_against_shown: int
+    programs: dict[str, Usage]
+    waste: dict[str, WasteTotal]
+
+    @property
+    def scored(self) -> SessionScore | None:
+        return score_session(self.totals, self.families) if self.known else None
+
+
+def summary_of(report: SessionReport) -> SessionSummary:
+    programs: dict[str, Usage] = {}
+    for record, figures in zip(report.records, report.figures, strict=True):
+        usage = programs.setdefault(program_of(record.command), Usage())
+        usage.add(1, figures.summarized, figures.raw_tokens, figures.saved_tokens)
+    waste: dict[str, WasteTotal] = {}
+    for found in report.waste:
+        total = waste.setdefault(found.kind, WasteTotal())
+        total.count, total.tokens = total.count + 1, total.tokens + found.tokens
+    totals, families = add_up(report.figures)
+    return SessionSummary(
+        report.projected,
+        report.scored is not None,
+        report.unmeasured,
+        totals,
+        families,
+        report.shown_tokens,
+        report.saved_against_shown,
+        programs,
+        waste,
+    )
+
+
+def program_of(line: str) -> str:
+    """What a command is an instance of: `cd web && npm run test -- cart` is `npm run test`."""
+    line = line[:500]
+    while setup := _SETUP.match(line):
+        line = line[setup.end() :]
+    first, *rest = line.split() or [""]
+    words = [first.rpartition("/")[2][:40]]
+    for word in rest[:3] if words[0] in _WITH_SUBCOMMANDS else ():
+        if not (word == "-m" or _SUBCOMMAND.fullmatch(word)):
+            break
+        words.append(word)
+        if word not in _RUNNERS:
+            break
+    return " ".join(words)

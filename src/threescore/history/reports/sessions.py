@@ -1,0 +1,176 @@
+"""Stored sessions and their scores. A score is worked out when a report first needs it, and then kept."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from threescore.base.errors import ThreescoreError
+from threescore.base.text import well_formed
+from threescore.history.progress import Progress
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.projections import (
+    Logs,
+    Projections,
+    logs_of,
+    project_missing,
+    save_projections,
+    stored_projections,
+)
+from threescore.history.reports.session_report import SessionReport, report_on
+from threescore.history.reports.session_summary import SessionSummary, summary_of
+from threescore.history.store.chunks import StoredSession, events_of, family_events, load_family
+from threescore.history.store.database import Store
+from threescore.history.workers import in_batches, run_in_order
+from threescore.scoring.session import RULES_VERSION, SessionScore
+from threescore.scoring.task_figures import TaskFigures
+
+_SESSIONS_PER_JOB = 20
+_decode_summary = msgspec.msgpack.Decoder(SessionSummary).decode
+
+
+@dataclass(frozen=True)
+class SessionRow:
+    key: int
+    id: str
+    agent: str
+    repo: str | None
+    branch: str | None
+    started: int
+    ended: int
+    commands: int
+    live_commands: int
+
+
+@dataclass(frozen=True)
+class Submittable:
+    session_id: str
+    agent: str
+    started: int
+    repo_name: str | None
+    branch: str | None
+    scored: SessionScore
+    tasks: list[TaskFigures]
+    saved_against_shown: int | None = None
+
+
+_SELECT = (
+    "SELECT key, id, sessions.agent, repo_name, branch, started, ended, commands, live_commands"
+    " FROM overviews JOIN sessions ON key = session"
+)
+
+
+def list_sessions(
+    store: Store, filters: Filters, *, limit: int = -1, offset: int = 0, live_only: bool = False
+) -> list[SessionRow]:
+    """The sessions that ran commands, the most recently active first."""
+    condition, values = filters.where("overviews")
+    ran = "live_commands" if live_only else "commands"
+    query = f"{_SELECT} WHERE {ran} > 0 AND {condition} ORDER BY ended DESC, key DESC LIMIT ? OFFSET ?"
+    return [SessionRow(*row) for row in store.rows(query, [*values, limit, offset])]
+
+
+def session_by_key(store: Store, key: int) -> SessionRow | None:
+    return next((SessionRow(*row) for row in store.rows(f"{_SELECT} WHERE key = ?", (key,))), None)
+
+
+def find_session(store: Store, wanted: str) -> SessionRow:
+    """By its id, or the start of one."""
+    wanted = well_formed(wanted)
+    query = f"{_SELECT} WHERE substr(id, 1, length(?1)) = ?1 ORDER BY id = ?1 DESC, ended DESC LIMIT 4"
+    found = [SessionRow(*row) for row in store.rows(query, (wanted,))]
+    if not found:
+        raise ThreescoreError(
+            f"No session has the id {wanted[:80]!r}.", fix="`threescore savings` lists recent ones."
+        )
+    if len(found) > 1 and found[0].id != wanted:
+        named = ", ".join(session.id for session in found)
+        raise ThreescoreError(f"Several sessions start with {wanted!r}: {named}.", fix="Give more of the id.")
+    return found[0]
+
+
+def latest_scored_session(store: Store, filters: Filters) -> SessionRow:
+    for session in list_sessions(store, filters):
+        if summaries(store, [session])[0].known:
+            return session
+    raise ThreescoreError(
+        "There is no session to score yet.",
+        fix="Try `threescore run -- COMMAND`, or work with an agent after `threescore install`.",
+    )
+
+
+def session_report(store: Store, session: SessionRow) -> SessionReport:
+    summaries(store, [session])
+    return report_on(events_of(store, session.key), stored_projections(store, session.key))
+
+
+def summaries(
+    store: Store, sessions: Sequence[SessionRow], progress: Progress | None = None
+) -> list[SessionSummary]:
+    stored = "SELECT summary FROM session_scores WHERE session = ?"
+    found = {session.key: store.value(stored, (session.key,)) for session in sessions}
+    if unscored := [session for session in sessions if found[session.key] is None]:
+        progress = progress or Progress()
+        with store.only_writer(progress.waiting), progress.step("Scoring sessions", len(unscored)) as advance:
+            for batch in _score(store, unscored):
+                found |= batch
+                advance(len(batch))
+    return [_decode_summary(found[session.key]) for session in sessions]
+
+
+def submittable(store: Store, filters: Filters) -> Iterator[Submittable]:
+    """The live sessions, oldest first. Projected ones are never offered."""
+    sessions = list_sessions(store, filters, live_only=True)[::-1]
+    figures_of = (
+        "SELECT figures FROM task_figures JOIN tasks USING (session, number)"
+        " WHERE session = ? AND NOT scripted ORDER BY number"
+    )
+    for session, summary in zip(sessions, summaries(store, sessions), strict=True):
+        tasks = [
+            msgspec.msgpack.decode(one, type=TaskFigures) for one in store.column(figures_of, (session.key,))
+        ]
+        if (scored := summary.scored) and not summary.projected:
+            yield Submittable(
+                session.id,
+                session.agent,
+                session.started,
+                session.repo,
+                session.branch,
+                scored,
+                tasks,
+                summary.saved_against_shown,
+            )
+
+
+_Job = tuple[SessionRow, list[StoredSession], Projections, Logs]
+
+
+def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes]]:
+    jobs = (
+        (
+            one,
+            load_family(store, one.key),
+            stored_projections(store, one.key),
+            logs_of(store, one.key, one.agent),
+        )
+        for one in sessions
+    )
+    batches = in_batches(jobs, lambda _: 1, _SESSIONS_PER_JOB)
+    for batch in run_in_order(_score_batch, batches, parallel=len(sessions) > 3 * _SESSIONS_PER_JOB):
+        encoded = {}
+        with store.transaction():
+            for key, projections, summary in batch:
+                save_projections(store, key, projections)
+                encoded[key], scored = msgspec.msgpack.encode(summary), summary.scored
+                row = (key, summary.projected, scored.score if scored else None, RULES_VERSION, encoded[key])
+                store.db.execute("REPLACE INTO session_scores VALUES (?, ?, ?, ?, ?)", row)
+        yield encoded
+
+
+def _score_batch(jobs: list[_Job]) -> list[tuple[int, Projections, SessionSummary]]:
+    results = []
+    for session, family, known, logs in jobs:
+        events = family_events(family).get(session.key, [])
+        new = project_missing(session.id, events, known, logs)
+        results.append((session.key, new, summary_of(report_on(events, known | new))))
+    return results

@@ -1,0 +1,1 @@
+"""The local database, and the forms in which it keeps events."""

@@ -1,0 +1,1 @@
+"""The child process: its signals, its streams, and when to show what."""

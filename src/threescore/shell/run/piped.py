@@ -1,0 +1,40 @@
+"""`threescore summarize`: what `run` would print for output that is already there."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.shell.caller import is_off
+from threescore.shell.report.output import Output
+from threescore.shell.rules import load_rules
+from threescore.shell.run.relay import STDOUT, Relay
+from threescore.shell.storage.raw import CHUNK_BYTES
+from threescore.shell.storage.tidy import tidy_when_due
+from threescore.summaries import as_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+
+def summarize_stdin(command: str, exit_code: int | None, warn: Callable[[str], None]) -> None:
+    """The raw output is kept for `show`. Nothing ran, so nothing counts towards a session."""
+    cwd = os.getcwd()
+    rules = load_rules(cwd)
+    for problem in rules.problems:
+        warn(problem)
+    output = Output(cwd, rules.for_lines_of(command))
+    relay = Relay(output)
+    if is_off() or rules.excludes(command):
+        relay.go_live()
+    while not relay.closed and (chunk := os.read(0, CHUNK_BYTES)):
+        relay.receive(STDOUT, chunk)
+    summary = output.summary(command, exit_code, f"threescore show {output.raw_id}", read_small=False)
+    is_summarised = False
+    if summary and summary.text and output.store():
+        relay.replace(as_bytes(summary.text))
+        is_summarised = True
+    relay.release()
+    output.close(keep=is_summarised)
+    if is_summarised:
+        tidy_when_due(rules.settings, output.size)

@@ -1,0 +1,1 @@
+"""The journal and the raw output, and where they are kept."""

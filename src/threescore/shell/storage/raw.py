@@ -1,0 +1,95 @@
+"""The raw output behind summaries: a plain file for each, and beside it a note of its folder and summary."""
+
+from __future__ import annotations
+
+import os
+
+from threescore.base import quick_json
+from threescore.shell.storage.places import existing_folders, open_private, remove, writable_folder, write_all
+from threescore.shell.storage.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MAX_BYTES = 2 * 1024**3
+NOTE_SUFFIX = ".json"
+CHUNK_BYTES = 1 << 20
+_ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
+
+
+class Note(Record):
+    version: int = 1
+    cwd: str
+    answer: str = ""
+
+
+class RawFile:
+    """An output being stored. Every method raises OSError when there is no room for it."""
+
+    def __init__(self, raw_id: str, cwd: str) -> None:
+        self.path = os.path.join(writable_folder("raw"), raw_id)
+        self.size = 0
+        self._cwd = cwd
+        self._descriptor = open_private(self.path, os.O_RDWR | os.O_CREAT | os.O_EXCL)
+        self.note("")
+
+    def write(self, chunk: bytes) -> None:
+        if self.size + len(chunk) > MAX_BYTES:
+            raise OSError("The output is too large to store.")
+        write_all(self._descriptor, chunk)
+        self.size += len(chunk)
+
+    def between(self, start: int, end: int) -> Iterator[bytes]:
+        """Through our own descriptor, so that it works even if the file has been deleted meanwhile."""
+        while chunk := os.pread(self._descriptor, min(CHUNK_BYTES, end - start), start):
+            start += len(chunk)
+            yield chunk
+
+    def note(self, answer: str) -> None:
+        with open(self.path + NOTE_SUFFIX, "w", encoding="utf-8", opener=open_private) as file:
+            file.write(quick_json.dumps(Note(cwd=self._cwd, answer=answer).to_json()))
+
+    def close(self) -> None:
+        os.close(self._descriptor)
+
+
+def new_raw_id() -> str:
+    lowest = 10 ** (_ID_DIGITS - 1)
+    return str(lowest + int.from_bytes(os.urandom(8)) % (9 * lowest))
+
+
+def is_raw_id(text: str) -> bool:
+    return len(text) == _ID_DIGITS and text.isascii() and text.isdigit()
+
+
+def find_raw(raw_id: str) -> str | None:
+    if not is_raw_id(raw_id):
+        return None
+    paths = (os.path.join(folder, raw_id) for folder in existing_folders("raw"))
+    return next((path for path in paths if os.path.isfile(path) and not os.path.islink(path)), None)
+
+
+def raw_id_in(text: str) -> str | None:
+    """The stored output that a path or a command line names, if any."""
+    digits = "".join(character if character.isdigit() else " " for character in text[:2_000])
+    return next((word for word in digits.split() if find_raw(word)), None)
+
+
+def read_note(raw_path: str) -> Note | None:
+    try:
+        with open(raw_path + NOTE_SUFFIX, encoding="utf-8", opener=open_private) as file:
+            return Note.from_json(dict(quick_json.loads(file.read())))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def remove_raw(path: str) -> bool:
+    remove(path + NOTE_SUFFIX)
+    return remove(path)
+
+
+def chunks_of(path: str) -> Iterator[bytes]:
+    with open(path, "rb", buffering=0) as file:
+        while chunk := file.read(CHUNK_BYTES):
+            yield chunk
