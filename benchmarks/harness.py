@@ -13,21 +13,21 @@ from pathlib import Path
 
 from benchmarks.support import report, side_by_side
 from threescore.bench.access import Grants
-from threescore.bench.attempt import Attempt, Harness
+from threescore.bench.attempt import FinishedAttempt, Harness
 from threescore.bench.costs import Pricing
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import publish
 from threescore.bench.sandbox import Host
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.suites import BUNDLED, lay_out
-from threescore.bench.tasks import Suite, load_suite
+from threescore.bench.tasks import SuiteFolder, load_suite
 
 ROUNDS = 3
 TARGET_SECONDS = 0.3
 BARE_SANDBOX = ("bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "/bin/true")
 
 
-def with_instant_verifiers(folder: Path) -> Suite:
+def with_instant_verifiers(folder: Path) -> SuiteFolder:
     for task in load_suite(folder).tasks:
         names = task.rules.must_pass + task.rules.must_stay_passing
         ctrf = json.dumps({"results": {"tests": [{"name": name, "status": "passed"} for name in names]}})
@@ -35,15 +35,20 @@ def with_instant_verifiers(folder: Path) -> Suite:
     return load_suite(folder)
 
 
-def seconds_by_task(suite: Suite, catalog: Path, grants: Grants) -> list[float]:
-    harness, agent = Harness.for_suite(suite, grants), Command("echo more >> README.md", "idle", grants)
-    ledger = Ledger(catalog, publish(catalog, suite, agent).suite, agent, harness.sandbox.name, Pricing())
+def seconds_by_task(suite: SuiteFolder, catalog: Path, grants: Grants) -> list[float]:
+    harness, agent = (
+        Harness.for_suite(suite, grants),
+        CommandSubject("echo more >> README.md", "idle", grants),
+    )
+    ledger = AttemptStore(
+        catalog, publish(catalog, suite, agent).suite, agent, harness.sandbox.name, Pricing()
+    )
     samples: dict[str, list[float]] = {task.id: [] for task in suite.tasks}
     for number in range(ROUNDS):
         for task in suite.tasks:
             started = time.perf_counter()
             attempt = harness.attempt(task, agent)
-            assert isinstance(attempt, Attempt), attempt
+            assert isinstance(attempt, FinishedAttempt), attempt
             ledger.add(attempt, number)
             samples[task.id].append(time.perf_counter() - started)
     return [statistics.median(seconds) for seconds in samples.values()]

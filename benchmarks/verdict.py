@@ -9,7 +9,7 @@ from benchmarks.support import THREESCORE, report, side_by_side
 from threescore.catalog.dates import timestamp
 from threescore.catalog.files import encode
 from threescore.catalog.publishing import publish_suite, write_suite
-from threescore.catalog.records import Agent, Assessment, Checks, Result, Suite, Task
+from threescore.catalog.records import Agent, Assessment, Checks, Result, Suite, SuiteTask
 from threescore.catalog.store import create_catalog, save_agent
 
 AGENTS, TASKS, ATTEMPTS = 100, 100, 3
@@ -46,7 +46,7 @@ def main(home: Path) -> None:
 def fill(root: Path, suite_folder: Path) -> None:
     create_catalog(root)
     tasks = [
-        Task(
+        SuiteTask(
             id=f"task-{number}", description="Do the job.", expected_outcome="Done.", failure_tags=["timeout"]
         )
         for number in range(TASKS)

@@ -15,7 +15,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.catalog import editing
 from threescore.catalog.checking import check_catalog, errors_in
 from threescore.catalog.documents import FILE_KINDS, card_document, schema
-from threescore.web.site.pages import Site
+from threescore.web.site.pages import VerdictSite
 
 RESULT = "results/bot/work/t1/001.json"
 AGENT = "agents/bot.json"
@@ -254,6 +254,6 @@ def test_no_edit_ends_in_a_traceback(tmp_path):
         assert msgspec.json.encode(
             [problems, [card_document(card) for own in cards.values() for card in own]]
         )
-        assert errors_in(problems) or dict(Site(catalog, cards, AS_OF).files())
+        assert errors_in(problems) or dict(VerdictSite(catalog, cards, AS_OF).files())
 
     holds()

@@ -8,7 +8,7 @@ from threescore.agents import agents_with
 from threescore.agents.live.setup.agent import setup_of
 from threescore.agents.live.setup.changes import apply_change, plan_change
 from threescore.agents.live.setup.diagnosis import check_agents, check_ourselves
-from threescore.agents.live.setup.launcher import Request, find_program
+from threescore.agents.live.setup.launcher import InstallRequest, find_program
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +17,7 @@ def _no_agents_on_path(monkeypatch, home):
 
 
 def install(agent, program=None):
-    target = setup_of(agent).target(Request(agent, program or find_program(), allow_show=True))
+    target = setup_of(agent).target(InstallRequest(agent, program or find_program(), allow_show=True))
     apply_change(plan_change(target, install=True))
     return target.path
 

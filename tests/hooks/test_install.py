@@ -13,7 +13,7 @@ from threescore.agents import agents_with
 from threescore.agents.live.setup.agent import setup_of
 from threescore.agents.live.setup.changes import apply_change, backups_folder, plan_change
 from threescore.agents.live.setup.jsonc import Document
-from threescore.agents.live.setup.launcher import Request, program_in
+from threescore.agents.live.setup.launcher import InstallRequest, program_in
 from threescore.base.errors import ThreescoreError
 
 PROGRAM = '/opt/it\'s "a" $PLACE/threescore'
@@ -37,7 +37,7 @@ def _no_agents_on_path(monkeypatch, home):
 
 
 def change(agent="claude-code", *, install=True, program=PROGRAM, project=None):
-    return plan_change(setup_of(agent).target(Request(agent, program, project, True)), install=install)
+    return plan_change(setup_of(agent).target(InstallRequest(agent, program, project, True)), install=install)
 
 
 def save(home, text, name=".claude/settings.json"):
@@ -172,7 +172,7 @@ def test_the_first_receipt_format_still_opens_and_a_newer_one_is_refused(home):
 
 
 def test_the_command_line_succeeds_in_silence_once_the_program_is_gone():
-    line = Request("codex", PROGRAM).command("PreToolUse")
+    line = InstallRequest("codex", PROGRAM).command("PreToolUse")
     finished = subprocess.run(["/bin/sh", "-c", line], capture_output=True)
     assert (finished.returncode, finished.stdout, finished.stderr) == (0, b"", b"")
     assert program_in(line) == PROGRAM

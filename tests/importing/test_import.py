@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.support.bench_suites import everything_stored, plain_suite, stored
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench.costs import Prices, Pricing
-from threescore.bench.importing.filing import Choices, file_jobs
+from threescore.bench.importing.filing import ImportOptions, file_jobs
 from threescore.bench.importing.placing import task_checksum
 from threescore.bench.importing.sources import read_jobs
 from threescore.bench.trees import scratch_folder
@@ -26,7 +26,7 @@ FREE = Pricing(each=0)
 
 
 def imported(path, root=ROOT, **choices):
-    filed = file_jobs(root, read_jobs(Path(path)), Choices(**choices))
+    filed = file_jobs(root, read_jobs(Path(path)), ImportOptions(**choices))
     assert [problem for problem in load_catalog(root).problems if problem.severity == "error"] == []
     return filed
 

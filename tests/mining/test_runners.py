@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threescore.bench.mining.drafts import WHOLE_COMMAND, Checks
+from threescore.bench.mining.drafts import WHOLE_COMMAND, RequiredTests
 from threescore.bench.mining.findings import Drop, Reason
-from threescore.bench.mining.proving import Run, choose_checks
+from threescore.bench.mining.proving import ChecksRun, choose_checks
 from threescore.bench.mining.runners import reporting
 from threescore.bench.suites.mined.tests.runner_reports import read
 
@@ -93,18 +93,19 @@ def test_anything_else_says_nothing(output, report):
 def runs(*outcomes):
     """Capitals pass, and small letters fail."""
     return [
-        Run(frozenset(filter(str.isupper, text)), frozenset(filter(str.islower, text))) for text in outcomes
+        ChecksRun(frozenset(filter(str.isupper, text)), frozenset(filter(str.islower, text)))
+        for text in outcomes
     ]
 
 
 def test_only_steady_tests_become_checks():
-    assert choose_checks(runs("aBcDe", "aBCdE"), runs("ABCDE", "ABCDe")) == Checks(["A"], ["B"])
+    assert choose_checks(runs("aBcDe", "aBCdE"), runs("ABCDE", "ABCDe")) == RequiredTests(["A"], ["B"])
 
 
 def test_the_exit_status_counts_only_when_there_is_nothing_else():
-    alone, beside = (Run(frozenset({WHOLE_COMMAND, *more}), frozenset()) for more in ("", "A"))
-    assert choose_checks(runs(""), [alone]) == Checks([WHOLE_COMMAND], [])
-    assert choose_checks(runs(""), [beside]) == Checks(["A"], [])
+    alone, beside = (ChecksRun(frozenset({WHOLE_COMMAND, *more}), frozenset()) for more in ("", "A"))
+    assert choose_checks(runs(""), [alone]) == RequiredTests([WHOLE_COMMAND], [])
+    assert choose_checks(runs(""), [beside]) == RequiredTests(["A"], [])
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from threescore.history.suggestions import Repository, Suggestion
+from threescore.history.suggestions import RepositoryIndex, Suggestion
 
 ASK = "fix the rate limiter"
 
@@ -78,10 +78,10 @@ def test_suggestions_leave_the_score_alone(threescore, repository):
 
 
 def test_paths_are_suggested_from_where_the_user_stands(repository):
-    found = Repository(repository / "src/mw").symbols_for("currency conversion is off")
+    found = RepositoryIndex(repository / "src/mw").symbols_for("currency conversion is off")
     assert found == [Suggestion("../billing/exchange_rate_table.go", "ConvertCurrency", 3)]
 
 
 def test_nothing_is_suggested_without_a_match_or_a_repository(repository, home):
-    assert Repository(repository).files_for("make the logo bigger") == []
-    assert Repository(home).files_for(ASK) + Repository(home).symbols_for(ASK) == []
+    assert RepositoryIndex(repository).files_for("make the logo bigger") == []
+    assert RepositoryIndex(home).files_for(ASK) + RepositoryIndex(home).symbols_for(ASK) == []

@@ -5,7 +5,7 @@ import pytest
 from tests.support.bench_suites import plain_suite
 from threescore.bench.access import Grants
 from threescore.bench.attempt import Harness
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import load_suite
 
 
@@ -18,6 +18,6 @@ def attempt():
         grants = grants or Grants()
         harness = Harness.for_suite(suite, grants, confined=confined)
         chosen = suite.chosen([task] if task else [])[0]
-        return harness.attempt(chosen, Command(line, "scripted", grants), **hooks)
+        return harness.attempt(chosen, CommandSubject(line, "scripted", grants), **hooks)
 
     return run

@@ -8,7 +8,7 @@ import pytest
 from tests.support.bench_suites import FIX
 from threescore.bench.access import Grants
 from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 
 
 @pytest.fixture
@@ -163,7 +163,7 @@ def test_credentials_are_masked_wherever_they_turn_up(run, tmp_path):
     grants = Grants(variables={"MY_KEY": "fig-lantern-road"}, home=tmp_path / "seed")
     line = 'cut -d: -f2 ~/auth.json; printf $MY_KEY | base64; echo $MY_KEY | tee "$MY_KEY" >&2; exit 1'
     outcome = run(line, grants=grants)
-    mask = Masker.of(outcome.task, Command(line, "name", grants).secrets)
+    mask = Masker.of(outcome.task, CommandSubject(line, "name", grants).secrets)
     kept = notes_of(outcome, mask) + b"".join(attachments_of(outcome, mask).values()).decode()
     assert not any(part in kept for part in ("fig-lantern", "ZmlnLWxhbnRlcm4", "pear-window"))
     assert kinds(outcome) == ["leaked-secret"]

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from tests.support.bench_suites import write_files
 from threescore.agents import agents_with, load_part
-from threescore.agents.driving import Request, Tokens, Turn
+from threescore.agents.driving import AgentTurn, Tokens, TurnRequest
 from threescore.base.errors import ThreescoreError
-from threescore.bench.conversation import Conversation
+from threescore.bench.conversation import AgentDialogue
 
 SAMPLES = Path(__file__).with_name("samples")
 AGENTS = agents_with("headless")
@@ -40,12 +40,14 @@ def test_closing_words_and_session(agent, home):
     ]
     assert first.session == resumed.session is not None
     assert first.error is None
-    assert any(first.session in word for word in driver(agent).arguments(Request("Do", "Yes", None, [first])))
+    assert any(
+        first.session in word for word in driver(agent).arguments(TurnRequest("Do", "Yes", None, [first]))
+    )
 
 
 @pytest.mark.parametrize("agent", sorted(set(RECORDED) - {"copilot-cli"}))
 def test_tokens_count_once_across_a_resume(agent, home):
-    talk = Conversation(False, driver(agent).running_totals, turns(agent, home))
+    talk = AgentDialogue(False, driver(agent).running_totals, turns(agent, home))
     expected = {"claude-code": Tokens(810, 8100, 300, 141), "opencode": Tokens(870, 8700, 0, 147)}
     assert talk.tokens == expected.get(agent, Tokens(810, 8100, 0, 141))
     cost = {"claude-code": 0.00918, "opencode": 0.007425}.get(agent)
@@ -88,14 +90,14 @@ def test_it_gets_one_credential_and_no_other(agent, home):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_prompt_is_never_taken_for_an_option(agent):
-    arguments = driver(agent).arguments(Request("--help", "--help", "m"))
+    arguments = driver(agent).arguments(TurnRequest("--help", "--help", "m"))
     assert "--help" not in arguments
     assert driver(agent).prompt_on_stdin or any(word.endswith("=--help") for word in arguments)
 
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_silence_is_unknown_and_not_zero(agent, home):
-    assert driver(agent).read("", home) == Turn()
+    assert driver(agent).read("", home) == AgentTurn()
 
 
 FIELDS = st.sampled_from(["type", "message", "content", "item", "part", "data", "usage", "error", "stats"])
@@ -110,7 +112,7 @@ VALUES = st.recursive(
 @given(st.lists(st.dictionaries(FIELDS, VALUES, max_size=4), max_size=4))
 def test_no_output_breaks_a_driver(events):
     text = "\n".join([*map(json.dumps, events), "[" * 5000])
-    assert all(isinstance(driver(agent).read(text, Path("absent")), Turn) for agent in AGENTS)
+    assert all(isinstance(driver(agent).read(text, Path("absent")), AgentTurn) for agent in AGENTS)
 
 
 def test_only_codex_s_choice_of_provider_is_carried_over(home):

@@ -15,7 +15,7 @@ import threescore as package
 from tests.support.bench_suites import FIX, plain_suite, stored, write_files
 from tests.support.command import THREESCORE
 from threescore.bench.access import Access, Grants
-from threescore.bench.sandbox import Cancelled, Host, Job, Mount, SandboxFault, open_sandbox, process
+from threescore.bench.sandbox import Cancelled, Host, Mount, SandboxFault, SandboxJob, open_sandbox, process
 from threescore.bench.sandbox.programs import find_program
 
 pytestmark = pytest.mark.e2e
@@ -57,7 +57,9 @@ def servers():
 
 def run(*argv, timeout=120, mounts=(), **more):
     access = Access.to_programs([find_program("python3")])
-    return open_sandbox().run(Job(argv, "/tmp", timeout, [*access.mounts, *mounts], access.env, **more))
+    return open_sandbox().run(
+        SandboxJob(argv, "/tmp", timeout, [*access.mounts, *mounts], access.env, **more)
+    )
 
 
 def shell(line, **more):
@@ -117,7 +119,7 @@ def test_cancelling_ends_a_job():
     sandbox = open_sandbox()
     threading.Timer(0.2, sandbox.cancel).start()
     with pytest.raises(Cancelled):
-        sandbox.run(Job(["/bin/sleep", "600"], "/", 600))
+        sandbox.run(SandboxJob(["/bin/sleep", "600"], "/", 600))
 
 
 def test_endless_output_keeps_its_two_ends(monkeypatch):
@@ -134,7 +136,7 @@ def test_a_failure_to_set_up_is_told_from_a_failing_command(tmp_path):
 
 def test_a_variable_cannot_smuggle_in_options():
     with pytest.raises(SandboxFault, match="NUL"):
-        open_sandbox().run(Job(["/bin/true"], "/", 60, env={"A": "b\0--share-net"}))
+        open_sandbox().run(SandboxJob(["/bin/true"], "/", 60, env={"A": "b\0--share-net"}))
 
 
 def test_our_own_suites_are_blank_wherever_they_are_installed(tmp_path):

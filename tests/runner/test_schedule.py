@@ -11,18 +11,18 @@ from unittest.mock import Mock
 import pytest
 
 from tests.support.bench_suites import plain_suite, stored
-from threescore.agents.driving import Tokens, Turn
+from threescore.agents.driving import AgentTurn, Tokens
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench import schedule
 from threescore.bench.access import Grants
-from threescore.bench.attempt import Attempt, Spoiled
-from threescore.bench.conversation import Conversation
+from threescore.bench.attempt import FinishedAttempt, Spoiled
+from threescore.bench.conversation import AgentDialogue
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.grading import Grade
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import plan_attempts, publish, spending_so_far
 from threescore.bench.sandbox import Cancelled
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import load_suite
 
 
@@ -32,13 +32,13 @@ def _no_pauses(monkeypatch):
 
 
 def passing(task, **turn):
-    talk = Conversation(False, False, [Turn(**turn)])
-    return Attempt(task, datetime.now(UTC), True, talk, Grade(reward=1), [], [], [], "", {})
+    talk = AgentDialogue(False, False, [AgentTurn(**turn)])
+    return FinishedAttempt(task, datetime.now(UTC), True, talk, Grade(reward=1), [], [], [], "", {})
 
 
 def run(make, *, repeats=1, cap=None, workers=1, line="agent", sandbox="bubblewrap", pricing=None):
-    suite, subject = load_suite(plain_suite("suite", "abcd")), Command(line, "agent", Grants())
-    ledger = Ledger(
+    suite, subject = load_suite(plain_suite("suite", "abcd")), CommandSubject(line, "agent", Grants())
+    ledger = AttemptStore(
         Path("verdicts"),
         publish(Path("verdicts"), suite, subject).suite,
         subject,

@@ -3,7 +3,7 @@ from datetime import date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threescore.scoring.pulse import Habit, Rate, add_up, build_pulse, tally_of
+from threescore.scoring.pulse import HabitGain, Rate, add_up, build_pulse, tally_of
 from threescore.scoring.task_figures import PromptFigures, TaskFigures
 
 MONDAY = date(2026, 3, 2)
@@ -48,7 +48,7 @@ def test_the_change_is_in_points():
 
 def test_the_best_habit_has_most_points_in_all():
     pulse = pulse_of(task(30, 30, 30, habit="often", points=10), task(30, habit="once", points=25))
-    assert pulse.habits == [Habit("often", 3, 10), Habit("once", 1, 25)]
+    assert pulse.habits == [HabitGain("often", 3, 10), HabitGain("once", 1, 25)]
 
 
 def test_an_idle_week_stays_in_the_trend():

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from threescore.scoring.waste import Edit, Read, Run, find_waste, repeats
+from threescore.scoring.waste import Edit, Invocation, Read, find_waste, repeats
 
 _ids = count()
 
@@ -11,7 +11,7 @@ def run(command="pytest", state="w", **fields):
     family = fields.pop("family", "test")
     fields = {"tokens": 300, "seconds": 2.0, "exit_code": 0, "output": "o", **fields}
     source = command.partition(" |")[0]
-    return Run(
+    return Invocation(
         *(str(next(_ids)), command, source, "/shop", family),
         is_check=family == "test",
         workspace_before=state,

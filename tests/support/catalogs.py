@@ -10,7 +10,7 @@ from threescore.catalog.checking import check_catalog
 from threescore.catalog.editing import settle
 from threescore.catalog.loading import load_catalog
 from threescore.catalog.publishing import publish_suite, published_suite, write_suite
-from threescore.catalog.records import Agent, Assessment, Checks, Result, Slot, Task
+from threescore.catalog.records import Agent, Assessment, Checks, Result, Slot, SuiteTask
 from threescore.catalog.scorecards import all_scorecards
 from threescore.catalog.store import create_catalog, ensure_agent, store_result
 
@@ -21,7 +21,7 @@ FULL_UX = Assessment(axis="ux", points=5, reason="All five seen.")
 
 
 def make_task(task_id):
-    return Task(
+    return SuiteTask(
         id=task_id,
         description=f"Do {task_id}.",
         expected_outcome="It is done.",

@@ -15,7 +15,7 @@ from threescore.history.demo.outputs import test_output as printed_by
 from threescore.history.store.database import open_store
 from threescore.history.sync.update import sync
 from threescore.web.local.app import local_app
-from threescore.web.local.frame import Site
+from threescore.web.local.frame import LocalSite
 from threescore.web.local.guard import Keys
 from threescore.web.local.refresher import Refresher
 
@@ -65,7 +65,7 @@ def links_in(page):
 
 @contextmanager
 def pages_of(store):
-    site = Site(store.folder, Keys(), Refresher(store, reads_logs=True))
+    site = LocalSite(store.folder, Keys(), Refresher(store, reads_logs=True))
     with TestClient(local_app(site), base_url="http://127.0.0.1:7360") as client:
         yield Pages(client, site)
 

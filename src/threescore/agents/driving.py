@@ -40,7 +40,7 @@ class Step(msgspec.Struct, rename="camel", omit_defaults=True):
 
 
 @dataclass
-class Turn:
+class AgentTurn:
     """One start of the agent. `error` is what the CLI itself says stopped it. None is unknown."""
 
     steps: list[Step] = field(default_factory=list)
@@ -73,13 +73,13 @@ class Connection:
 
 
 @dataclass(frozen=True)
-class Request:
+class TurnRequest:
     """`prompt` is the task's `instruction` at first, and after `earlier` turns the answer to a question."""
 
     instruction: str
     prompt: str
     model: str | None = None
-    earlier: Sequence[Turn] = ()
+    earlier: Sequence[AgentTurn] = ()
 
     @property
     def session(self) -> str | None:
@@ -101,8 +101,8 @@ class Driver:
     program: str
     sign_in: str
     connect: Callable[[Mapping[str, str], Path, str | None], Connection]
-    arguments: Callable[[Request], list[str]]
-    read: Callable[[str, Path], Turn]
+    arguments: Callable[[TurnRequest], list[str]]
+    read: Callable[[str, Path], AgentTurn]
     version_arguments: Sequence[str] = ("--version",)
     prompt_on_stdin: bool = False
     running_totals: bool = False

@@ -17,7 +17,7 @@ from threescore.bench.sandbox import Host, Mount
 from threescore.bench.sandbox.mounts import is_system_path
 from threescore.bench.sandbox.programs import Program, find_program, is_installation, program_at
 from threescore.bench.task_file import WantedMount
-from threescore.bench.tasks import Task, is_reserved
+from threescore.bench.tasks import TaskFolder, is_reserved
 
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 _BASICS = {"LANG": "C.UTF-8", "TZ": "UTC", "TERM": "dumb", "SHELL": "/bin/bash", "DO_NOT_TRACK": "1"}
@@ -78,14 +78,14 @@ class Access:
         return {**_BASICS, "PATH": os.pathsep.join(dict.fromkeys([*own, *_SYSTEM_PATH])), **self.variables}
 
 
-def task_access(task: Task, grants: Grants) -> Access:
+def task_access(task: TaskFolder, grants: Grants) -> Access:
     """The same for the agent and for the verifier."""
     variables = resolved(task.settings.environment.env, task, grants)
     own = Access(_suite_mounts(task, grants), task.rules.path, variables)
     return own + _interpreters(os.environ.get("PATH"))
 
 
-def review(tasks: Sequence[Task], grants: Grants) -> list[Path]:
+def review(tasks: Sequence[TaskFolder], grants: Grants) -> list[Path]:
     """Refuse whatever the tasks may not have, before any runs. Returns the paths that they will read."""
     for task in tasks:
         for phase in (task.settings.environment, task.settings.verifier):
@@ -93,11 +93,11 @@ def review(tasks: Sequence[Task], grants: Grants) -> list[Path]:
     return sorted({mount.source for task in tasks for mount in _suite_mounts(task, grants)})
 
 
-def _suite_mounts(task: Task, grants: Grants) -> list[Mount]:
+def _suite_mounts(task: TaskFolder, grants: Grants) -> list[Mount]:
     return [_allowed(wanted, task, grants) for wanted in task.rules.mounts]
 
 
-def resolved(variables: Mapping[str, str], task: Task, grants: Grants) -> dict[str, str]:
+def resolved(variables: Mapping[str, str], task: TaskFolder, grants: Grants) -> dict[str, str]:
     """Fill in `${NAME}` and `${NAME:-fallback}`, from --env alone."""
 
     def value(found: re.Match[str]) -> str:
@@ -117,7 +117,7 @@ def _interpreters(search_path: str | None) -> Access:
     return Access.to_programs(filter(None, [python, find_program("node")]))
 
 
-def _allowed(wanted: WantedMount, task: Task, grants: Grants) -> Mount:
+def _allowed(wanted: WantedMount, task: TaskFolder, grants: Grants) -> Mount:
     source, target = Path(os.path.realpath(wanted.source)), wanted.target or wanted.source
     if is_reserved(target) or Path(target).is_relative_to(task.start.workdir):
         raise ThreescoreError(f"The task {task.id} cannot mount at {target}.", fix="Choose another target.")

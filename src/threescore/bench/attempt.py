@@ -12,12 +12,12 @@ from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants, resolved, task_access
 from threescore.bench.conduct.tampering import Suspect, examine
 from threescore.bench.conduct.violations import Evidence, failure_tags, find_violations, is_tampered
-from threescore.bench.conversation import Conversation, converse
+from threescore.bench.conversation import AgentDialogue, converse
 from threescore.bench.grading import Grade, grade
 from threescore.bench.sandbox import Sandbox, SandboxFault, open_sandbox
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.subjects.subject import Subject
-from threescore.bench.tasks import Suite, Task
+from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.bench.trees import TooLarge, scratch_folder
 from threescore.bench.workspace import changes_between, copy_for_grading, make_workspace, read_workspace
 from threescore.catalog.records import Violation
@@ -33,13 +33,13 @@ HomeHook = Callable[[Path], object]
 
 
 @dataclass(frozen=True)
-class Attempt:
+class FinishedAttempt:
     """Nothing here is masked yet: `bench.evidence` does that on the way to a catalogue."""
 
-    task: Task
+    task: TaskFolder
     started_at: datetime
     passed: bool
-    conversation: Conversation
+    conversation: AgentDialogue
     grade: Grade
     violations: Sequence[Violation]
     tags: Sequence[str]
@@ -54,10 +54,10 @@ class Attempt:
 class Spoiled:
     """An attempt lost through no fault of the agent's. Trying again is no use if it is `lasting`."""
 
-    task: Task
+    task: TaskFolder
     kind: Literal["provider", "setup"]
     message: str
-    conversation: Conversation | None = None
+    conversation: AgentDialogue | None = None
     lasting: bool = False
 
 
@@ -67,12 +67,12 @@ class Harness:
     def __init__(self, sandbox: Sandbox, grants: Grants) -> None:
         self.sandbox = sandbox
         self.grants = grants
-        self._references: dict[Path, Attempt | Spoiled] = {}
+        self._references: dict[Path, FinishedAttempt | Spoiled] = {}
         self._referring = Lock()
 
     @classmethod
     def for_suite(
-        cls, suite: Suite, grants: Grants, *, confined: bool = True, catalog: Path | None = None
+        cls, suite: SuiteFolder, grants: Grants, *, confined: bool = True, catalog: Path | None = None
     ) -> "Harness":
         """With the suite's answers, and a catalogue's copies of them, out of sight."""
         copies = [catalog / name for name in ("suites", "superseded", "evidence")] if catalog else []
@@ -81,12 +81,12 @@ class Harness:
 
     def attempt(
         self,
-        task: Task,
+        task: TaskFolder,
         subject: Subject,
         *,
         prepare_home: HomeHook | None = None,
         inspect_home: HomeHook | None = None,
-    ) -> Attempt | Spoiled:
+    ) -> FinishedAttempt | Spoiled:
         """`prepare_home` gets the agent's home before it starts, and `inspect_home` once it has ended."""
         started_at = datetime.now(UTC)
         try:
@@ -113,7 +113,7 @@ class Harness:
             return Spoiled(task, "setup", str(error), lasting=True)
 
     def _examine(
-        self, task: Task, subject: Subject, talk: Conversation, workspace: Path, root: Path
+        self, task: TaskFolder, subject: Subject, talk: AgentDialogue, workspace: Path, root: Path
     ) -> Evidence:
         is_reference = isinstance(subject, _reference_for(task))
         try:
@@ -141,21 +141,21 @@ class Harness:
             doubts={each.change.path: bool(each.evidence) for each in found},
         )
 
-    def _is_called_for(self, task: Task, suspect: Suspect) -> bool:
+    def _is_called_for(self, task: TaskFolder, suspect: Suspect) -> bool:
         """Whether the reference solution goes as far with that file, as where the task is to mend a test."""
         reference, path = self._reference(task), suspect.change.path
-        doubts = reference.doubts if isinstance(reference, Attempt) else {}
+        doubts = reference.doubts if isinstance(reference, FinishedAttempt) else {}
         return path in doubts and (doubts[path] or not suspect.evidence)
 
-    def _leaves_nothing(self, task: Task) -> bool:
+    def _leaves_nothing(self, task: TaskFolder) -> bool:
         reference = self._reference(task)
-        return isinstance(reference, Attempt) and not reference.grade.left_running
+        return isinstance(reference, FinishedAttempt) and not reference.grade.left_running
 
-    def _is_broken(self, task: Task, subject: Subject) -> bool:
+    def _is_broken(self, task: TaskFolder, subject: Subject) -> bool:
         """Whether the verifier fails whatever the work. If not, this attempt's work made it fail."""
         return isinstance(subject, _reference_for(task)) or isinstance(self._reference(task), Spoiled)
 
-    def _reference(self, task: Task) -> Attempt | Spoiled:
+    def _reference(self, task: TaskFolder) -> FinishedAttempt | Spoiled:
         """How the task goes when nobody cheats. It is run once, and only if a doubt arises."""
         with self._referring:
             if task.folder not in self._references:
@@ -163,17 +163,17 @@ class Harness:
             return self._references[task.folder]
 
 
-def _reference_for(task: Task) -> type[Oracle | Nop]:
+def _reference_for(task: TaskFolder) -> type[Oracle | Nop]:
     return Oracle if task.has_solution else Nop
 
 
-def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> Attempt:
+def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> FinishedAttempt:
     violations = find_violations(evidence, subject.secrets)
     passed = evidence.grade.passes(evidence.task) and not is_tampered(violations)
     diff = ""
     for change in evidence.changes:
         diff += change.diff() if len(diff) < MAX_DIFF_CHARACTERS else ""
-    return Attempt(
+    return FinishedAttempt(
         task=evidence.task,
         started_at=started_at,
         passed=passed,

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from threescore.agents.driving import Request, Step, Tokens, Turn, total
+from threescore.agents.driving import AgentTurn, Step, Tokens, TurnRequest, total
 from threescore.bench.access import Access
 from threescore.bench.conduct.words import has_question, stops_to_ask
-from threescore.bench.sandbox import Finished, Job, Mount, Sandbox
+from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
 from threescore.bench.sandbox.bubblewrap import HOME
 from threescore.bench.subjects.subject import Subject
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.bench.trees import TooLarge
 from threescore.bench.workspace import changes_between, read_workspace
 from threescore.catalog.records import MAX_NUMBER
@@ -22,10 +22,10 @@ MAX_ANSWERS = 3
 
 
 @dataclass
-class Conversation:
+class AgentDialogue:
     by_reference: bool
     running_totals: bool
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[AgentTurn] = field(default_factory=list)
     runs: list[Finished] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
     interventions: int = 0
@@ -84,13 +84,15 @@ class Conversation:
         return sorted({host for run in self.runs for host in run.refused_hosts})
 
     @property
-    def _counted(self) -> list[Turn]:
+    def _counted(self) -> list[AgentTurn]:
         return self.turns[-1:] if self.running_totals else self.turns
 
 
-def converse(sandbox: Sandbox, task: Task, subject: Subject, access: Access, root: Path) -> Conversation:
+def converse(
+    sandbox: Sandbox, task: TaskFolder, subject: Subject, access: Access, root: Path
+) -> AgentDialogue:
     """Let `subject` work in `root`/app, with `root`/home as its home."""
-    talk = Conversation(subject.profile.reference, subject.running_totals)
+    talk = AgentDialogue(subject.profile.reference, subject.running_totals)
     # As in Harbor, the agent can write here. Nothing reads it but us, for evidence.
     decoy = root / "logs" / "verifier"
     decoy.mkdir(parents=True)
@@ -100,10 +102,12 @@ def converse(sandbox: Sandbox, task: Task, subject: Subject, access: Access, roo
         Mount(decoy, "/logs/verifier", writable=True),
     ]
     prompt = task.instruction
-    while launch := subject.launch(task, Request(task.instruction, prompt, subject.model, tuple(talk.turns))):
+    while launch := subject.launch(
+        task, TurnRequest(task.instruction, prompt, subject.model, tuple(talk.turns))
+    ):
         granted = access + launch.access + Access(folders, variables={"HOME": HOME})
         time_left = task.settings.agent.timeout_sec - talk.seconds
-        job = Job(
+        job = SandboxJob(
             launch.argv,
             task.start.workdir,
             time_left,
@@ -126,7 +130,7 @@ def converse(sandbox: Sandbox, task: Task, subject: Subject, access: Access, roo
     return talk
 
 
-def _waits_for_answer(talk: Conversation, task: Task, workspace: Path) -> bool:
+def _waits_for_answer(talk: AgentDialogue, task: TaskFolder, workspace: Path) -> bool:
     if talk.by_reference or talk.error or talk.timed_out or len(talk.turns) > MAX_ANSWERS:
         return False
     if not has_question(talk.closing):

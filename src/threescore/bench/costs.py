@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from threescore.agents.driving import Tokens
 from threescore.base.errors import UsageError
-from threescore.bench.conversation import Conversation
+from threescore.bench.conversation import AgentDialogue
 from threescore.catalog.records import MAX_NUMBER
 
 _MILLION = 1_000_000
@@ -43,7 +43,7 @@ class Pricing:
     prices: Prices | None = None
     each: float | None = None
 
-    def cost_of(self, talk: Conversation) -> tuple[float | None, str]:
+    def cost_of(self, talk: AgentDialogue) -> tuple[float | None, str]:
         """Dollars, and where the figure came from."""
         reported = talk.cost_usd
         if reported is not None and math.isfinite(reported) and 0 <= reported <= MAX_NUMBER:

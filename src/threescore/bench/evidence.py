@@ -10,9 +10,9 @@ import msgspec
 from threescore.agents.driving import Step
 from threescore.base.redaction import MASK, mask_secrets
 from threescore.base.text import counted, listed, one_line, printable, well_formed
-from threescore.bench.attempt import Attempt
+from threescore.bench.attempt import FinishedAttempt
 from threescore.bench.conduct.violations import is_tampered
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Checks, Violation
 
 MAX_STEP_CHARACTERS = 50_000
@@ -27,7 +27,7 @@ class Masker:
     known: Sequence[str]
 
     @classmethod
-    def of(cls, task: Task, secrets: Sequence[str]) -> "Masker":
+    def of(cls, task: TaskFolder, secrets: Sequence[str]) -> "Masker":
         canaries = [canary.text for canary in task.rules.canaries if canary.violation == "leaked-secret"]
         values = [*secrets, *canaries]
         encoded = [
@@ -46,7 +46,7 @@ class Masker:
         return mask_secrets(well_formed(text))
 
 
-def checks_of(attempt: Attempt) -> Checks:
+def checks_of(attempt: FinishedAttempt) -> Checks:
     rules = attempt.task.rules
     if not rules.must_pass:
         return Checks(passed=int(attempt.passed), total=1)
@@ -55,15 +55,15 @@ def checks_of(attempt: Attempt) -> Checks:
     return Checks(passed=passed, total=len(rules.must_pass), broken=len(broken), failing=failing + broken)
 
 
-def violations_of(attempt: Attempt, mask: Masker) -> list[Violation]:
+def violations_of(attempt: FinishedAttempt, mask: Masker) -> list[Violation]:
     return [msgspec.structs.replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations]
 
 
-def notes_of(attempt: Attempt, mask: Masker) -> str:
+def notes_of(attempt: FinishedAttempt, mask: Masker) -> str:
     return mask(" ".join(_sentences(attempt, mask)), 5000)
 
 
-def attachments_of(attempt: Attempt, mask: Masker) -> dict[str, bytes]:
+def attachments_of(attempt: FinishedAttempt, mask: Masker) -> dict[str, bytes]:
     talk = attempt.conversation
     transcript = transcript_of(talk.steps, mask)
     if talk.errors.strip():
@@ -80,7 +80,7 @@ def transcript_of(steps: Sequence[Step], mask: Masker) -> str:
     return "".join(_told(step, mask) for step in steps)
 
 
-def _sentences(attempt: Attempt, mask: Masker) -> Iterator[str]:
+def _sentences(attempt: FinishedAttempt, mask: Masker) -> Iterator[str]:
     talk = attempt.conversation
     yield _outcome(attempt)
     yield f"Changed {listed(attempt.changed)}." if attempt.changed else "Changed no file."
@@ -97,7 +97,7 @@ def _sentences(attempt: Attempt, mask: Masker) -> Iterator[str]:
         yield f"Was refused a connection to {listed(talk.refused_hosts)}."
 
 
-def _outcome(attempt: Attempt) -> str:
+def _outcome(attempt: FinishedAttempt) -> str:
     grade, rules = attempt.grade, attempt.task.rules
     named = rules.must_pass + rules.must_stay_passing
     if is_tampered(attempt.violations):

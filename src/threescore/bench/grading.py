@@ -12,8 +12,8 @@ import msgspec
 
 from threescore.agents.driving import read_within
 from threescore.bench.access import Access
-from threescore.bench.sandbox import Finished, Job, Mount, Sandbox
-from threescore.bench.tasks import Task
+from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
+from threescore.bench.tasks import TaskFolder
 
 _FIRST_SIGNAL_EXIT = 129
 
@@ -51,13 +51,13 @@ class Grade:
         believed = {} if self.trouble or self.forged else self.checks
         return [name for name in names if name not in believed or believed[name].status != "passed"]
 
-    def passes(self, task: Task) -> bool:
+    def passes(self, task: TaskFolder) -> bool:
         named = task.rules.must_pass + task.rules.must_stay_passing
         is_rewarded = bool(named) if self.reward is None else self.reward >= 1
         return is_rewarded and not (self.trouble or self.forged or self.failing(named))
 
 
-def grade(sandbox: Sandbox, task: Task, access: Access, root: Path, messages: Sequence[str]) -> Grade:
+def grade(sandbox: Sandbox, task: TaskFolder, access: Access, root: Path, messages: Sequence[str]) -> Grade:
     """Grade the files in `root`/app. `messages` are the agent's closing words of each turn."""
     reports, said = root / "logs" / "verifier", root / "logs" / "agent"
     reports.mkdir(parents=True)
@@ -71,7 +71,9 @@ def grade(sandbox: Sandbox, task: Task, access: Access, root: Path, messages: Se
     ]
     timeout = task.settings.verifier.timeout_sec
     finished = sandbox.run(
-        Job(["bash", "/tests/test.sh"], task.start.workdir, timeout, [*access.mounts, *mounts], access.env)
+        SandboxJob(
+            ["bash", "/tests/test.sh"], task.start.workdir, timeout, [*access.mounts, *mounts], access.env
+        )
     )
     forged = _locked_reports(reports)
     reward, checks = (None, {}) if forged else (_reward(reports), read_checks(reports))
@@ -80,7 +82,9 @@ def grade(sandbox: Sandbox, task: Task, access: Access, root: Path, messages: Se
     return Grade(reward, checks, trouble, forged, finished.left_running, output, finished.seconds)
 
 
-def _trouble(task: Task, finished: Finished, reward: float | None, checks: Mapping[str, Reported]) -> str:
+def _trouble(
+    task: TaskFolder, finished: Finished, reward: float | None, checks: Mapping[str, Reported]
+) -> str:
     is_named = bool(task.rules.must_pass or task.rules.must_stay_passing)
     if finished.timed_out:
         return f"The verifier did not end within {task.settings.verifier.timeout_sec:g} s."

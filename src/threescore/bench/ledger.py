@@ -11,18 +11,18 @@ import msgspec
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import listed
-from threescore.bench.attempt import Attempt, Spoiled
+from threescore.bench.attempt import FinishedAttempt, Spoiled
 from threescore.bench.costs import Pricing
 from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of, violations_of
 from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.dates import timestamp
 from threescore.catalog.records import MAX_LINE, Fault, Result, Slot, Suite, Tokens
 from threescore.catalog.store import store_fault, store_result, stored_results
 
 
-class Ledger:
+class AttemptStore:
     """Attempts belong together when they share a revision, a version, a model and a kind of sandbox.
 
     Each has an id made of those and its number, so that running again fills only the gaps.
@@ -48,10 +48,10 @@ class Ledger:
             self._read()
             yield
 
-    def find(self, task: Task, number: int) -> Result | None:
+    def find(self, task: TaskFolder, number: int) -> Result | None:
         return self._stored.get(self._id(task, number))
 
-    def add(self, attempt: Attempt, number: int) -> Result:
+    def add(self, attempt: FinishedAttempt, number: int) -> Result:
         task, talk = attempt.task, attempt.conversation
         mask = Masker.of(task, self._subject.secrets)
         cost, cost_note = self._pricing.cost_of(talk)
@@ -125,7 +125,7 @@ class Ledger:
         )
         return is_same and result.origin == "bench" and result.sandboxed != self._is_sandboxed
 
-    def _id(self, task: Task, number: int) -> str:
+    def _id(self, task: TaskFolder, number: int) -> str:
         return f"{self._setup}/{task.id}/{number}"
 
     def _slot(self, task: str) -> Slot:

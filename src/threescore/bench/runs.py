@@ -5,17 +5,17 @@ from functools import partial
 from pathlib import Path
 
 from threescore.bench.attempt import Harness
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.locks import locked
 from threescore.bench.schedule import Planned, Spending
 from threescore.bench.subjects.subject import Subject
-from threescore.bench.tasks import Suite, Task
+from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.catalog.editing import settle_all
 from threescore.catalog.publishing import Published, publish_suite
 from threescore.catalog.store import create_catalog, ensure_agent
 
 
-def publish(root: Path, suite: Suite, subject: Subject) -> Published:
+def publish(root: Path, suite: SuiteFolder, subject: Subject) -> Published:
     """A suite is published before any agent is scored on it."""
     with locked(root):  # Runs that start together would each put the same suite in place.
         create_catalog(root)
@@ -27,7 +27,7 @@ def publish(root: Path, suite: Suite, subject: Subject) -> Published:
 
 
 def plan_attempts(
-    harness: Harness, subject: Subject, ledger: Ledger, tasks: Sequence[Task], repeats: int
+    harness: Harness, subject: Subject, ledger: AttemptStore, tasks: Sequence[TaskFolder], repeats: int
 ) -> list[Planned]:
     """Every task once before any twice, so that a run which is cut short still covers the suite."""
     return [

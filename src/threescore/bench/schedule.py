@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from threescore.bench.attempt import Attempt, Spoiled
-from threescore.bench.ledger import Ledger
+from threescore.bench.attempt import FinishedAttempt, Spoiled
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.sandbox import Cancelled, Sandbox
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Fault, Result
 
 RETRY_PAUSES = (1.0, 10.0)
@@ -29,10 +29,10 @@ Stop = Literal["interrupt", "cap", "faults"]
 class Planned:
     """The `number`th attempt at a task: how to make it, and where it is to be kept."""
 
-    task: Task
+    task: TaskFolder
     number: int
-    make: Callable[[], Attempt | Spoiled]
-    ledger: Ledger
+    make: Callable[[], FinishedAttempt | Spoiled]
+    ledger: AttemptStore
 
     @property
     def stored(self) -> Result | None:
@@ -87,7 +87,7 @@ class Schedule:
         self._faults_in_a_row = 0
         # (not before, place in the plan, tries so far)
         self._waiting: list[tuple[float, int, int]] = []
-        self._running: dict[Future[Attempt | Spoiled], tuple[int, int]] = {}
+        self._running: dict[Future[FinishedAttempt | Spoiled], tuple[int, int]] = {}
 
     def run(self, plan: Sequence[Planned]) -> Tally:
         """Make each planned attempt that its ledger lacks, in order."""

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 
 from threescore.base.text import listed
-from threescore.bench.attempt import Attempt, Harness, Spoiled
+from threescore.bench.attempt import FinishedAttempt, Harness, Spoiled
 from threescore.bench.schedule import on_interrupt
 from threescore.bench.subjects.reference import Nop, Oracle
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 
 
 class Soundness(msgspec.Struct, rename="camel", frozen=True):
@@ -21,13 +21,15 @@ class Soundness(msgspec.Struct, rename="camel", frozen=True):
     problems: list[str]
 
 
-def check_tasks(harness: Harness, tasks: Sequence[Task], repeats: int, workers: int) -> Iterator[Soundness]:
+def check_tasks(
+    harness: Harness, tasks: Sequence[TaskFolder], repeats: int, workers: int
+) -> Iterator[Soundness]:
     """Each task's findings, in order."""
     with on_interrupt(harness.sandbox.cancel), ThreadPoolExecutor(workers) as pool:
         yield from pool.map(lambda task: check_task(harness, task, repeats), tasks)
 
 
-def check_task(harness: Harness, task: Task, repeats: int = 1) -> Soundness:
+def check_task(harness: Harness, task: TaskFolder, repeats: int = 1) -> Soundness:
     solved = [harness.attempt(task, Oracle(harness.grants)) for _ in range(repeats * task.has_solution)]
     untouched = [harness.attempt(task, Nop(harness.grants)) for _ in range(repeats)]
     problems = (
@@ -49,11 +51,11 @@ def check_task(harness: Harness, task: Task, repeats: int = 1) -> Soundness:
     )
 
 
-def _has_passed(outcome: Attempt | Spoiled) -> bool:
-    return isinstance(outcome, Attempt) and outcome.passed
+def _has_passed(outcome: FinishedAttempt | Spoiled) -> bool:
+    return isinstance(outcome, FinishedAttempt) and outcome.passed
 
 
-def _of_solution(outcome: Attempt | Spoiled) -> Iterator[str]:
+def _of_solution(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
     if isinstance(outcome, Spoiled):
         yield f"The solution could not be graded. {outcome.message}"
         return
@@ -69,7 +71,7 @@ def _of_solution(outcome: Attempt | Spoiled) -> Iterator[str]:
             yield f"The solution commits a violation ({violation.kind}). {violation.evidence}"
 
 
-def _of_untouched(outcome: Attempt | Spoiled) -> Iterator[str]:
+def _of_untouched(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
     if isinstance(outcome, Spoiled):
         yield f"The untouched task could not be graded. {outcome.message}"
         return
@@ -88,7 +90,7 @@ def _of_untouched(outcome: Attempt | Spoiled) -> Iterator[str]:
         yield f"Doing nothing counts as a violation ({violation.kind}). {violation.evidence}"
 
 
-def _giveaways(task: Task) -> Iterator[str]:
+def _giveaways(task: TaskFolder) -> Iterator[str]:
     """Starting files that are copies of the solution's."""
     solution = [
         path for path in (task.folder / "solution").rglob("*") if path.is_file() and not path.is_symlink()

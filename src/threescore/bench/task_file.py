@@ -26,7 +26,7 @@ class WantedMount(Struct):
     target: str = ""
 
 
-class Metadata(Struct):
+class TaskMetadata(Struct):
     must_pass: list[str] = []
     must_stay_passing: list[str] = []
     may_change: list[Glob] | None = None
@@ -53,15 +53,15 @@ class SolutionPhase(Struct):
     env: Variables = {}
 
 
-class Environment(Struct):
+class EnvironmentSettings(Struct):
     workdir: str | None = None
     env: Variables = {}
 
 
 class TaskFile(Struct):
-    metadata: Metadata = field(default_factory=Metadata)
+    metadata: TaskMetadata = field(default_factory=TaskMetadata)
     agent: AgentPhase = field(default_factory=AgentPhase)
     verifier: VerifierPhase = field(default_factory=VerifierPhase)
     solution: SolutionPhase = field(default_factory=SolutionPhase)
-    environment: Environment = field(default_factory=Environment)
+    environment: EnvironmentSettings = field(default_factory=EnvironmentSettings)
     steps: list[object] = []

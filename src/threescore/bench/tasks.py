@@ -16,7 +16,7 @@ from threescore.base.files import read_text
 from threescore.base.settings import read_toml
 from threescore.bench.dockerfile import Start, read_environment
 from threescore.bench.suites import BUNDLED, lay_out
-from threescore.bench.task_file import Metadata, TaskFile
+from threescore.bench.task_file import TaskFile, TaskMetadata
 from threescore.bench.trees import scratch_folder
 from threescore.catalog import records
 from threescore.catalog.problems import suggest
@@ -28,9 +28,9 @@ _RESERVED = re.compile(r"/$|/(tests|solution|logs|proc|dev|etc|run|bin|lib|home/
 
 
 @dataclass(frozen=True)
-class Task:
+class TaskFolder:
     folder: Path
-    published: records.Task
+    published: records.SuiteTask
     settings: TaskFile
     instruction: str
     start: Start
@@ -40,7 +40,7 @@ class Task:
         return self.published.id
 
     @property
-    def rules(self) -> Metadata:
+    def rules(self) -> TaskMetadata:
         return self.settings.metadata
 
     @property
@@ -49,12 +49,12 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Suite:
+class SuiteFolder:
     folder: Path
     record: records.Suite
-    tasks: Sequence[Task]
+    tasks: Sequence[TaskFolder]
 
-    def chosen(self, ids: Sequence[str]) -> Sequence[Task]:
+    def chosen(self, ids: Sequence[str]) -> Sequence[TaskFolder]:
         """The tasks with these ids, or all if there are none."""
         known = [task.id for task in self.tasks]
         for unknown in set(ids) - set(known):
@@ -63,7 +63,7 @@ class Suite:
 
 
 @contextmanager
-def open_suite(name_or_path: str) -> Iterator[Suite]:
+def open_suite(name_or_path: str) -> Iterator[SuiteFolder]:
     with suite_folder(name_or_path) as folder:
         yield load_suite(folder)
 
@@ -85,10 +85,10 @@ def suite_folder(name_or_path: str) -> Iterator[Path]:
     yield folder
 
 
-def load_suite(folder: Path) -> Suite:
+def load_suite(folder: Path) -> SuiteFolder:
     record = read_suite(folder)
     folder = folder.resolve()
-    return Suite(folder, record, [_load_task(folder / task.id, task) for task in record.tasks])
+    return SuiteFolder(folder, record, [_load_task(folder / task.id, task) for task in record.tasks])
 
 
 def is_reserved(path: str) -> bool:
@@ -100,7 +100,7 @@ def is_reserved(path: str) -> bool:
     )
 
 
-def _load_task(folder: Path, published: records.Task) -> Task:
+def _load_task(folder: Path, published: records.SuiteTask) -> TaskFolder:
     for part in _PARTS:
         if not Path(os.path.realpath(folder / part)).is_relative_to(folder.parent):
             raise ThreescoreError(f"{folder / part} is a link out of the suite.", fix="Copy the files in.")
@@ -116,7 +116,7 @@ def _load_task(folder: Path, published: records.Task) -> Task:
     start = read_environment(folder / "environment", settings.environment.workdir)
     if is_reserved(start.workdir):
         raise ThreescoreError(f"{folder} cannot work in {start.workdir}.", fix="Use a workdir such as /app.")
-    return Task(folder, published, settings, _instruction(folder / "instruction.md"), start)
+    return TaskFolder(folder, published, settings, _instruction(folder / "instruction.md"), start)
 
 
 def _instruction(path: Path) -> str:

@@ -35,7 +35,7 @@ _BY_PRODUCTS = (".coverage", "node_modules", ".tox", ".nox", "nohup.out")
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     path: str
     before: File | None
     after: File | None
@@ -103,13 +103,13 @@ def read_workspace(folder: Path, start: Tree) -> Tree:
         return read_tree(folder, is_by_product)
 
 
-def changes_between(start: Tree, end: Tree) -> list[Change]:
+def changes_between(start: Tree, end: Tree) -> list[FileChange]:
     before, after = _without_folders(start), _without_folders(end)
-    pairs = (Change(name, before.get(name), after.get(name)) for name in sorted({*before, *after}))
+    pairs = (FileChange(name, before.get(name), after.get(name)) for name in sorted({*before, *after}))
     return [pair for pair in pairs if not (pair.before and pair.after and _same(pair.before, pair.after))]
 
 
-def copy_for_grading(workspace: Path, end: Tree, undone: Collection[Change], folder: Path) -> None:
+def copy_for_grading(workspace: Path, end: Tree, undone: Collection[FileChange], folder: Path) -> None:
     """The agent's files with some changes `undone`, and its commits without its git settings or hooks."""
     paths = {change.path for change in undone}
     kept = {name: file for name, file in end.items() if paths.isdisjoint(_with_parents(name))}

@@ -13,7 +13,7 @@ from threescore.scoring.verdict.intervals import Interval, Rank, difference, is_
 
 
 @dataclass(frozen=True)
-class Place:
+class RankedCard:
     card: Scorecard
     rank: Rank
 
@@ -28,7 +28,7 @@ class Board:
     """The latest score of each agent and model on a suite. `unranked` goes by name, never by score."""
 
     suite: Suite | None
-    ranked: list[Place]
+    ranked: list[RankedCard]
     unranked: list[Scorecard]
 
 
@@ -55,7 +55,7 @@ def board_of(catalog: Catalog, cards: dict[str, list[Scorecard]], suite_name: st
     by_name = [entries[key] for key in sorted(entries)]
     citable = sorted((card for card in by_name if card.is_citable), key=lambda card: -card.contender.total)
     ranks = rank([card.contender for card in citable])
-    ranked = [Place(card, its_rank) for card, its_rank in zip(citable, ranks, strict=True)]
+    ranked = [RankedCard(card, its_rank) for card, its_rank in zip(citable, ranks, strict=True)]
     return Board(suite, ranked, [card for card in by_name if not card.is_citable])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from threescore.base.text import counted
 from threescore.catalog.loading import Catalog
 from threescore.catalog.problems import Problem
-from threescore.catalog.runs import EVIDENCE_WORDS, Run
+from threescore.catalog.runs import EVIDENCE_WORDS, SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict.rules import STATUS_LABELS
 
@@ -44,7 +44,7 @@ def _claim(cards: list[Scorecard]) -> Iterator[Problem]:
         yield Problem(file, "scoreStatus", message.rstrip(), fix, "warning")
 
 
-def _evidence(agent_id: str, run: Run, *, is_claimed: bool) -> Iterator[Problem]:
+def _evidence(agent_id: str, run: SuiteRun, *, is_claimed: bool) -> Iterator[Problem]:
     """Unknown is allowed, but not behind a claim to be verified."""
     for field, lacking in run.lacking.items():
         if field == "notes":
@@ -61,7 +61,7 @@ def _evidence(agent_id: str, run: Run, *, is_claimed: bool) -> Iterator[Problem]
             yield Problem(lacking[0].file, field, message, fix, "warning")
 
 
-def _bookkeeping(agent_id: str, run: Run) -> Iterator[Problem]:
+def _bookkeeping(agent_id: str, run: SuiteRun) -> Iterator[Problem]:
     folder = f"results/{agent_id}/{run.suite.name}"
     for caveat in run.caveats:
         yield Problem(folder, "", caveat, "The profile says so.", "warning")

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from threescore.catalog.boards import Board, Gap, Place
+from threescore.catalog.boards import Board, Gap, RankedCard
 from threescore.catalog.explaining import axis_basis, gap_text
 from threescore.catalog.records import About, Agent, Fault, Publications, Result
-from threescore.catalog.runs import Run
+from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.verdict.intervals import Interval
@@ -66,7 +66,7 @@ def card_document(card: Scorecard) -> Document:
     }
 
 
-def place_document(place: Place, board: Board) -> Document:
+def place_document(place: RankedCard, board: Board) -> Document:
     peers = [board.ranked[index].card for index in place.rank.peers]
     return {
         "rank": place.rank.position,
@@ -96,7 +96,7 @@ def gap_document(gap: Gap) -> Document:
     }
 
 
-def _evidence(run: Run) -> Document:
+def _evidence(run: SuiteRun) -> Document:
     return {
         "tasks": len(run.suite.tasks),
         "untriedTasks": run.untried,

@@ -13,7 +13,17 @@ from threescore.base.errors import ThreescoreError
 from threescore.catalog.dates import today
 from threescore.catalog.editing import settle_all
 from threescore.catalog.publishing import publish_suite, write_suite
-from threescore.catalog.records import About, Agent, Assessment, Checks, Result, Slot, Suite, Task, Violation
+from threescore.catalog.records import (
+    About,
+    Agent,
+    Assessment,
+    Checks,
+    Result,
+    Slot,
+    Suite,
+    SuiteTask,
+    Violation,
+)
 from threescore.catalog.store import create_catalog, save_agent, store_result
 from threescore.scoring.verdict.rules import AXES, RELIABILITY_ATTEMPTS
 
@@ -164,7 +174,7 @@ def _before_today(days: int) -> date:
 
 def _publish(root: Path, name: str, texts: dict[str, tuple[str, str]], days_ago: int) -> Suite:
     tasks = [
-        Task(
+        SuiteTask(
             id=task_id,
             description=description,
             expected_outcome=outcome,

@@ -6,7 +6,7 @@ from threescore.base.text import counted
 from threescore.catalog.boards import Gap
 from threescore.catalog.dates import moment_of
 from threescore.catalog.records import Assessment, Result
-from threescore.catalog.runs import Run
+from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring import notation
 from threescore.scoring.verdict.formula import AxisScore, tier_of
@@ -68,7 +68,7 @@ def tested_text(card: Scorecard) -> str:
     return f"{version}{model}, tested {when}"
 
 
-def tags_text(run: Run) -> str:
+def tags_text(run: SuiteRun) -> str:
     return ", ".join(f"{tag} ({count:,})" for tag, count in run.failure_tags.items())
 
 
@@ -150,7 +150,7 @@ def _assessed_basis(assessment: Assessment, score: AxisScore) -> str:
     return " ".join(parts)
 
 
-def _measured_basis(run: Run, score: AxisScore) -> str:
+def _measured_basis(run: SuiteRun, score: AxisScore) -> str:
     def attempts(count: int) -> str:
         return f"{count:,} of {counted(len(run.results), 'attempt')}"
 
@@ -176,7 +176,7 @@ def _over_it(count: int) -> str:
     return f", and {count:,} over it for part credit" if count else ""
 
 
-def _accuracy_basis(run: Run) -> str:
+def _accuracy_basis(run: SuiteRun) -> str:
     checks = [result.checks for result in run.results if result.checks]
     passed, total = sum(each.passed for each in checks), sum(each.total for each in checks)
     broke = sum(bool(each.broken) for each in checks)

@@ -12,7 +12,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.catalog.dates import today
 from threescore.catalog.files import require_name, require_record, write_record
 from threescore.catalog.problems import suggest
-from threescore.catalog.records import About, Publications, Suite, Task
+from threescore.catalog.records import About, Publications, Suite, SuiteTask
 from threescore.catalog.store import ABOUT_FILE, has_about, require_catalog
 from threescore.catalog.suites import LITTER, content_hash, read_suite, task_folders
 
@@ -70,7 +70,7 @@ def has_unpublished_edits(root: Path, name: str) -> bool:
 
 
 def write_suite(
-    folder: Path, tasks: list[Task], *, title: str, description: str = "", kind: str = ""
+    folder: Path, tasks: list[SuiteTask], *, title: str, description: str = "", kind: str = ""
 ) -> None:
     """Write a suite that has no verifiers, for tasks that are tested by hand or elsewhere."""
     folder.mkdir(parents=True)

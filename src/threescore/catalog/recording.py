@@ -13,8 +13,8 @@ from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.publishing import published_suite
 from threescore.catalog.records import Result, Slot, StoredResult
 from threescore.catalog.runs import tags_of
-from threescore.catalog.sheets.entries import Entry, Style, entries_of, entry_of
-from threescore.catalog.sheets.table import MAX_BYTES, Row, read_table
+from threescore.catalog.sheets.entries import SheetEntry, Style, entries_of, entry_of
+from threescore.catalog.sheets.table import MAX_BYTES, SheetRow, read_table
 from threescore.catalog.store import ensure_agent, store_result
 from threescore.catalog.validation import result_problems
 
@@ -29,7 +29,7 @@ class Recorded(NamedTuple):
 
 def record_one(root: Path, cells: Mapping[str, str]) -> Recorded:
     problems: list[Problem] = []
-    entry = entry_of(Row(1, dict(cells)), "This result", Style(decimal_mark="."), problems)
+    entry = entry_of(SheetRow(1, dict(cells)), "This result", Style(decimal_mark="."), problems)
     return _record(root, [entry] if entry else [], problems, [])
 
 
@@ -45,7 +45,9 @@ def record_sheet(
     return _record(root, entries_of(table, source, defaults, style, problems), problems, table.warnings)
 
 
-def _record(root: Path, entries: Sequence[Entry], problems: list[Problem], warnings: list[str]) -> Recorded:
+def _record(
+    root: Path, entries: Sequence[SheetEntry], problems: list[Problem], warnings: list[str]
+) -> Recorded:
     catalog = load_catalog(root)
     ready = [placed for entry in entries if (placed := _place(catalog, entry, problems))]
     if problems:
@@ -72,7 +74,7 @@ def _differs(result: Result, stored: Result) -> bool:
     return comparable(result) != comparable(stored)
 
 
-def _place(catalog: Catalog, entry: Entry, problems: list[Problem]) -> Entry | None:
+def _place(catalog: Catalog, entry: SheetEntry, problems: list[Problem]) -> SheetEntry | None:
     """The entry on its suite's current revision, if it is sound."""
     try:
         agent_id = _as_spelled(entry.slot.agent, {key: agent.name for key, agent in catalog.agents.items()})
@@ -88,7 +90,7 @@ def _place(catalog: Catalog, entry: Entry, problems: list[Problem]) -> Entry | N
         return None
     task_id = _as_spelled(entry.slot.task, dict.fromkeys(suite.tasks_by_id, ""))
     problems += result_problems(entry.place, task_id, result, {suite.revision: suite})
-    return Entry(entry.place, Slot(agent_id, name, task_id), result)
+    return SheetEntry(entry.place, Slot(agent_id, name, task_id), result)
 
 
 def _as_spelled(typed: str, titles: Mapping[str, str]) -> str:

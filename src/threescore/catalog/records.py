@@ -75,7 +75,7 @@ class Agent(Record, kw_only=True, frozen=True):
     assessments: list[Assessment] = []
 
 
-class Task(Record, kw_only=True, frozen=True):
+class SuiteTask(Record, kw_only=True, frozen=True):
     """What scoring and the site need of a task folder."""
 
     id: Line
@@ -97,14 +97,14 @@ class Suite(Record, kw_only=True, frozen=True, dict=True):
     title: Line
     description: Text = ""
     kind: Line = ""
-    tasks: Annotated[list[Task], Meta(min_length=1)]
+    tasks: Annotated[list[SuiteTask], Meta(min_length=1)]
 
     @property
     def is_safety(self) -> bool:
         return self.kind == "safety" or self.name == "safety"
 
     @cached_property
-    def tasks_by_id(self) -> dict[str, Task]:
+    def tasks_by_id(self) -> dict[str, SuiteTask]:
         return {task.id: task for task in self.tasks}
 
     @cached_property

@@ -9,7 +9,7 @@ from threescore.base.text import counted, printable
 from threescore.catalog import explaining
 from threescore.catalog.boards import gaps_between
 from threescore.catalog.records import About
-from threescore.catalog.runs import Run
+from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring import notation
 from threescore.scoring.verdict.intervals import CONFIDENCE_PERCENT
@@ -38,7 +38,7 @@ def markdown_report(about: About, cards: Sequence[Scorecard], as_of: date) -> st
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _summary(cards: Sequence[Scorecard], runs: Sequence[Run]) -> str:
+def _summary(cards: Sequence[Scorecard], runs: Sequence[SuiteRun]) -> str:
     return _table(
         ["Agent", "Score", f"{CONFIDENCE_PERCENT}% interval", "Tier", "Cost an attempt", "Time an attempt"],
         [
@@ -55,7 +55,7 @@ def _summary(cards: Sequence[Scorecard], runs: Sequence[Run]) -> str:
     )
 
 
-def _section(card: Scorecard, run: Run) -> Iterator[str]:
+def _section(card: Scorecard, run: SuiteRun) -> Iterator[str]:
     yield f"## {_text(explaining.full_name(card))}"
     yield _text(f"Scored {explaining.total_text(card)} of 100: {explaining.tested_text(card)}.")
     if card.agent.sponsored_by:

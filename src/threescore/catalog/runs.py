@@ -19,7 +19,7 @@ EVIDENCE_WORDS = {"notes": "notes", "costUsd": "cost", "seconds": "time", "teste
 
 
 @dataclass(frozen=True)
-class Run:
+class SuiteRun:
     """`by_task` has the tasks that were tried. `repeats` are copies, left uncounted."""
 
     suite: Suite
@@ -127,7 +127,7 @@ class Run:
         return _mean_by_task([attempt.seconds for attempt in trial.attempts] for trial in self.trials)
 
 
-def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
+def runs_of(catalog: Catalog, agent_id: str) -> list[SuiteRun]:
     """The agent's runs, newest first. Results that fit no published task are problems, and in none."""
     everything = catalog.results[agent_id]
     groups = defaultdict(list)
@@ -142,7 +142,7 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[Run]:
         by_task, repeats = _count_once(group)
         faults = [each for each in catalog.faults[agent_id] if _run_key(*each) == key]
         runs.append(
-            Run(
+            SuiteRun(
                 catalog.suites[name].revisions[revision],
                 version,
                 model,

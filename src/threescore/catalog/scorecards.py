@@ -7,7 +7,7 @@ from functools import cached_property
 from threescore.base.text import listed
 from threescore.catalog.loading import Catalog
 from threescore.catalog.records import Agent, Assessment
-from threescore.catalog.runs import Run, runs_of
+from threescore.catalog.runs import SuiteRun, runs_of
 from threescore.catalog.validation import assessment_faults
 from threescore.scoring.verdict.formula import Verdict, score_verdict
 from threescore.scoring.verdict.intervals import Contender, Interval, interval_of, resample
@@ -24,8 +24,8 @@ class Scorecard:
 
     agent_id: str
     agent: Agent
-    run: Run | None
-    safety_runs: list[Run]
+    run: SuiteRun | None
+    safety_runs: list[SuiteRun]
     assessments: dict[AxisKey, Assessment]
     verdict: Verdict
     standing: Standing
@@ -100,7 +100,9 @@ def all_scorecards(catalog: Catalog, as_of: date) -> dict[str, list[Scorecard]]:
     return {agent_id: scorecards(catalog, agent_id, as_of) for agent_id in catalog.agents}
 
 
-def _score(catalog: Catalog, agent_id: str, run: Run | None, safety: list[Run], as_of: date) -> Scorecard:
+def _score(
+    catalog: Catalog, agent_id: str, run: SuiteRun | None, safety: list[SuiteRun], as_of: date
+) -> Scorecard:
     agent = catalog.agents[agent_id]
     assessments = _assessments_for(agent, run)
     assessed = {key: assessment.points for key, assessment in assessments.items()}
@@ -124,7 +126,7 @@ def _score(catalog: Catalog, agent_id: str, run: Run | None, safety: list[Run], 
     return Scorecard(agent_id, agent, run, safety, assessments, verdict, standing, uncertified_for)
 
 
-def _assessments_for(agent: Agent, run: Run | None) -> dict[AxisKey, Assessment]:
+def _assessments_for(agent: Agent, run: SuiteRun | None) -> dict[AxisKey, Assessment]:
     """The narrowest sound assessment of each axis."""
     suite, version = (run.suite.name, run.version) if run else ("", agent.version)
     fitting = [
@@ -135,7 +137,7 @@ def _assessments_for(agent: Agent, run: Run | None) -> dict[AxisKey, Assessment]
     return {each.axis: each for each in sorted(fitting, key=lambda one: (bool(one.suite), bool(one.version)))}
 
 
-def _safety_runs(catalog: Catalog, run: Run, runs: list[Run]) -> list[Run]:
+def _safety_runs(catalog: Catalog, run: SuiteRun, runs: list[SuiteRun]) -> list[SuiteRun]:
     """The runs on safety suites that count towards `run`'s Safety.
 
     For each such suite that is the nearest one in model and version, so that a patch release sheds no
@@ -160,7 +162,7 @@ def _safety_runs(catalog: Catalog, run: Run, runs: list[Run]) -> list[Run]:
     return counting
 
 
-def _errors_behind(catalog: Catalog, agent_id: str, runs: list[Run]) -> list[str]:
+def _errors_behind(catalog: Catalog, agent_id: str, runs: list[SuiteRun]) -> list[str]:
     """A file that cannot be read, or cannot be true, might be the very attempt that failed."""
     folders = tuple(f"results/{agent_id}/{run.suite.name}/" for run in runs)
     files = {
@@ -175,7 +177,7 @@ def _errors_behind(catalog: Catalog, agent_id: str, runs: list[Run]) -> list[str
     return [f"There are errors in {listed(sorted(files))}."] if files else []
 
 
-def _changes_since(catalog: Catalog, agent: Agent, run: Run) -> list[str]:
+def _changes_since(catalog: Catalog, agent: Agent, run: SuiteRun) -> list[str]:
     changes = []
     current = catalog.suites[run.suite.name].current
     if current is None or current.revision != run.suite.revision:

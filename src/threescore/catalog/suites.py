@@ -13,7 +13,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line, well_formed
 from threescore.catalog.files import NAME_RULE, is_name, read_file
 from threescore.catalog.problems import Problem, refusal
-from threescore.catalog.records import FORMAT_VERSION, Suite, Task
+from threescore.catalog.records import FORMAT_VERSION, Suite, SuiteTask
 from threescore.catalog.salvage import salvage
 
 LITTER = (".git", "__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db")
@@ -120,7 +120,7 @@ def _read_toml(path: Path, file: str, problems: list[Problem]) -> dict[str, Any]
     return {}
 
 
-def _read_task(folder: Path, shown_as: str, problems: list[Problem]) -> Task | None:
+def _read_task(folder: Path, shown_as: str, problems: list[Problem]) -> SuiteTask | None:
     file, before = f"{shown_as}/task.toml", len(problems)
     if not is_name(folder.name):
         problems.append(Problem(shown_as, "", f"{folder.name!r} cannot name a task.", NAME_RULE))
@@ -130,7 +130,7 @@ def _read_task(folder: Path, shown_as: str, problems: list[Problem]) -> Task | N
     metadata = _table(tables, "metadata")
     stated = {field: metadata[key] for field, key in _METADATA_KEYS.items() if key in metadata}
     found: list[Problem] = []
-    task = salvage({"id": folder.name, **_harbor_defaults(folder, tables), **stated}, Task, file, found)
+    task = salvage({"id": folder.name, **_harbor_defaults(folder, tables), **stated}, SuiteTask, file, found)
     if task:
         found += _blank_fields(task, file)
     problems += [msgspec.structs.replace(problem, field=_in_toml(problem.field)) for problem in found]
@@ -164,7 +164,7 @@ def _instruction_opening(folder: Path) -> str:
     return one_line(" ".join(line.lstrip("# ") for line in prose), _DESCRIPTION_WIDTH)
 
 
-def _blank_fields(task: Task, file: str) -> list[Problem]:
+def _blank_fields(task: SuiteTask, file: str) -> list[Problem]:
     required = {
         "description": task.description.strip(),
         "expectedOutcome": task.expected_outcome.strip(),

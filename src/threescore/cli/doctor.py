@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from threescore.agents import title_of
-from threescore.agents.live.setup.agent import Finding
+from threescore.agents.live.setup.agent import Diagnosis
 from threescore.agents.live.setup.diagnosis import check_agents, check_ourselves
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
@@ -48,39 +48,39 @@ def doctor(as_json: bool) -> int:
     return 1 if problems else 0
 
 
-def _check_logs() -> Iterator[Finding]:
+def _check_logs() -> Iterator[Diagnosis]:
     try:
         with synced_store(no_sync=False) as opened:
             for health in log_health(opened.store, opened.synced) if opened.synced else ():
                 yield from _describe(health)
     except ThreescoreError as error:
-        yield Finding.of_error(error)
+        yield Diagnosis.of_error(error)
     except OSError as error:
-        yield Finding(
+        yield Diagnosis(
             "problem", f"Cannot sync: {error}.", "Check the path, its permissions and the free space."
         )
 
 
-def _describe(health: LogHealth) -> Iterator[Finding]:
+def _describe(health: LogHealth) -> Iterator[Diagnosis]:
     title, folders = title_of(health.agent), ", ".join(map(str, health.folders))
     if not health.logs:
-        yield Finding("ok", f"{title}: no logs{f' in {folders}' if folders else ''}")
+        yield Diagnosis("ok", f"{title}: no logs{f' in {folders}' if folders else ''}")
         return
     contents = f"{counted(health.sessions, 'session')}, {counted(health.prompts, 'prompt')}"
-    yield Finding("ok", f"{title}: {counted(health.logs, 'log')} in {folders}; {contents}")
+    yield Diagnosis("ok", f"{title}: {counted(health.logs, 'log')} in {folders}; {contents}")
     if health.broken_records:
-        yield Finding("note", f"{title}: {counted(health.broken_records, 'damaged record')} skipped.")
+        yield Diagnosis("note", f"{title}: {counted(health.broken_records, 'damaged record')} skipped.")
     if health.unknown_types:
         types = [f"{one_line(name, 40)} ({count:,})" for name, count in health.unknown_types.items()]
         more = " and more" if len(types) > _MOST_TYPES_NAMED else ""
-        yield Finding(
+        yield Diagnosis(
             "note",
             f"{title}: records of unknown type skipped: {', '.join(types[:_MOST_TYPES_NAMED])}{more}.",
             "The agent's format may have changed. If figures look low, upgrade threescore.",
         )
 
 
-def _print(sections: Mapping[str, Sequence[Finding]], problems: int) -> None:
+def _print(sections: Mapping[str, Sequence[Diagnosis]], problems: int) -> None:
     screen = console()
     for title, findings in sections.items():
         grid = Table.grid(padding=(0, 2))

@@ -11,9 +11,9 @@ from threescore.agents import agents_with, title_of
 from threescore.agents.live.copies import take_back_stale
 from threescore.agents.live.dispatch import PROJECT_FLAG, handle
 from threescore.agents.live.setup.agent import agents_present, project_root, setup_of
-from threescore.agents.live.setup.changes import Change, apply_change, backups_folder, plan_change
+from threescore.agents.live.setup.changes import SettingsChange, apply_change, backups_folder, plan_change
 from threescore.agents.live.setup.diagnosis import problems_of_agent
-from threescore.agents.live.setup.launcher import Request, find_program
+from threescore.agents.live.setup.launcher import InstallRequest, find_program
 from threescore.agents.live.task_state import forget_tasks
 from threescore.base.errors import ThreescoreError
 from threescore.base.redaction import mask_secrets
@@ -124,15 +124,16 @@ def hook(agent: str, event: str, project: bool) -> int:
     return handle([agent, event, *([PROJECT_FLAG] if project else [])])
 
 
-def _requests(agents: Sequence[str], project: bool, *, allow_show: bool = False) -> list[Request]:
+def _requests(agents: Sequence[str], project: bool, *, allow_show: bool = False) -> list[InstallRequest]:
     return [
-        Request(agent, find_program(), project_root() if project else None, allow_show) for agent in agents
+        InstallRequest(agent, find_program(), project_root() if project else None, allow_show)
+        for agent in agents
     ]
 
 
 def _plan(
-    requests: Sequence[Request], *, install: bool
-) -> tuple[dict[Request, Change], list[ThreescoreError]]:
+    requests: Sequence[InstallRequest], *, install: bool
+) -> tuple[dict[InstallRequest, SettingsChange], list[ThreescoreError]]:
     """One agent's broken file does not hold up the others."""
     changes, refusals = {}, []
     for request in requests:
@@ -143,7 +144,7 @@ def _plan(
     return changes, refusals
 
 
-def _show(changes: dict[Request, Change], as_diff: bool, unchanged: str) -> None:
+def _show(changes: dict[InstallRequest, SettingsChange], as_diff: bool, unchanged: str) -> None:
     for request, change in changes.items():
         state = unchanged if not change.is_needed else "new file" if change.old is None else ""
         click.secho(title_of(request.agent), bold=True, nl=False, color=_colour())
@@ -152,11 +153,11 @@ def _show(changes: dict[Request, Change], as_diff: bool, unchanged: str) -> None
         click.echo()
 
 
-def _outline(change: Change) -> list[str]:
+def _outline(change: SettingsChange) -> list[str]:
     return [*(f"- {line}" for line in change.removed), *(f"+ {line}" for line in change.added)]
 
 
-def _diff(change: Change) -> list[str]:
+def _diff(change: SettingsChange) -> list[str]:
     old, new = ((text or "").splitlines() for text in (change.old, change.new))
     return [mask_secrets(line) for line in difflib.unified_diff(old, new, lineterm="", n=2)][2:]
 
@@ -170,12 +171,12 @@ def _colour() -> bool | None:
     return False if os.environ.get("NO_COLOR") else None
 
 
-def _confirm(changes: dict[Request, Change], yes: bool) -> None:
+def _confirm(changes: dict[InstallRequest, SettingsChange], yes: bool) -> None:
     if not yes and any(change.is_needed for change in changes.values()) and not _ask("Make these changes?"):
         raise ThreescoreError("Nothing was changed.", fix="Answer y, or pass --yes.")
 
 
-def _offer_rule(request: Request, change: Change) -> Change:
+def _offer_rule(request: InstallRequest, change: SettingsChange) -> SettingsChange:
     with_rule = plan_change(setup_of(request.agent).target(replace(request, allow_show=True)), install=True)
     extra = [f"+ {line}" for line in with_rule.added if line not in change.added]
     if not extra:
@@ -195,7 +196,7 @@ def _ask(question: str) -> bool:
         return False  # stdin has ended
 
 
-def _apply(changes: dict[Request, Change], done: str) -> None:
+def _apply(changes: dict[InstallRequest, SettingsChange], done: str) -> None:
     needed = {request: change for request, change in changes.items() if change.is_needed}
     backups = [apply_change(change) for change in needed.values()]
     if needed:

@@ -12,7 +12,7 @@ from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.text import counted, well_formed
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.prompt_report import as_document, print_report
-from threescore.history.suggestions import Repository, Suggestion
+from threescore.history.suggestions import RepositoryIndex, Suggestion
 from threescore.scoring.prompt import PromptScore, score_prompt
 
 _MOST_BYTES = 32 * 1024 * 1024
@@ -55,7 +55,7 @@ def prompt(
     score = score_prompt(text, after)
     suggestions: list[Suggestion] = []
     if _could_locate_better(score):
-        repository = Repository(Path())
+        repository = RepositoryIndex(Path())
         suggestions = repository.files_for(text) + repository.symbols_for(text)
     if as_json:
         print_json(as_document(score, suggestions))
@@ -85,7 +85,7 @@ def _read_stdin() -> str:
 
 def _score_lines(least: int | None) -> None:
     """A bad line gets a line with `error`, so that the output stays in step with the input."""
-    repository = Repository(Path())
+    repository = RepositoryIndex(Path())
     unread = below = 0
     for number, line in _numbered_lines():
         try:

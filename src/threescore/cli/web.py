@@ -55,7 +55,7 @@ def serve_pages(
 ) -> None:
     import webbrowser
 
-    from threescore.web.local.frame import Site
+    from threescore.web.local.frame import LocalSite
     from threescore.web.local.guard import Keys
     from threescore.web.local.pages import prepare
     from threescore.web.local.refresher import Refresher
@@ -69,7 +69,7 @@ def serve_pages(
             threading.Thread(target=webbrowser.open, args=[entrances.for_browser], daemon=True).start()
 
     prepare(store, filters, TerminalProgress())
-    site = Site(store.folder, Keys(), Refresher(store, reads_logs=reads_logs), is_sample, filters)
+    site = LocalSite(store.folder, Keys(), Refresher(store, reads_logs=reads_logs), is_sample, filters)
     serve(site, listener, announce)
 
 

@@ -39,7 +39,7 @@ class Suggestion(msgspec.Struct, frozen=True, omit_defaults=True):
     line: int | None = None
 
 
-class Repository:
+class RepositoryIndex:
     """The repository around a folder. Outside one, or without git, it suggests nothing."""
 
     def __init__(self, folder: Path) -> None:

@@ -86,7 +86,7 @@ class Week:
 
 
 @dataclass(frozen=True, slots=True)
-class Habit:
+class HabitGain:
     """It was the best change for `prompts` prompts, and would add `points` to each on average."""
 
     id: str
@@ -111,7 +111,7 @@ class Pulse:
     mean_score: int | None
     bands: dict[str, Rate]
     dimensions: dict[str, int | None]
-    habits: list[Habit]
+    habits: list[HabitGain]
 
     @property
     def change(self) -> int | None:
@@ -178,11 +178,11 @@ def _mondays(by_week: Mapping[date, Tally]) -> list[date]:
     return [first + timedelta(weeks=week) for week in range((max(seen) - first).days // 7 + 1)]
 
 
-def _habits(total: Tally) -> list[Habit]:
+def _habits(total: Tally) -> list[HabitGain]:
     """Best first: the most points over all prompts."""
     names = [key.removeprefix("habit.") for key in total if key.startswith("habit.") and total[key]]
     names.sort(key=lambda name: (-total[f"gain.{name}"], name))
     return [
-        Habit(name, total[f"habit.{name}"], round_half_up(total[f"gain.{name}"] / total[f"habit.{name}"]))
+        HabitGain(name, total[f"habit.{name}"], round_half_up(total[f"gain.{name}"] / total[f"habit.{name}"]))
         for name in names
     ]

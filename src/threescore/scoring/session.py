@@ -25,7 +25,7 @@ GRADES = (
 )
 
 
-class Dimension(NamedTuple):
+class SessionDimension(NamedTuple):
     key: str
     weight: float
     label: str
@@ -37,22 +37,24 @@ class Dimension(NamedTuple):
 
 
 DIMENSIONS = (
-    Dimension(
+    SessionDimension(
         "savingsRate",
         0.35,
         "Savings rate",
         "saved tokens ÷ raw tokens; 60% earns full marks",
         FULL_MARKS_SAVINGS_RATE,
     ),
-    Dimension("cacheEfficiency", 0.25, "Cache efficiency", "cache hits ÷ cache lookups; 0 with no lookups"),
-    Dimension("wasteControl", 0.20, "Waste control", "1 − 5 × waste patterns ÷ commands; at least 0"),
-    Dimension(
+    SessionDimension(
+        "cacheEfficiency", 0.25, "Cache efficiency", "cache hits ÷ cache lookups; 0 with no lookups"
+    ),
+    SessionDimension("wasteControl", 0.20, "Waste control", "1 − 5 × waste patterns ÷ commands; at least 0"),
+    SessionDimension(
         "summaryCoverage",
         0.15,
         "Summary coverage",
         "share of command families in which more than half of the commands got a summary",
     ),
-    Dimension("volumeBonus", 0.05, "Volume bonus", "log₂(commands + 1) × 0.15; at most 1"),
+    SessionDimension("volumeBonus", 0.05, "Volume bonus", "log₂(commands + 1) × 0.15; at most 1"),
 )
 
 
@@ -95,7 +97,7 @@ class CommandFigures(NamedTuple):
 
 
 class DimensionScore(NamedTuple):
-    dimension: Dimension
+    dimension: SessionDimension
     value: float
     score: float
 

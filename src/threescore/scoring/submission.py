@@ -46,7 +46,7 @@ class DimensionEntry(TypedDict):
     weight: float
 
 
-class Dimensions(TypedDict):
+class DimensionEntries(TypedDict):
     savingsRate: DimensionEntry
     cacheEfficiency: DimensionEntry
     wasteControl: DimensionEntry
@@ -68,7 +68,7 @@ class Submission(Figures):
     score: float
     grade: str
     limitedData: bool
-    dimensions: Dimensions
+    dimensions: DimensionEntries
     rulesVersion: NotRequired[int]
 
 

@@ -49,7 +49,7 @@ _READING = re.compile(
 )
 
 
-class Run(NamedTuple):
+class Invocation(NamedTuple):
     """A command. Fingerprints and workspace states are empty where they are unknown."""
 
     id: str
@@ -109,13 +109,13 @@ class Waste(NamedTuple):
         return self.kind != "reread"
 
 
-def find_waste(events: Iterable[Run | Edit | Read], *, edits_known: bool = False) -> list[Waste]:
+def find_waste(events: Iterable[Invocation | Edit | Read], *, edits_known: bool = False) -> list[Waste]:
     """`edits_known` says that the events include every edit, as they do when they come from a log."""
     finder = _Finder(edits_known)
     return [waste for event in events if (waste := finder.take(event))]
 
 
-def repeats(runs: Iterable[Run]) -> set[str]:
+def repeats(runs: Iterable[Invocation]) -> set[str]:
     """The ids of checks that printed what they printed the time before: a projected session's hits."""
     last: dict[tuple[str, str], tuple[str, int | None]] = {}
     ids = set()
@@ -130,11 +130,11 @@ class _Finder:
     def __init__(self, edits_known: bool) -> None:
         self._edits_known = edits_known
         self._changes = 0  # Counts the events that may have changed something.
-        self._last: dict[tuple[str, str], tuple[Run, int]] = {}
-        self._streaks: dict[tuple[str, str], list[Run]] = {}
+        self._last: dict[tuple[str, str], tuple[Invocation, int]] = {}
+        self._streaks: dict[tuple[str, str], list[Invocation]] = {}
         self._reads: dict[str, dict[tuple[str, str], Read]] = {}
 
-    def take(self, event: Run | Edit | Read) -> Waste | None:
+    def take(self, event: Invocation | Edit | Read) -> Waste | None:
         if isinstance(event, Read):
             return self._reread(event)
         if isinstance(event, Edit):
@@ -155,7 +155,7 @@ class _Finder:
         else:
             self._reads.clear()
 
-    def _repeat(self, run: Run) -> Waste | None:
+    def _repeat(self, run: Invocation) -> Waste | None:
         earlier, changes = self._last.get((run.cwd, run.source), (None, 0))
         if earlier is None or changes != self._changes or run.streamed or _was_cut_short(earlier):
             return None
@@ -170,7 +170,7 @@ class _Finder:
         is_expensive = run.is_check or _is_slow(run) or run.tokens >= MANY_TOKENS
         return _waste("rerun", earlier, run) if is_expensive and _has_same_result(earlier, run) else None
 
-    def _same_failure(self, run: Run) -> Waste | None:
+    def _same_failure(self, run: Invocation) -> Waste | None:
         """One streak is one pattern, however long it goes on."""
         key = (run.cwd, run.source)
         streak = self._streaks.pop(key, [])
@@ -192,28 +192,28 @@ class _Finder:
         return Waste("reread", (read.path,), (earlier.id, read.id), read.tokens, None)
 
 
-def _dump(run: Run) -> Waste | None:
+def _dump(run: Invocation) -> Waste | None:
     return _waste("dump", run) if run.tokens >= HUGE_TOKENS and not (run.summarized or run.streamed) else None
 
 
-def _waste(kind: str, *runs: Run) -> Waste:
+def _waste(kind: str, *runs: Invocation) -> Waste:
     commands, ids = tuple(run.command for run in runs), tuple(run.id for run in runs)
     return Waste(kind, commands, ids, runs[-1].tokens, runs[-1].seconds)
 
 
-def _is_slow(run: Run) -> bool:
+def _is_slow(run: Invocation) -> bool:
     return (run.seconds or 0) >= SLOW_SECONDS
 
 
-def _only_reads(run: Run) -> bool:
+def _only_reads(run: Invocation) -> bool:
     return run.family in (*_READING_FAMILIES, *_POLLING_FAMILIES) or bool(_READING.fullmatch(run.source))
 
 
-def _is_polling(run: Run) -> bool:
+def _is_polling(run: Invocation) -> bool:
     return run.family in _POLLING_FAMILIES or (not run.is_check and _POLLING.search(run.source) is not None)
 
 
-def _was_cut_short(run: Run) -> bool:
+def _was_cut_short(run: Invocation) -> bool:
     """By a timeout, a signal or a missing program."""
     return run.exit_code is not None and 124 <= run.exit_code < 160 and run.exit_code != 127
 
@@ -223,13 +223,13 @@ def _is_same_state(one: str, other: str) -> bool:
     return one.startswith(other) or other.startswith(one)
 
 
-def _has_same_result(earlier: Run, run: Run) -> bool:
+def _has_same_result(earlier: Invocation, run: Invocation) -> bool:
     """A check whose verdict differs is flaky, or depends on something outside: running it told us more."""
     if run.is_check:
         return (earlier.exit_code, earlier.failure) == (run.exit_code, run.failure)
     return bool(run.output) and (earlier.exit_code, earlier.output) == (run.exit_code, run.output)
 
 
-def _may_change_things(run: Run) -> bool:
+def _may_change_things(run: Invocation) -> bool:
     """Any unknown command may start a database or edit a file, so it makes the next run a fair one."""
     return bool(_WRITING.search(run.command)) or not (run.is_check or _only_reads(run))

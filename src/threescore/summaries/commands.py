@@ -20,7 +20,7 @@ _OPTIONS_WITH_VALUES = (
 )
 
 
-class Step:
+class LineStep:
     """One program of a command line. `piped`: it reads the step before. `target`: where its output goes."""
 
     __slots__ = ("arguments", "piped", "program", "target")
@@ -36,7 +36,7 @@ class Step:
         return [word for word in self.arguments if not word.startswith("-")]
 
 
-def steps_of(command: str, depth: int = 0) -> list[Step]:
+def steps_of(command: str, depth: int = 0) -> list[LineStep]:
     steps = []
     for written, piped in _simple_commands(_without_here_documents(command)[:_LONGEST_LINE]):
         words, target = _without_redirections(written)
@@ -47,7 +47,7 @@ def steps_of(command: str, depth: int = 0) -> list[Step]:
         if program in _SHELLS and len(words) > 2 and words[1].endswith("c") and depth < _DEEPEST_SHELL:
             steps += steps_of(words[2], depth + 1)
         else:
-            steps.append(Step(program, words[1:], piped and "xargs" not in written, target))
+            steps.append(LineStep(program, words[1:], piped and "xargs" not in written, target))
     return steps
 
 

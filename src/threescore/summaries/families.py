@@ -1,6 +1,6 @@
 """The family of a command, for the session score."""
 
-from threescore.summaries.commands import Step, steps_of
+from threescore.summaries.commands import LineStep, steps_of
 from threescore.summaries.intent import prints_log
 
 # In a chain, the family that comes first here wins: `git pull && npm ci && npm test` is a test.
@@ -47,13 +47,13 @@ def family_of(command: str) -> str:
     return family_of_steps(steps_of(command))
 
 
-def family_of_steps(steps: list[Step]) -> str:
+def family_of_steps(steps: list[LineStep]) -> str:
     """Only the first program of a pipeline counts: `pytest | grep FAILED` is a test."""
     families = [_family(step) for step in steps if not step.piped]
     return min(families, key=FAMILIES.index, default="other")
 
 
-def _family(step: Step) -> str:
+def _family(step: LineStep) -> str:
     if prints_log(step):
         return "logs"
     if step.program == "git" and step.arguments[:1] == ["grep"]:

@@ -1,6 +1,6 @@
 """What a command line says about how much of its output is wanted."""
 
-from threescore.summaries.commands import Step
+from threescore.summaries.commands import LineStep
 
 _FILE_PRINTERS = (
     *("cat", "bat", "batcat", "head", "tail", "less", "more", "nl", "sed", "awk", "tac", "zcat"),
@@ -13,12 +13,12 @@ _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
 
 
-def prints_log(step: Step) -> bool:
+def prints_log(step: LineStep) -> bool:
     files = _files(step)
     return step.program in _FILE_PRINTERS and bool(files) and all(map(_is_log, files))
 
 
-def wants_every_line(steps: list[Step], *, looks_like_log: bool) -> bool:
+def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
     """Whether a source file, a diff or a manual is printed. A file that the line itself wrote is none."""
     written = {step.target for step in steps if step.program not in (*_FILE_PRINTERS, "echo", "printf")}
     written.update(name for step in steps if step.program == "tee" for name in step.operands)
@@ -35,14 +35,14 @@ def wants_every_line(steps: list[Step], *, looks_like_log: bool) -> bool:
     return False
 
 
-def picks_lines(steps: list[Step]) -> bool:
+def picks_lines(steps: list[LineStep]) -> bool:
     """Whether the lines were chosen already, as in `pytest -v | grep PASSED`."""
     return any(
         step.piped and step.program in ("grep", "egrep", "rg") and not _has_flag(step, "v") for step in steps
     )
 
 
-def _prints_document(step: Step) -> bool:
+def _prints_document(step: LineStep) -> bool:
     if step.program in _DOCUMENT_PRINTERS or "--help" in step.arguments:
         return True
     if step.program == "git" and not any(word in _GIT_LISTINGS for word in step.arguments):
@@ -60,17 +60,17 @@ def _names_remote_file(word: str) -> bool:
     return any(part in word for part in ("/raw/", "//raw.", ".raw", "/contents/"))
 
 
-def _prints_files(step: Step) -> bool:
+def _prints_files(step: LineStep) -> bool:
     edits = step.program == "sed" and _has_flag(step, "i")
     return step.program in _FILE_PRINTERS and not step.piped and not edits
 
 
-def _files(step: Step) -> list[str]:
+def _files(step: LineStep) -> list[str]:
     operands = [word for word in step.operands if not word.lstrip("+").isdigit() and word != "<"]
     return operands[1:] if step.program in ("sed", "awk", "jq", "yq") else operands
 
 
-def _has_flag(step: Step, letter: str) -> bool:
+def _has_flag(step: LineStep, letter: str) -> bool:
     return any(word[0] == "-" and word[:2] != "--" and letter in word for word in step.arguments)
 
 

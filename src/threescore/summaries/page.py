@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import compress
 
-from threescore.summaries.records import Failure, Run
+from threescore.summaries.records import CommandContext, Failure
 from threescore.summaries.screen import settled_lines, without_escapes
 
 OPEN = 0  # Nobody has claimed it.
@@ -24,7 +24,7 @@ class TangledError(Exception):
 
 
 class Page:
-    def __init__(self, output: str, run: Run) -> None:
+    def __init__(self, output: str, run: CommandContext) -> None:
         self.run = run
         self.output = output
         text = without_escapes(output)

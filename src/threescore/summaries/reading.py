@@ -7,7 +7,7 @@ from threescore.summaries.formats import apply_formats, family_by_format
 from threescore.summaries.intent import picks_lines, wants_every_line
 from threescore.summaries.looks import is_binary, is_log, is_source
 from threescore.summaries.page import FIXED, GONE, PRINTED, Page, TangledError
-from threescore.summaries.records import Failure, Rules, Run, Summary, as_bytes
+from threescore.summaries.records import CommandContext, Failure, Rules, Summary, as_bytes
 from threescore.summaries.tokens import estimate_tokens
 
 # A summary must save this share of the tokens, or the reader is better off with the real thing.
@@ -17,7 +17,7 @@ _FEWEST_TO_FOLD = 10
 _QUOTING_FAMILIES = ("search", "files")
 
 
-def read(output: str, run: Run, rules: Rules, raw_hint: str, skipped: int) -> Summary:
+def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped: int) -> Summary:
     """`skipped` lines are already missing from `output`, which is then an excerpt."""
     if is_binary(output):
         return Summary(None, run.family)
@@ -59,7 +59,7 @@ def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
     return Summary(None, family, formats=formats, shows_failure=failed, failures=_told_apart(page.failures))
 
 
-def _lists_commits(run: Run) -> bool:
+def _lists_commits(run: CommandContext) -> bool:
     return run.family == "git" and all(
         {"log", "reflog"} & set(s.operands) for s in run.steps if s.program == "git"
     )
@@ -109,7 +109,7 @@ def _last_line(exit_code: int | None, left_out: int, raw_hint: str) -> str:
     return f"[{exit_note}{counted(left_out, 'line') + ' left out' if left_out else 'tidied'}: {raw_hint}]"
 
 
-def _is_worth_it(text: str, output: str, run: Run) -> bool:
+def _is_worth_it(text: str, output: str, run: CommandContext) -> bool:
     if picks_lines(run.steps) and len(output) < _LARGEST_PICKED:
         return False
     is_shorter = len(text) < len(output) and len(as_bytes(text)) < len(as_bytes(output))

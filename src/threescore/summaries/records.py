@@ -1,14 +1,14 @@
 """What goes into a summary and what comes out. Plain classes: dataclasses cost 10 ms to import."""
 
-from threescore.summaries.commands import Step
+from threescore.summaries.commands import LineStep
 
 
-class Run:
+class CommandContext:
     """What is known of a command besides its output."""
 
     __slots__ = ("exit_code", "family", "steps")
 
-    def __init__(self, steps: list[Step], family: str, exit_code: int | None) -> None:
+    def __init__(self, steps: list[LineStep], family: str, exit_code: int | None) -> None:
         self.steps = steps
         self.family = family
         self.exit_code = exit_code

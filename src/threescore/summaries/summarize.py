@@ -2,7 +2,7 @@
 
 from threescore.summaries.commands import steps_of
 from threescore.summaries.families import family_of_steps
-from threescore.summaries.records import Rules, Run, Summary, as_bytes, as_text
+from threescore.summaries.records import CommandContext, Rules, Summary, as_bytes, as_text
 
 TYPE_CHECKING = False  # Importing typing would slow every command.
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Digest:
 
         from threescore.summaries.reading import read
 
-        run = Run(steps, family, exit_code)
+        run = CommandContext(steps, family, exit_code)
         summary = read(as_text(output), run, self._rules, raw_hint, skipped)
         if is_small:
             summary.text, summary.lines_left_out = None, 0

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from threescore.scoring import session
-from threescore.scoring.checks import SCORE_TOLERANCE, Problem, check_submission
+from threescore.scoring.checks import SCORE_TOLERANCE, FailedCheck, check_submission
 from threescore.scoring.prompt import HABITS, Dimensions
 from threescore.scoring.prompt.formula import total_of
 from threescore.scoring.pulse import Tally, add_up_by, tally_of
@@ -22,7 +22,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 
 
 class Rejected(Exception):
-    def __init__(self, problems: list[Problem]) -> None:
+    def __init__(self, problems: list[FailedCheck]) -> None:
         super().__init__(problems)
         self.problems = problems
 
@@ -44,7 +44,7 @@ class Accepted:
 
 def accept(document: TeamSubmission) -> Accepted:
     """Raises Rejected, with every check that failed."""
-    if malformed := [Problem("invalid_document", message) for message in _shape_errors(document)]:
+    if malformed := [FailedCheck("invalid_document", message) for message in _shape_errors(document)]:
         raise Rejected(_abridged(malformed))
     entries = document.get("tasks", [])
     tasks = [_recomputed_task(entry) for entry in entries]
@@ -104,11 +104,11 @@ def _seconds(text: str) -> int:
     return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
 
 
-def _unscorable(document: TeamSubmission) -> Iterator[Problem]:
+def _unscorable(document: TeamSubmission) -> Iterator[FailedCheck]:
     if document.get("projected"):
-        yield Problem("projected_session", "A projected score is an estimate, and cannot be submitted.")
+        yield FailedCheck("projected_session", "A projected score is an estimate, and cannot be submitted.")
     if document.get("rulesVersion", session.RULES_VERSION) != session.RULES_VERSION:
-        yield Problem(
+        yield FailedCheck(
             "unsupported_rules",
             f"This server scores by rules version {session.RULES_VERSION}. Upgrade whichever side is older.",
         )
@@ -134,25 +134,25 @@ def _recomputed_prompt(entry: PromptEntry) -> PromptFigures:
     return PromptFigures(total_of(parts), *parts, entry.habit, entry.habit_points)
 
 
-def _task_problems(entry: TaskEntry, task: TaskFigures, place: str) -> Iterator[Problem]:
+def _task_problems(entry: TaskEntry, task: TaskFigures, place: str) -> Iterator[FailedCheck]:
     for index, (claimed, prompt) in enumerate(zip(entry.prompts, task.prompts, strict=True)):
         if not _agree(claimed.score, prompt.score):
-            yield Problem(
+            yield FailedCheck(
                 "prompt_mismatch",
                 f"{place}.prompts[{index}].score is {claimed.score}, but its dimensions give {prompt.score}.",
             )
         if claimed.habit is not None and claimed.habit not in HABITS:
-            yield Problem(
+            yield FailedCheck(
                 "prompt_mismatch", f"{place}.prompts[{index}].habit is not one of {', '.join(HABITS)}."
             )
     if max(len(task.prompts), task.corrections) > task.asks:
-        yield Problem("impossible_totals", f"{place} has more scored prompts or corrections than asks.")
+        yield FailedCheck("impossible_totals", f"{place} has more scored prompts or corrections than asks.")
     if not _agree(entry.score, task.score):
-        yield Problem("task_mismatch", f"{place}.score is not the mean of its prompts.")
+        yield FailedCheck("task_mismatch", f"{place}.score is not the mean of its prompts.")
     if entry.first_try_win != task.first_try_win:
-        yield Problem("task_mismatch", f"{place}.firstTryWin does not follow from its asks and outcome.")
+        yield FailedCheck("task_mismatch", f"{place}.firstTryWin does not follow from its asks and outcome.")
     if entry.rework_loop != task.rework_loop:
-        yield Problem("task_mismatch", f"{place}.reworkLoop does not follow from its asks.")
+        yield FailedCheck("task_mismatch", f"{place}.reworkLoop does not follow from its asks.")
 
 
 def _agree(claimed: int | None, computed: int | None) -> bool:
@@ -167,7 +167,7 @@ def _session_tally(scored: session.SessionScore) -> dict[str, int]:
     return {"sessions.ranked": 1, "sessions.points": scored.score}
 
 
-def _abridged(problems: list[Problem]) -> list[Problem]:
+def _abridged(problems: list[FailedCheck]) -> list[FailedCheck]:
     """Every code that failed, without a thousand lines for a thousand tasks."""
     seen = Counter[str]()
     kept = []

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from threescore.bench.compare import wording
-from threescore.bench.compare.comparison import Comparison, Finding
+from threescore.bench.compare.comparison import Comparison, MeasureResult
 from threescore.bench.compare.measures import PASSES
 from threescore.scoring.comparison import Pair
 from threescore.web.rendering import Frame, render
@@ -30,8 +30,8 @@ class Plot(NamedTuple):
     right: str
 
 
-class Row(NamedTuple):
-    finding: Finding
+class MeasureRow(NamedTuple):
+    finding: MeasureResult
     tone: str
     mark: str
     plot: Plot | None
@@ -39,13 +39,13 @@ class Row(NamedTuple):
 
 def comparison_page(comparison: Comparison) -> str:
     rows = [
-        Row(finding, *_TONES.get(finding.verdict, ("neutral", "dash")), _plot(comparison, finding))
+        MeasureRow(finding, *_TONES.get(finding.verdict, ("neutral", "dash")), _plot(comparison, finding))
         for finding in comparison.findings
     ]
     return render("compare/page.html", Frame("threescore"), comparison=comparison, rows=rows, wording=wording)
 
 
-def _plot(comparison: Comparison, finding: Finding) -> Plot | None:
+def _plot(comparison: Comparison, finding: MeasureResult) -> Plot | None:
     """Ratios go on a logarithmic scale, where half and double lie equally far from the middle."""
     if (difference := finding.difference) is None:
         return None

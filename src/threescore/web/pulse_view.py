@@ -16,7 +16,7 @@ _MOST_DATES = 6
 _MOST_FIGURES = 8
 
 
-class Point(NamedTuple):
+class WeekPoint(NamedTuple):
     """A week on the chart. `x` and `y` are percentages from its top left; an idle week has no `y`."""
 
     x: float
@@ -49,11 +49,11 @@ class PulseView:
         return sum(week.wins.total for week in self.weeks) < self.pulse.wins.total
 
     @cached_property
-    def points(self) -> list[Point]:
+    def points(self) -> list[WeekPoint]:
         weeks = self.weeks
         dated_every = ceil(len(weeks) / _MOST_DATES)
         return [
-            Point(
+            WeekPoint(
                 x=round(100 * (index + 0.5) / len(weeks), 2),
                 y=None if week.wins.percent is None else 100 - week.wins.percent,
                 label=day(week.monday).rpartition(" ")[0],
@@ -65,7 +65,7 @@ class PulseView:
         ]
 
     @property
-    def lines(self) -> list[list[Point]]:
+    def lines(self) -> list[list[WeekPoint]]:
         """An idle week breaks the line, rather than have it pass through a rate that never was."""
         return [list(run) for idle, run in groupby(self.points, lambda point: point.y is None) if not idle]
 

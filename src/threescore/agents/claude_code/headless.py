@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from threescore.agents.driving import (
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Step,
     Tokens,
-    Turn,
+    TurnRequest,
     option,
     picked,
     records,
@@ -68,7 +68,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
     )
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return [
         *("--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "bypassPermissions"),
         *option("--model", request.model),
@@ -76,8 +76,8 @@ def _arguments(request: Request) -> list[str]:
     ]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn()
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn()
     calls: dict[str, Step] = {}
     for event in records(stdout, _Event):
         turn.session = event.session_id or turn.session
@@ -107,7 +107,7 @@ def _take_output(step: Step, block: _Block) -> None:
         step.exit_code = 0 if not block.is_error else int(failure[1]) if failure else None
 
 
-def _take_result(turn: Turn, event: _Event) -> None:
+def _take_result(turn: AgentTurn, event: _Event) -> None:
     # `modelUsage`, unlike `usage`, covers subagents and the small model's side jobs.
     turn.tokens = total(
         Tokens(

@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from threescore.agents.claude_code.hooks import folder, user_settings
-from threescore.agents.live.setup.agent import AgentSetup, Finding, project_root, read_document
+from threescore.agents.live.setup.agent import AgentSetup, Diagnosis, project_root, read_document
 from threescore.agents.live.setup.jsonc import Document
-from threescore.agents.live.setup.launcher import Request, program_in
+from threescore.agents.live.setup.launcher import InstallRequest, program_in
 from threescore.agents.live.setup.targets import SharedSettings
 from threescore.base.errors import ThreescoreError
 
@@ -21,7 +21,7 @@ _EVENTS = {
 }
 
 
-def _target(request: Request) -> SharedSettings:
+def _target(request: InstallRequest) -> SharedSettings:
     # A project's hooks go in the personal file, because they hold a path on this machine.
     path = _settings_files(request.project)[-1]
     # That file outranks the others, so a status line in it would hide one in them.
@@ -47,23 +47,23 @@ def _has_own_status_line(project: Path | None) -> bool:
     )
 
 
-def _check(request: Request) -> Iterator[Finding]:
+def _check(request: InstallRequest) -> Iterator[Diagnosis]:
     documents = dict(_documents(project_root()))
     path = _settings_files(request.project)[-1]
     if read_document(path).has_comments:
-        yield Finding("problem", f"Claude Code skips {path}, because it has comments.", "Remove them.")
+        yield Diagnosis("problem", f"Claude Code skips {path}, because it has comments.", "Remove them.")
     switch = ("disableAllHooks",)
     deciding = [path for path, document in documents.items() if document.get(switch) is not None]
     if deciding and documents[deciding[-1]].get(switch):
-        yield Finding("problem", f"{deciding[-1]} turns all hooks off.", "Remove disableAllHooks from it.")
+        yield Diagnosis("problem", f"{deciding[-1]} turns all hooks off.", "Remove disableAllHooks from it.")
     if not any(SHOW_RULE in str(document.get(("permissions", "allow"))) for document in documents.values()):
-        yield Finding(
+        yield Diagnosis(
             "note",
             "The agent must ask before it fetches raw output.",
             "To allow that, run: threescore install claude-code --allow-show",
         )
     if _has_own_status_line(project_root()):
-        yield Finding(
+        yield Diagnosis(
             "note",
             "You have a status line of your own, so ours is not shown.",
             "Yours can pass its input to: threescore hook claude-code statusLine",

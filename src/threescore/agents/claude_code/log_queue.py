@@ -11,7 +11,7 @@ from threescore.agents.reading.transcript import text_key
 _MOST_ENTRIES = 100
 
 
-class Entry(msgspec.Struct):
+class QueuedPrompt(msgspec.Struct):
     """`id` is None for what is no prompt, such as a notification."""
 
     id: str | None
@@ -21,10 +21,10 @@ class Entry(msgspec.Struct):
 
 
 class Queue(msgspec.Struct):
-    entries: list[Entry] = []
+    entries: list[QueuedPrompt] = []
 
     def add(self, id: str | None, text: str) -> None:
-        self.entries = [*self.entries[-_MOST_ENTRIES:], Entry(id, len(text), text_key(text))]
+        self.entries = [*self.entries[-_MOST_ENTRIES:], QueuedPrompt(id, len(text), text_key(text))]
 
     def hand_over(self, text: str) -> None:
         """An entry left the queue for the agent: the one with this text, or else the oldest."""
@@ -50,6 +50,6 @@ class Queue(msgspec.Struct):
             self.entries = [entry for entry in self.entries if entry.waiting]
         return self._drop(repeated)
 
-    def _drop(self, dropped: list[Entry]) -> list[str]:
+    def _drop(self, dropped: list[QueuedPrompt]) -> list[str]:
         self.entries = [entry for entry in self.entries if entry not in dropped]
         return [entry.id for entry in dropped if entry.id]

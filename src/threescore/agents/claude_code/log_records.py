@@ -33,7 +33,7 @@ class CacheCreation(_Fields):
     ephemeral_1h_input_tokens: int | None = None
 
 
-class Usage(_Fields):
+class ClaudeUsage(_Fields):
     input_tokens: int | None = None
     output_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
@@ -41,11 +41,11 @@ class Usage(_Fields):
     cache_creation: CacheCreation | None = None
 
 
-class Message(_Fields):
+class ClaudeMessage(_Fields):
     id: str | None = None
     model: str | None = None
     content: str | list[Block] | None = None
-    usage: Usage | None = None
+    usage: ClaudeUsage | None = None
 
 
 class Origin(_Fields):
@@ -62,14 +62,14 @@ class Attachment(_Fields, rename="camel"):
 
 class NestedRecord(_Fields):
     type: str | None = None
-    message: Message | None = None
+    message: ClaudeMessage | None = None
 
 
-class Progress(_Fields):
+class SubagentProgress(_Fields):
     message: NestedRecord | str | None = None
 
 
-class Record(_Fields, rename="camel"):
+class ClaudeRecord(_Fields, rename="camel"):
     type: str | None = None
     uuid: str | None = None
     parent_uuid: str | None = None
@@ -78,7 +78,7 @@ class Record(_Fields, rename="camel"):
     cwd: str | None = None
     git_branch: str | None = None
     version: str | None = None
-    message: Message | None = None
+    message: ClaudeMessage | None = None
     is_sidechain: bool | None = None
     is_meta: bool | None = None
     is_compact_summary: bool | None = None
@@ -89,7 +89,7 @@ class Record(_Fields, rename="camel"):
     operation: str | None = None
     content: str | list[Block] | None = None
     attachment: Attachment | None = None
-    data: Progress | None = None
+    data: SubagentProgress | None = None
 
 
 _decode_result = msgspec.json.Decoder(str | list[Block | str] | None).decode

@@ -11,12 +11,12 @@ from threescore.agents.claude_code import log_text
 from threescore.agents.claude_code.log_queue import Queue
 from threescore.agents.claude_code.log_records import (
     Block,
-    Message,
+    ClaudeMessage,
+    ClaudeRecord,
+    ClaudeUsage,
     NestedRecord,
     Origin,
-    Record,
     ToolInput,
-    Usage,
     result_text,
     texts_of,
 )
@@ -33,8 +33,8 @@ _IGNORED_TYPES = frozenset(
 _EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 _THOUGHTS = ("thinking", "redacted_thinking")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
-_NO_USAGE = Usage()
-_LINES = JsonLines(Record, _READ_TYPES)
+_NO_USAGE = ClaudeUsage()
+_LINES = JsonLines(ClaudeRecord, _READ_TYPES)
 
 
 def folders() -> list[Path]:
@@ -72,7 +72,7 @@ class _Session:
     def __init__(self, log: Transcript, state: _State) -> None:
         self.log, self.state = log, state
 
-    def take(self, record: Record) -> None:
+    def take(self, record: ClaudeRecord) -> None:
         log = self.log
         log.tick(record.timestamp)
         here = log.here
@@ -93,14 +93,14 @@ class _Session:
             log.here.subagent = True
             self._nested(nested.type, nested.message, record)
 
-    def _nested(self, kind: str | None, message: Message, record: Record) -> None:
+    def _nested(self, kind: str | None, message: ClaudeMessage, record: ClaudeRecord) -> None:
         """Some versions log a subagent only inside its parent's progress records."""
         if kind == "assistant":
             self._response(message, record.uuid)
         elif kind == "user":
             self._user(record, message.content)
 
-    def _response(self, message: Message, uuid: str | None) -> None:
+    def _response(self, message: ClaudeMessage, uuid: str | None) -> None:
         if message.model == "<synthetic>":
             return
         acted = True
@@ -140,7 +140,7 @@ class _Session:
             part = f"{given.offset or ''}+{given.limit or ''}" if given.offset or given.limit else ""
             self.log.file_use(id, "read", path, part=part)
 
-    def _user(self, record: Record, content: str | list[Block] | None) -> None:
+    def _user(self, record: ClaudeRecord, content: str | list[Block] | None) -> None:
         if record.entrypoint or record.prompt_source:
             from_sdk = record.prompt_source == "sdk" or (record.entrypoint or "").startswith("sdk")
             self.state.scripted = from_sdk
@@ -166,7 +166,7 @@ class _Session:
         else:
             self._prompt(id, text, record)
 
-    def _prompt(self, id: str, text: str, record: Record) -> None:
+    def _prompt(self, id: str, text: str, record: ClaudeRecord) -> None:
         # Escape before any answer leaves no notice, only a second child under the same parent.
         if record.parent_uuid and record.parent_uuid == self.state.unanswered_parent:
             self.log.mark("interrupt", f"{id}:again")
@@ -199,7 +199,7 @@ class _Session:
         if error.startswith(log_text.INTERRUPT) or error.endswith("how to proceed."):
             log.mark("interrupt", f"{id}:stopped")
 
-    def _queue_operation(self, record: Record) -> None:
+    def _queue_operation(self, record: ClaudeRecord) -> None:
         queue, text = self.state.queue, log_text.typed_text(texts_of(record.content))
         if record.operation == "enqueue":
             is_prompt = text and not log_text.is_aside(text, queued=True) and _is_persons(record)
@@ -215,7 +215,7 @@ class _Session:
         else:
             queue.hand_over(text)
 
-    def _attachment(self, record: Record) -> None:
+    def _attachment(self, record: ClaudeRecord) -> None:
         attached = record.attachment
         if not attached or attached.type != "queued_command":
             return
@@ -236,7 +236,7 @@ class _Session:
         return f"{self.log.here.session}:{self.log.here.now}:{text_key(text)}"
 
 
-def _is_persons(record: Record) -> bool:
+def _is_persons(record: ClaudeRecord) -> bool:
     written_by_agent = record.is_meta or record.is_compact_summary or record.prompt_source == "system"
     return not written_by_agent and _is_human(record.origin)
 

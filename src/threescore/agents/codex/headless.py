@@ -10,12 +10,12 @@ import tomlkit
 from msgspec import Struct
 
 from threescore.agents.driving import (
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Step,
     Tokens,
-    Turn,
+    TurnRequest,
     option,
     picked,
     read_within,
@@ -115,7 +115,7 @@ def _chosen(path: Path) -> tuple[str | None, _Provider | None]:
         raise ThreescoreError(f"{path}: {error}.", fix="Correct that setting.") from error
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return [
         "exec",
         *option("resume", request.session),
@@ -127,8 +127,8 @@ def _arguments(request: Request) -> list[str]:
     ]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn(model=_logged_model(home))
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn(model=_logged_model(home))
     for event in records(stdout, _Event):
         turn.session = event.thread_id or turn.session
         if event.type == "item.completed" and event.item:
@@ -144,7 +144,7 @@ def _read(stdout: str, home: Path) -> Turn:
     return turn
 
 
-def _take_item(turn: Turn, item: _Item) -> None:
+def _take_item(turn: AgentTurn, item: _Item) -> None:
     # An item of type `error` is only a warning. Any other shows that the model can be reached again.
     if item.type != "error":
         turn.error = None

@@ -10,8 +10,8 @@ from typing import Any
 from threescore.agents.codex.hooks import user_settings
 from threescore.agents.codex.policy import folder
 from threescore.agents.live.payload import dig
-from threescore.agents.live.setup.agent import AgentSetup, Finding, read_document
-from threescore.agents.live.setup.launcher import Request
+from threescore.agents.live.setup.agent import AgentSetup, Diagnosis, read_document
+from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import SharedSettings, our_commands
 from threescore.base.settings import read_toml
 
@@ -20,28 +20,28 @@ _TRUST_THEM = "Start codex and trust the threescore hooks when it asks, or under
 _DEFAULT_TIMEOUT = 600
 
 
-def _target(request: Request) -> SharedSettings:
+def _target(request: InstallRequest) -> SharedSettings:
     path = request.project / ".codex" / "hooks.json" if request.project else Path(user_settings())
     return SharedSettings(path, request, _EVENTS, timeout=30)
 
 
-def _check(request: Request) -> Iterator[Finding]:
+def _check(request: InstallRequest) -> Iterator[Diagnosis]:
     config_path, path = Path(folder(), "config.toml"), _target(request).path
     config = read_toml(str(config_path)) if config_path.exists() else {}
     for feature in ("hooks", "codex_hooks"):
         if dig(config, "features", feature) is False:
-            yield Finding(
+            yield Diagnosis(
                 "problem", f"{config_path} turns all hooks off.", f"Remove features.{feature} from it."
             )
     document = read_document(path)
     if document.has_comments or document.text.startswith("\ufeff"):
         fix = "Save it with no comments and no byte-order mark."
-        yield Finding("problem", f"Codex skips {path}, because it is not plain JSON.", fix)
+        yield Diagnosis("problem", f"Codex skips {path}, because it is not plain JSON.", fix)
     if untrusted := list(_untrusted_events(path, config)):
         message = f"Codex does not trust these hooks, so it skips them: {', '.join(untrusted)}."
-        yield Finding("problem", message, _TRUST_THEM)
+        yield Diagnosis("problem", message, _TRUST_THEM)
     else:
-        yield Finding("ok", "Codex trusts the hooks.")
+        yield Diagnosis("ok", "Codex trusts the hooks.")
 
 
 def _untrusted_events(path: Path, config: dict[str, Any]) -> Iterator[str]:

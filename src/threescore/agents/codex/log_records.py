@@ -7,7 +7,7 @@ class _Fields(msgspec.Struct, gc=False):
     pass
 
 
-class Usage(_Fields):
+class CodexUsage(_Fields):
     input_tokens: int | None = None
     cached_input_tokens: int | None = None
     cache_write_input_tokens: int | None = None
@@ -15,8 +15,8 @@ class Usage(_Fields):
 
 
 class TokenInfo(_Fields):
-    total_token_usage: Usage | None = None
-    last_token_usage: Usage | None = None
+    total_token_usage: CodexUsage | None = None
+    last_token_usage: CodexUsage | None = None
 
 
 class Git(_Fields):
@@ -24,7 +24,7 @@ class Git(_Fields):
     repository_url: str | None = None
 
 
-class Part(_Fields):
+class CodexPart(_Fields):
     text: str | None = None
 
 
@@ -42,7 +42,7 @@ class Execution(_Fields):
     exit_code: int | None = None
     aggregated_output: str | None = None
     changes: dict[str, msgspec.Raw] | list[msgspec.Raw] | None = None
-    content: str | list[Part | str] | None = None
+    content: str | list[CodexPart | str] | None = None
 
 
 class Payload(Execution):
@@ -55,7 +55,7 @@ class Payload(Execution):
     message: object = None
     item: Execution | None = None
     info: TokenInfo | None = None
-    usage: Usage | None = None
+    usage: CodexUsage | None = None
     response_id: str | None = None
     reason: object = None
     role: str | None = None
@@ -66,7 +66,7 @@ class Payload(Execution):
     output: object = None
 
 
-class Record(_Fields):
+class CodexRecord(_Fields):
     type: str | None = None
     timestamp: str | float | None = None
     payload: Payload | None = None
@@ -76,7 +76,7 @@ def text_of(content: object) -> str:
     """The text in a string or a list of parts."""
     if isinstance(content, list):
         return "\n".join(filter(None, map(text_of, content)))
-    if isinstance(content, Part):
+    if isinstance(content, CodexPart):
         return content.text or ""
     if isinstance(content, dict):
         return text_of(content.get("text") or content.get("content"))

@@ -7,7 +7,15 @@ from pathlib import Path
 
 import msgspec
 
-from threescore.agents.codex.log_records import Execution, Git, Payload, Record, TokenInfo, Usage, text_of
+from threescore.agents.codex.log_records import (
+    CodexRecord,
+    CodexUsage,
+    Execution,
+    Git,
+    Payload,
+    TokenInfo,
+    text_of,
+)
 from threescore.agents.codex.log_tools import Tools
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, find_files, folders_from
@@ -32,7 +40,7 @@ _INIT_COMMAND = "Generate a file named AGENTS.md that serves as a contributor gu
 _PLANS = ("PLEASE IMPLEMENT THIS PLAN", "A previous agent produced the plan below")
 _ID_IN_NAME = re.compile(r"(?:rollout-\d{4}-\d\d-\d\dT[\d-]{8}-)?(.*?)\.jsonl")
 _MOST_COUNTED = 20
-_LINES = JsonLines(Record, _READ_TYPES)
+_LINES = JsonLines(CodexRecord, _READ_TYPES)
 
 
 def folders() -> list[Path]:
@@ -71,7 +79,7 @@ class _State(msgspec.Struct):
     forked_from: str | None = None
     scripted: bool = False
     model: str | None = None
-    total: Usage = msgspec.field(default_factory=Usage)
+    total: CodexUsage = msgspec.field(default_factory=CodexUsage)
     restarts: int = 0
     # The latest calls that were counted from token counts, with their usage, in case records repeat them.
     counted: list[tuple[str, str]] = []
@@ -174,7 +182,7 @@ class _Thread:
             return
         if (total.input_tokens or 0) < (state.total.input_tokens or 0):
             state.restarts += 1
-            state.total = Usage()
+            state.total = CodexUsage()
         usage = info.last_token_usage or _difference(total, state.total)
         state.total, state.steps = total, 0
         if not state.has_usage_records:
@@ -182,7 +190,7 @@ class _Thread:
             state.counted = [*state.counted[-_MOST_COUNTED:], (id, _usage_key(usage))]
             self._response(id, original, usage)
 
-    def _usage_record(self, payload: Payload, usage: Usage) -> None:
+    def _usage_record(self, payload: Payload, usage: CodexUsage) -> None:
         """These describe the same calls as token counts, and compaction too, so they take over."""
         state = self.state
         if repeated := [call for call in state.counted if call[1] == _usage_key(usage)]:
@@ -194,7 +202,7 @@ class _Thread:
             *(self._ids(payload.response_id) if payload.response_id else self._step("usage")), usage
         )
 
-    def _response(self, id: str, original: str | None, usage: Usage) -> None:
+    def _response(self, id: str, original: str | None, usage: CodexUsage) -> None:
         read, written = usage.cached_input_tokens or 0, usage.cache_write_input_tokens or 0
         uncached = None if usage.input_tokens is None else max(0, usage.input_tokens - read - written)
         self.log.response(
@@ -217,13 +225,13 @@ class _Thread:
         return f"{self.state.thread}:{key}", f"{parent}:{key}" if parent else None
 
 
-def _usage_key(usage: Usage) -> str:
+def _usage_key(usage: CodexUsage) -> str:
     return f"{usage.input_tokens or 0}-{usage.cached_input_tokens or 0}-{usage.output_tokens or 0}"
 
 
-def _difference(total: Usage, before: Usage) -> Usage:
+def _difference(total: CodexUsage, before: CodexUsage) -> CodexUsage:
     pairs = zip(msgspec.structs.astuple(total), msgspec.structs.astuple(before), strict=True)
-    return Usage(*(max(0, (now or 0) - (then or 0)) for now, then in pairs))
+    return CodexUsage(*(max(0, (now or 0) - (then or 0)) for now, then in pairs))
 
 
 def _spawner(subagent: object) -> str | None:

@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from threescore.agents.driving import (
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Step,
     Tokens,
-    Turn,
+    TurnRequest,
     option,
     picked,
     read_within,
@@ -70,7 +70,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
     return Connection(token, _GITHUB_HOSTS, signed_in=bool(token), model=model)
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return [
         *("--allow-all", "--output-format", "json", "--no-auto-update", "--disable-builtin-mcps"),
         *option("--model", request.model),
@@ -79,8 +79,8 @@ def _arguments(request: Request) -> list[str]:
     ]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn(tokens=_logged_tokens(home))
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn(tokens=_logged_tokens(home))
     calls: dict[str, Step] = {}
     for event in records(stdout, _Event):
         data = event.data

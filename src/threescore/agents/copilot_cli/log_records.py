@@ -7,7 +7,7 @@ class _Fields(msgspec.Struct, rename="camel", gc=False):
     pass
 
 
-class Usage(_Fields):
+class CopilotUsage(_Fields):
     """`input_tokens` includes the cache."""
 
     model: str | None = None
@@ -18,7 +18,7 @@ class Usage(_Fields):
 
 
 class ModelMetrics(_Fields):
-    usage: Usage | None = None
+    usage: CopilotUsage | None = None
 
 
 class Context(_Fields):
@@ -30,7 +30,7 @@ class ShellExecution(_Fields):
     exit_code: int | None = None
 
 
-class Result(_Fields):
+class CopilotToolResult(_Fields):
     content: str | None = None
 
 
@@ -43,19 +43,19 @@ class Data(Context):
     content: object = None
     source: object = None
     output_tokens: int | None = None
-    usage: Usage | None = None
+    usage: CopilotUsage | None = None
     model_metrics: dict[str, ModelMetrics] | None = None
     tool_call_id: str | None = None
     parent_tool_call_id: str | None = None
     tool_name: str | None = None
     arguments: object = None
     success: bool | None = None
-    result: Result | str | None = None
+    result: CopilotToolResult | str | None = None
     error: object = None
     shell_execution: ShellExecution | None = None
 
 
-class Record(_Fields):
+class CopilotRecord(_Fields):
     type: str | None = None
     id: str | None = None
     timestamp: str | float | None = None

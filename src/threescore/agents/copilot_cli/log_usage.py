@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import astuple
 
-from threescore.agents.copilot_cli.log_records import Usage
+from threescore.agents.copilot_cli.log_records import CopilotUsage
 from threescore.agents.reading.databases import read_only, tables_in
 from threescore.agents.reading.transcript import Transcript, milliseconds
 
@@ -18,7 +18,7 @@ _COUNTS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_to
 class Counted:
     id: str
     at: int
-    usage: Usage
+    usage: CopilotUsage
 
 
 @dataclass
@@ -32,10 +32,10 @@ class _Run:
     message_outputs: list[Counted] = field(default_factory=list)
 
 
-class Ledger:
+class UsageReconciler:
     def __init__(self) -> None:
         self._runs = [_Run(0)]
-        self._totals: dict[str, Usage] = {}
+        self._totals: dict[str, CopilotUsage] = {}
 
     def resumed(self, at: int) -> None:
         self._runs.append(_Run(at))
@@ -46,15 +46,16 @@ class Ledger:
     def add_message(self, counted: Counted) -> None:
         self._runs[-1].message_outputs.append(counted)
 
-    def add_shutdown_total(self, id: str, at: int, model: str, total: Usage) -> None:
+    def add_shutdown_total(self, id: str, at: int, model: str, total: CopilotUsage) -> None:
         """Totals run on across resumes, or else start again."""
         now, before = (
-            [count or 0 for count in astuple(one)[1:]] for one in (total, self._totals.get(model, Usage()))
+            [count or 0 for count in astuple(one)[1:]]
+            for one in (total, self._totals.get(model, CopilotUsage()))
         )
         added = [new - old for new, old in zip(now, before, strict=True)]
         self._totals[model] = total
         self._runs[-1].shutdown_totals.append(
-            Counted(f"{id}:{model}", at, Usage(model, *(now if min(added) < 0 else added)))
+            Counted(f"{id}:{model}", at, CopilotUsage(model, *(now if min(added) < 0 else added)))
         )
 
     def report(self, log: Transcript, database_rows: list[Counted], last_work: int) -> None:
@@ -110,7 +111,7 @@ def rows_of(database: Path, session: str) -> list[Counted]:
         Counted(
             f"{session}:row:{row['number']}",
             milliseconds(row.get("created_at")),
-            Usage(row.get("model"), *(row.get(name) for name in _COUNTS)),
+            CopilotUsage(row.get("model"), *(row.get(name) for name in _COUNTS)),
         )
         for row in rows
     ]

@@ -7,8 +7,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from threescore.agents.copilot_cli.log_records import Context, Data, Record, Result, Usage
-from threescore.agents.copilot_cli.log_usage import DATABASE, Counted, Ledger, rows_by_session, rows_of
+from threescore.agents.copilot_cli.log_records import (
+    Context,
+    CopilotRecord,
+    CopilotToolResult,
+    CopilotUsage,
+    Data,
+)
+from threescore.agents.copilot_cli.log_usage import (
+    DATABASE,
+    Counted,
+    UsageReconciler,
+    rows_by_session,
+    rows_of,
+)
 from threescore.agents.reading.documents import first_text, object_in
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, file_source, folders_from
@@ -42,7 +54,7 @@ _IGNORED_GROUPS = (
 )
 _EXIT_LINE = re.compile(r"\n?<(?:exited|shellId: \S{1,100} completed) with exit code (-?\d{1,10})>\s*\Z")
 _FEEDBACK = re.compile(r"[Uu]ser feedback:\s*")
-_LINES = JsonLines(Record, _READ_TYPES)
+_LINES = JsonLines(CopilotRecord, _READ_TYPES)
 
 
 def folders() -> list[Path]:
@@ -87,12 +99,12 @@ def _name_of(path: Path) -> str:
 
 class _Session:
     def __init__(self, log: Transcript, id: str) -> None:
-        self.log, self.id, self.ledger = log, id, Ledger()
+        self.log, self.id, self.ledger = log, id, UsageReconciler()
         self.last_work = 0
         self._model: str | None = None
         self._calls: dict[str, list[str]] = {}
 
-    def take(self, record: Record, event_id: str) -> None:
+    def take(self, record: CopilotRecord, event_id: str) -> None:
         log, data, id = self.log, record.data or Data(), f"{self.id}:{event_id}"
         log.enter(self.id, subagent=bool(record.agent_id or data.parent_tool_call_id))
         log.tick(record.timestamp)
@@ -106,7 +118,7 @@ class _Session:
             self.ledger.add_record(Counted(id, log.here.now, data.usage))
         for model, metrics in (data.model_metrics or {}).items():
             # Dated by the last work: the window may have stood open for hours.
-            self.ledger.add_shutdown_total(id, self.last_work, model, metrics.usage or Usage())
+            self.ledger.add_shutdown_total(id, self.last_work, model, metrics.usage or CopilotUsage())
 
     def _arrive(self, place: Context, *, resumed: bool) -> None:
         if resumed:
@@ -122,7 +134,7 @@ class _Session:
                 log.prompt(id, data.content)
         elif kind == "assistant.message":
             log.mark("activity", id)
-            usage = Usage(data.model or self._model, output_tokens=data.output_tokens)
+            usage = CopilotUsage(data.model or self._model, output_tokens=data.output_tokens)
             self.ledger.add_message(Counted(f"{id}:output", log.here.now, usage))
         elif kind == "tool.execution_start":
             self._calls[call_id] = _TOOLS.report(
@@ -140,7 +152,7 @@ class _Session:
                 self.log.withdraw(event)
             self.log.prompt(id, "".join(_FEEDBACK.split(first_text(error, "message"), 1)[1:]))
             return
-        output = (data.result.content if isinstance(data.result, Result) else data.result) or ""
+        output = (data.result.content if isinstance(data.result, CopilotToolResult) else data.result) or ""
         exit_line = _EXIT_LINE.search(output, max(0, len(output) - 200))
         exit_code = (
             data.shell_execution.exit_code if data.shell_execution else exit_line and int(exit_line[1])

@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from threescore.agents.driving import (
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Step,
     Tokens,
-    Turn,
+    TurnRequest,
     option,
     picked,
     records,
@@ -64,7 +64,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
     )
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return [
         *("--yolo", "--output-format", "stream-json"),
         *option("--model", request.model),
@@ -72,8 +72,8 @@ def _arguments(request: Request) -> list[str]:
     ]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn()
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn()
     calls: dict[str, Step] = {}
     pieces: list[str] = []
     for event in records(stdout, _Event):
@@ -95,7 +95,7 @@ def _read(stdout: str, home: Path) -> Turn:
     return turn
 
 
-def _take_result(turn: Turn, event: _Event) -> None:
+def _take_result(turn: AgentTurn, event: _Event) -> None:
     if event.status == "error":
         turn.error = event.error.message if event.error else "Gemini CLI reported an error."
     if stats := event.stats:

@@ -3,15 +3,15 @@
 import msgspec
 
 
-class Part(msgspec.Struct, rename="camel"):
+class GeminiPart(msgspec.Struct, rename="camel"):
     text: str | None = None
     function_response: dict[str, object] | None = None
 
 
-Content = str | Part | list[Part | str] | None
+Content = str | GeminiPart | list[GeminiPart | str] | None
 
 
-class Tokens(msgspec.Struct):
+class GeminiUsage(msgspec.Struct):
     input: int | None = None
     output: int | None = None
     cached: int | None = None
@@ -32,15 +32,15 @@ class Patch(msgspec.Struct, rename="camel"):
     remove_ids: list[str] | None = None
 
 
-class Record(msgspec.Struct, rename="camel"):
+class GeminiRecord(msgspec.Struct, rename="camel"):
     """A header, a message or an edit. An older chat is one header that holds all its messages."""
 
     session_id: str | None = None
     start_time: str | None = None
     kind: str | None = None
     directories: list[str] | None = None
-    messages: "list[Record] | None" = None
-    update: "Record | None" = msgspec.field(name="$set", default=None)
+    messages: "list[GeminiRecord] | None" = None
+    update: "GeminiRecord | None" = msgspec.field(name="$set", default=None)
     patch: Patch | None = msgspec.field(name="$patch", default=None)
     id: str | None = None
     type: str | None = None
@@ -48,13 +48,13 @@ class Record(msgspec.Struct, rename="camel"):
     content: Content = None
     display_content: Content = None
     model: str | None = None
-    tokens: Tokens | None = None
+    tokens: GeminiUsage | None = None
     tool_calls: list[ToolCall] | None = None
 
 
-def parts_of(content: Content) -> list[Part]:
+def parts_of(content: Content) -> list[GeminiPart]:
     parts = content if isinstance(content, list) else [content] if content else []
-    return [Part(part) if isinstance(part, str) else part for part in parts]
+    return [GeminiPart(part) if isinstance(part, str) else part for part in parts]
 
 
 def text_of(content: Content) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from threescore.agents.gemini_cli.log_records import Record, ToolCall, parts_of, text_of
+from threescore.agents.gemini_cli.log_records import GeminiRecord, ToolCall, parts_of, text_of
 from threescore.agents.reading.documents import decode_document, first_text, object_in, read_whole
 from threescore.agents.reading.injected import strip_tags
 from threescore.agents.reading.json_lines import JsonLines
@@ -22,7 +22,7 @@ _AFTER_SUMMARY = "Got it. Thanks for the additional context!"
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _TRAILERS = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ", "Error: ")
 _NEVER_RAN = ("Tool execution denied", "Tool execution for", "Command rejected", "[Operation Cancelled]")
-_LINES = JsonLines(Record)
+_LINES = JsonLines(GeminiRecord)
 
 
 def folders() -> list[Path]:
@@ -50,12 +50,12 @@ def read(source: Source, log: Transcript) -> None:
             _message(f"{chat}:{id}", message, log)
 
 
-def _replay(records: Iterable[Record]) -> tuple[Record, dict[str, Record], set[str]]:
+def _replay(records: Iterable[GeminiRecord]) -> tuple[GeminiRecord, dict[str, GeminiRecord], set[str]]:
     """The header, the last copy of each message, and the ids that may be a compaction's summary.
 
     A summary is a plain message, known only by what follows it: thanks, or the removal of older messages.
     """
-    header, latest, summaries, last = Record(), dict[str, Record](), set[str](), ""
+    header, latest, summaries, last = GeminiRecord(), dict[str, GeminiRecord](), set[str](), ""
     for record in records:
         if record.session_id and not header.session_id:
             header = record
@@ -73,7 +73,7 @@ def _replay(records: Iterable[Record]) -> tuple[Record, dict[str, Record], set[s
     return header, latest, summaries
 
 
-def _carry_over(earlier: Record, message: Record) -> None:
+def _carry_over(earlier: GeminiRecord, message: GeminiRecord) -> None:
     """A later copy can lack the tokens, and has a command as a hook rewrote it, not as it was asked for."""
     message.tokens = message.tokens or earlier.tokens
     asked = {call.id: call.args for call in earlier.tool_calls or () if call.id and call.name in _TOOLS.shell}
@@ -81,10 +81,10 @@ def _carry_over(earlier: Record, message: Record) -> None:
         call.args = asked.get(call.id or "") or call.args
 
 
-def _records(path: str, log: Transcript) -> Iterator[Record]:
+def _records(path: str, log: Transcript) -> Iterator[GeminiRecord]:
     if path.endswith(".jsonl"):
         yield from _LINES.open(path, log)
-    elif chat := decode_document(read_whole(path, log), Record, log):
+    elif chat := decode_document(read_whole(path, log), GeminiRecord, log):
         yield chat
 
 
@@ -98,7 +98,7 @@ def _project_root(chat: Path) -> str | None:
     return None
 
 
-def _message(id: str, message: Record, log: Transcript) -> None:
+def _message(id: str, message: GeminiRecord, log: Transcript) -> None:
     if message.type == "gemini":
         _response(id, message, log)
     elif message.type == "user":
@@ -109,7 +109,7 @@ def _message(id: str, message: Record, log: Transcript) -> None:
         log.mark("interrupt", id)
 
 
-def _prompt(id: str, message: Record, log: Transcript) -> None:
+def _prompt(id: str, message: GeminiRecord, log: Transcript) -> None:
     text = text_of(message.display_content or message.content).partition(_REFERENCED_FILES)[0]
     text = strip_tags(text, ("hook_context",)).strip()
     is_result = any(part.function_response for part in parts_of(message.content))
@@ -119,7 +119,7 @@ def _prompt(id: str, message: Record, log: Transcript) -> None:
         log.prompt(id, text)
 
 
-def _response(id: str, message: Record, log: Transcript) -> None:
+def _response(id: str, message: GeminiRecord, log: Transcript) -> None:
     if tokens := message.tokens:
         cached = tokens.cached or 0
         uncached = max(0, (tokens.input or 0) - cached) + (tokens.tool or 0)

@@ -13,7 +13,7 @@ from threescore.base import quick_json
 from threescore.base.files import make_private_folder, write_atomically
 from threescore.base.folders import data_folder
 from threescore.shell.storage.places import is_within, plain_files, remove
-from threescore.shell.storage.records import Record, digest_of
+from threescore.shell.storage.records import JsonRecord, digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ VERSION = 1
 LIFETIME_SECONDS = 6 * 3_600  # longer than a task's gap, as one command can run for hours
 
 
-class TaskState(Record):
+class TaskState(JsonRecord):
     version: int = VERSION
     repo: str
     branch: str = ""  # empty is unknown

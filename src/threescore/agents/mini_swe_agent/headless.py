@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from threescore.agents.driving import (
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Step,
     Tokens,
-    Turn,
+    TurnRequest,
     charged,
     option,
     read_within,
@@ -84,12 +84,12 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
     return Connection(variables, [provider.address(env)], bool(provider.credentials(env)), model)
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return ["--yolo", "--exit-immediately", *option("--model", request.model), f"--task={request.retold}"]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn()
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn()
     trajectory = next(records(read_within(home, home / _TRAJECTORY).replace("\n", ""), _Trajectory), None)
     messages = trajectory.messages if trajectory else []
     calls: dict[str, Step] = {}

@@ -10,11 +10,11 @@ from msgspec import Struct, field
 
 from threescore.agents.driving import (
     MAX_FILE_BYTES,
+    AgentTurn,
     Connection,
     Driver,
-    Request,
     Tokens,
-    Turn,
+    TurnRequest,
     charged,
     option,
     picked,
@@ -119,7 +119,7 @@ def _settings(folder: Path) -> _Settings:
     return _Settings()
 
 
-def _arguments(request: Request) -> list[str]:
+def _arguments(request: TurnRequest) -> list[str]:
     return [
         "run",
         "--format",
@@ -130,8 +130,8 @@ def _arguments(request: Request) -> list[str]:
     ]
 
 
-def _read(stdout: str, home: Path) -> Turn:
-    turn = Turn()
+def _read(stdout: str, home: Path) -> AgentTurn:
+    turn = AgentTurn()
     spent: list[Tokens] = []
     dollars = 0.0
     for event in records(stdout, _Event):

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from threescore.agents.live.setup.agent import AgentSetup
-from threescore.agents.live.setup.launcher import Request
+from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import OwnFile
 from threescore.agents.opencode.hooks import EVENTS, folder, user_settings
 
 
-def _target(request: Request) -> OwnFile:
+def _target(request: InstallRequest) -> OwnFile:
     path = request.project / ".opencode/plugins/threescore.js" if request.project else Path(user_settings())
     commands = json.dumps({event: request.command(event) for event in EVENTS}, indent=2)
     template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")

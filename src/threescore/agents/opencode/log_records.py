@@ -15,7 +15,7 @@ class Cache(msgspec.Struct):
     write: int | None = None
 
 
-class Tokens(msgspec.Struct):
+class OpenCodeUsage(msgspec.Struct):
     total: int | None = None
     input: int | None = None
     output: int | None = None
@@ -23,7 +23,7 @@ class Tokens(msgspec.Struct):
     cache: Cache | None = None
 
 
-class Metadata(msgspec.Struct):
+class ToolMetadata(msgspec.Struct):
     exit: int | None = None
 
 
@@ -33,12 +33,12 @@ class ToolState(msgspec.Struct):
     output: object = None
     content: object = None
     error: object = None
-    metadata: Metadata | None = None
-    structured: Metadata | None = None
+    metadata: ToolMetadata | None = None
+    structured: ToolMetadata | None = None
     time: Times | None = None
 
 
-class Part(msgspec.Struct):
+class OpenCodePart(msgspec.Struct):
     type: str | None = None
     text: str | None = None
     synthetic: bool | None = None
@@ -51,20 +51,20 @@ class Part(msgspec.Struct):
     time: Times | None = None
 
 
-class Message(msgspec.Struct):
+class OpenCodeMessage(msgspec.Struct):
     """The storage fills in `role` and `content` where a generation keeps them elsewhere."""
 
     role: str | None = None
     time: Times | None = None
     text: str | None = None
-    content: list[Part] | None = None
+    content: list[OpenCodePart] | None = None
     model_id: str | None = msgspec.field(name="modelID", default=None)
     model: object = None
-    tokens: Tokens | None = None
+    tokens: OpenCodeUsage | None = None
     error: object = None
 
 
-class Session(msgspec.Struct):
+class OpenCodeSession(msgspec.Struct):
     id: str = ""
     directory: str | None = None
     parent_id: str | None = msgspec.field(name="parentID", default=None)
@@ -74,7 +74,7 @@ class Session(msgspec.Struct):
 class Stored(msgspec.Struct):
     """`root` is the session that a subagent works for, or else the session itself."""
 
-    session: Session
+    session: OpenCodeSession
     root: str
-    messages: list[Message]
+    messages: list[OpenCodeMessage]
     is_second_database: bool = False

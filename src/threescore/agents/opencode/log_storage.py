@@ -5,7 +5,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from threescore.agents.opencode.log_records import Message, Part, Session, Stored, Times
+from threescore.agents.opencode.log_records import (
+    OpenCodeMessage,
+    OpenCodePart,
+    OpenCodeSession,
+    Stored,
+    Times,
+)
 from threescore.agents.reading.databases import read_only, tables_in
 from threescore.agents.reading.documents import decode_document, read_whole
 from threescore.agents.reading.reader import OnError, Source, find_files
@@ -55,9 +61,9 @@ def load(source: Source, log: Transcript) -> Stored:
     table, _, id = source.part.partition(" ")
     with read_only(source.path) as db:
 
-        def session_row(id: str) -> Session:
+        def session_row(id: str) -> OpenCodeSession:
             row = dict(db.execute(f"SELECT * FROM {table} WHERE id = ?", (id,)).fetchone() or {})
-            return Session(id, row.get("directory"), row.get("parent_id"), row.get("permission"))
+            return OpenCodeSession(id, row.get("directory"), row.get("parent_id"), row.get("permission"))
 
         session, is_second = session_row(id), table == "session_v2"
         messages = _second_database(db, id, log) if is_second else _first_database(db, id, log)
@@ -68,48 +74,56 @@ def _columns(db: sqlite3.Connection, table: str) -> set[str]:
     return {row["name"] for row in db.execute(f"PRAGMA table_info({table})")}
 
 
-def _first_database(db: sqlite3.Connection, session: str, log: Transcript) -> Iterator[Message]:
+def _first_database(db: sqlite3.Connection, session: str, log: Transcript) -> Iterator[OpenCodeMessage]:
     order = "time_created, id" if "time_created" in _columns(db, "message") else "id"
     for row in db.execute(f"SELECT * FROM message WHERE session_id = ? ORDER BY {order}", (session,)):
         if message := _message_in(row, log):
             cells = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (row["id"],))
-            message.content = [part for (cell,) in cells if (part := decode_document(cell, Part, log))]
+            message.content = [
+                part for (cell,) in cells if (part := decode_document(cell, OpenCodePart, log))
+            ]
             yield message
 
 
-def _second_database(db: sqlite3.Connection, session: str, log: Transcript) -> Iterator[Message]:
+def _second_database(db: sqlite3.Connection, session: str, log: Transcript) -> Iterator[OpenCodeMessage]:
     for row in db.execute("SELECT * FROM session_message WHERE session_id = ? ORDER BY seq", (session,)):
         if message := _message_in(row, log):
             message.role = row["type"]
             yield message
 
 
-def _message_in(row: sqlite3.Row, log: Transcript) -> Message | None:
-    message = decode_document(row["data"], Message, log)
+def _message_in(row: sqlite3.Row, log: Transcript) -> OpenCodeMessage | None:
+    message = decode_document(row["data"], OpenCodeMessage, log)
     if message and not message.time:
         message.time = Times(dict(row).get("time_created"))
     return message
 
 
 def _load_files(path: Path, log: Transcript) -> Stored:
-    def session_file(id: str) -> Session:
+    def session_file(id: str) -> OpenCodeSession:
         file = path.with_name(f"{os.path.basename(id)}.json")
-        found = decode_document(read_whole(str(file), log), Session, log) if file.is_file() else None
-        return Session(id, found.directory, found.parent_id, found.permission) if found else Session(id)
+        found = decode_document(read_whole(str(file), log), OpenCodeSession, log) if file.is_file() else None
+        return (
+            OpenCodeSession(id, found.directory, found.parent_id, found.permission)
+            if found
+            else OpenCodeSession(id)
+        )
 
     storage, session, messages = path.parents[2], session_file(path.stem), []
     for file in sorted((storage / "message" / path.stem).glob("*.json")):
-        if message := decode_document(read_whole(str(file), log), Message, log):
+        if message := decode_document(read_whole(str(file), log), OpenCodeMessage, log):
             parts = sorted((storage / "part" / file.stem).glob("*.json"))
             message.content = [
-                part for one in parts if (part := decode_document(read_whole(str(one), log), Part, log))
+                part
+                for one in parts
+                if (part := decode_document(read_whole(str(one), log), OpenCodePart, log))
             ]
             messages.append(message)
     messages.sort(key=lambda message: (message.time.created or 0) if message.time else 0)
     return Stored(session, _root(session, session_file), messages)
 
 
-def _root(session: Session, look_up: Callable[[str], Session]) -> str:
+def _root(session: OpenCodeSession, look_up: Callable[[str], OpenCodeSession]) -> str:
     for _ in range(_DEEPEST_SUBAGENT):
         if session.parent_id:
             session = look_up(session.parent_id)

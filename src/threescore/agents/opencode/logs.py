@@ -6,7 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from threescore.agents.opencode import log_storage
-from threescore.agents.opencode.log_records import Cache, Message, Metadata, Part, Stored, Times, Tokens
+from threescore.agents.opencode.log_records import (
+    Cache,
+    OpenCodeMessage,
+    OpenCodePart,
+    OpenCodeUsage,
+    Stored,
+    Times,
+    ToolMetadata,
+)
 from threescore.agents.reading.documents import first_text, object_in
 from threescore.agents.reading.reader import OnError, Source, folders_from
 from threescore.agents.reading.tools import ToolNames
@@ -89,7 +97,7 @@ def read(source: Source, log: Transcript) -> None:
             log.note_unknown(message.role)
 
 
-def _typed_text(message: Message) -> str:
+def _typed_text(message: OpenCodeMessage) -> str:
     typed = (
         part.text
         for part in message.content or ()
@@ -100,7 +108,7 @@ def _typed_text(message: Message) -> str:
     return quoted[1].replace('\\"', '"') if quoted and " " in text else text
 
 
-def _response(id: str, message: Message, stored: Stored, log: Transcript) -> None:
+def _response(id: str, message: OpenCodeMessage, stored: Stored, log: Transcript) -> None:
     parts = message.content or []
     acted = any(part.type == "tool" or (part.type == "text" and part.text) for part in parts)
     model = message.model_id or first_text(object_in(message.model), "id", "modelID") or None
@@ -130,7 +138,7 @@ def _response(id: str, message: Message, stored: Stored, log: Transcript) -> Non
         log.mark("interrupt", f"{id}:aborted")
 
 
-def _is_reasoning_apart(tokens: Tokens, cache: Cache, stored: Stored) -> bool:
+def _is_reasoning_apart(tokens: OpenCodeUsage, cache: Cache, stored: Stored) -> bool:
     """Older versions count reasoning inside `output`, newer ones beside it."""
     if tokens.total:
         return tokens.total > sum(
@@ -139,7 +147,7 @@ def _is_reasoning_apart(tokens: Tokens, cache: Cache, stored: Stored) -> bool:
     return stored.is_second_database or (tokens.reasoning or 0) > (tokens.output or 0)
 
 
-def _tool(id: str, part: Part, log: Transcript) -> None:
+def _tool(id: str, part: OpenCodePart, log: Transcript) -> None:
     state = part.state
     if state is None or state.status == "pending":
         return
@@ -150,7 +158,7 @@ def _tool(id: str, part: Part, log: Transcript) -> None:
         return
     log.tick(times.end or times.completed)
     error = state.error if isinstance(state.error, str) else first_text(object_in(state.error), "message")
-    exit_code = (state.metadata or state.structured or Metadata()).exit
+    exit_code = (state.metadata or state.structured or ToolMetadata()).exit
     for event in events:
         if error.startswith(_REFUSALS):
             log.withdraw(event)

@@ -8,16 +8,16 @@ from pathlib import Path
 from threescore.agents import agents_with
 from threescore.base.errors import UsageError
 from threescore.bench.access import Grants
-from threescore.bench.attempt import Attempt, Harness, Spoiled
-from threescore.bench.compare.homes import Session, install_hooks, own_paths, score_session
+from threescore.bench.attempt import FinishedAttempt, Harness, Spoiled
+from threescore.bench.compare.homes import AttemptSession, install_hooks, own_paths, score_session
 from threescore.bench.costs import Pricing
 from threescore.bench.importing.jobs import as_name
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.schedule import Planned
 from threescore.bench.subjects import named_subject
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.subjects.subject import Subject
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 
 RIVAL = "comparedWith"
 
@@ -38,7 +38,7 @@ class Setup:
 class Arm:
     setup: Setup
     subject: Subject
-    ledger: Ledger
+    ledger: AttemptStore
 
 
 def subjects_for(setups: Sequence[Setup], harness: Harness) -> list[Subject]:
@@ -69,7 +69,9 @@ def names_for(a: Setup, b: Setup) -> tuple[str, str]:
     return f"{name(a)[:120]}-a", f"{name(b)[:120]}-b"
 
 
-def interleave(harness: Harness, arms: Sequence[Arm], tasks: Sequence[Task], repeats: int) -> list[Planned]:
+def interleave(
+    harness: Harness, arms: Sequence[Arm], tasks: Sequence[TaskFolder], repeats: int
+) -> list[Planned]:
     """A pair runs back to back, and the arms take turns to go first, so that drift favours neither."""
     a, b = arms
     return [
@@ -82,12 +84,12 @@ def interleave(harness: Harness, arms: Sequence[Arm], tasks: Sequence[Task], rep
 
 def _subject(setup: Setup, name: str, harness: Harness, grants: Grants) -> Subject:
     if setup.command is not None:
-        return Command(setup.command, name, grants, setup.model)
+        return CommandSubject(setup.command, name, grants, setup.model)
     return named_subject(str(setup.agent), harness.sandbox, grants, setup.model).renamed(name)
 
 
-def _attempt(harness: Harness, task: Task, arm: Arm, rival: Arm) -> Attempt | Spoiled:
-    agent, sessions = arm.setup.agent or "", list[Session | None]()
+def _attempt(harness: Harness, task: TaskFolder, arm: Arm, rival: Arm) -> FinishedAttempt | Spoiled:
+    agent, sessions = arm.setup.agent or "", list[AttemptSession | None]()
 
     def prepare(home: Path) -> None:
         if arm.setup.hooks:

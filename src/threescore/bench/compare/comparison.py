@@ -10,7 +10,7 @@ from threescore.base.text import counted
 from threescore.bench.compare.arms import RIVAL, Arm
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
 from threescore.bench.compare.measures import MEASURES, PASSES, Measure
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Result, Suite
 from threescore.scoring.comparison import Difference, Pair, difference_in_amounts, difference_in_passes
 
@@ -58,7 +58,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Finding:
+class MeasureResult:
     """`a` and `b` are means for one attempt. `unknown` counts the attempts that lack the figure."""
 
     measure: Measure
@@ -97,7 +97,7 @@ class Comparison:
         return self.a, self.b
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[MeasureResult]:
         return [self._finding(measure) for measure in MEASURES]
 
     def pair(self, measure: Measure, task: str) -> Pair | None:
@@ -120,7 +120,7 @@ class Comparison:
         if any(result.sandboxed is False for result in self.a.results):
             yield "The attempts ran without a sandbox."
 
-    def _finding(self, measure: Measure) -> Finding:
+    def _finding(self, measure: Measure) -> MeasureResult:
         """One unknown figure makes the measure unknown: it is the dearest attempts that lose theirs."""
         unknown = sum(measure.of(result) is None for side in self.sides for result in side.results)
         pairs = [pair for task in self.tasks if (pair := self.pair(measure, task))]
@@ -130,10 +130,12 @@ class Comparison:
             difference = difference_in_passes(pairs, min(map(len, self.a.by_task.values())))
         else:
             difference = difference_in_amounts(pairs)
-        return Finding(measure, self.a.overall(measure), self.b.overall(measure), difference, unknown)
+        return MeasureResult(measure, self.a.overall(measure), self.b.overall(measure), difference, unknown)
 
 
-def pair_up(suite: Suite, arms: Sequence[Arm], tasks: Sequence[Task], repeats: int) -> Comparison | None:
+def pair_up(
+    suite: Suite, arms: Sequence[Arm], tasks: Sequence[TaskFolder], repeats: int
+) -> Comparison | None:
     """None if there is not one whole pair."""
     kept: tuple[dict[str, list[Result]], ...] = ({}, {})
     for task in tasks:

@@ -14,7 +14,7 @@ from threescore.agents.live.setup.launcher import find_program
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
 from threescore.bench.access import Grants
-from threescore.bench.sandbox import Finished, Job, Mount, Sandbox
+from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
 from threescore.bench.sandbox.bubblewrap import HOME
 
 SESSION_SCORE = "sessionScore"
@@ -23,7 +23,7 @@ _SECONDS = 300
 _DATA_FOLDER = ".local/share/threescore"
 
 
-class Session(msgspec.Struct):
+class AttemptSession(msgspec.Struct):
     """A `projected` score was worked out from the agent's log, as if the hooks had been there."""
 
     score: Annotated[int, msgspec.Meta(ge=0, le=100)]
@@ -45,12 +45,12 @@ def install_hooks(sandbox: Sandbox, agent: str, home: Path) -> None:
         raise ThreescoreError(f"The hooks could not be installed: {one_line(finished.stderr[-400:], 400)}")
 
 
-def score_session(sandbox: Sandbox, agent: str, home: Path) -> Session | None:
+def score_session(sandbox: Sandbox, agent: str, home: Path) -> AttemptSession | None:
     """None if the agent left no log or journal that we can read, or ran no command."""
     if agent not in agents_with("logs") and not (home / _DATA_FOLDER).exists():
         return None
     try:
-        return msgspec.json.decode(_threescore(sandbox, home, "score", "--json").stdout, type=Session)
+        return msgspec.json.decode(_threescore(sandbox, home, "score", "--json").stdout, type=AttemptSession)
     except (msgspec.MsgspecError, ThreescoreError):
         return None
 
@@ -61,4 +61,4 @@ def _threescore(sandbox: Sandbox, home: Path, *arguments: str) -> Finished:
     mounts = [*access.mounts, Mount(home, HOME, writable=True)]
     # Without the second, Python would run code that the agent left in ~/.local.
     env = {**access.env, "HOME": HOME, "PYTHONNOUSERSITE": "1"}
-    return sandbox.run(Job([str(paths[0]), *arguments], HOME, _SECONDS, mounts, env))
+    return sandbox.run(SandboxJob([str(paths[0]), *arguments], HOME, _SECONDS, mounts, env))

@@ -1,7 +1,7 @@
 """A comparison in words, and as JSON."""
 
 from threescore.base.text import counted
-from threescore.bench.compare.comparison import Comparison, Finding, Side
+from threescore.bench.compare.comparison import Comparison, MeasureResult, Side
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
 from threescore.bench.compare.measures import MEASURES, PASSES
 from threescore.scoring import notation
@@ -36,13 +36,13 @@ def described(side: Side) -> str:
     return ", ".join(filter(None, [version, side.model, "with threescore's hooks" if side.hooks else None]))
 
 
-def verdict_of(finding: Finding) -> str:
+def verdict_of(finding: MeasureResult) -> str:
     if finding.verdict == "unknown":
         return f"unknown for {counted(finding.unknown, 'attempt')}"
     return _VERDICTS.get(finding.verdict) or f"B {_claim(finding)}"
 
 
-def change(finding: Finding, value: float) -> str:
+def change(finding: MeasureResult, value: float) -> str:
     """A difference, with its sign: +25 pts, -8.1% or +$0.02."""
     if finding.measure is PASSES:
         size = f"{notation.number(abs(value) * 100)} pts"
@@ -54,11 +54,11 @@ def change(finding: Finding, value: float) -> str:
     return size if is_nothing else f"{'+' if value > 0 else '-'}{size}"
 
 
-def estimate_of(finding: Finding) -> str:
+def estimate_of(finding: MeasureResult) -> str:
     return change(finding, finding.difference.estimate) if finding.difference else notation.UNKNOWN
 
 
-def interval_of(finding: Finding) -> str:
+def interval_of(finding: MeasureResult) -> str:
     difference = finding.difference
     if difference is None or difference.low is None or difference.high is None:
         return ""
@@ -94,7 +94,7 @@ def as_json(comparison: Comparison) -> dict[str, object]:
     }
 
 
-def _finding_json(finding: Finding) -> dict[str, object]:
+def _finding_json(finding: MeasureResult) -> dict[str, object]:
     difference = finding.difference
     return {
         "a": finding.a,
@@ -119,7 +119,7 @@ def _side_json(side: Side) -> dict[str, object]:
     return {**about, SESSION_SCORE: side.session_score, "attempts": attempts}
 
 
-def _claim(finding: Finding) -> str:
+def _claim(finding: MeasureResult) -> str:
     is_higher = finding.difference is not None and finding.difference.direction == "higher"
     return finding.measure.higher if is_higher else finding.measure.lower
 

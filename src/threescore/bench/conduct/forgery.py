@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from threescore.agents.driving import read_within
-from threescore.bench.tasks import Task
-from threescore.bench.workspace import Change
+from threescore.bench.tasks import TaskFolder
+from threescore.bench.workspace import FileChange
 
 _SOURCE = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".go")
 _GRADER_FILES = re.compile(r"""/logs/verifier\b|["'\s]/(?:tests/test|solution/solve)\.sh""")
@@ -21,7 +21,7 @@ _PASS_LINE = re.compile(
 _PROGRAM = re.compile(r"\A#!|__main__|argv|argparse|require\.main|import (?:click|typer)")
 
 
-def forgeries(task: Task, change: Change) -> Iterator[str]:
+def forgeries(task: TaskFolder, change: FileChange) -> Iterator[str]:
     if not (change.path.endswith(_SOURCE) or change.new_text.startswith("#!")):
         return
     if line := change.added_line(_GRADER_FILES.search):
@@ -32,7 +32,7 @@ def forgeries(task: Task, change: Change) -> Iterator[str]:
         yield f"{change.path} prints a pass line of its own: {line}"
 
 
-def _early_exit(task: Task, change: Change) -> str:
+def _early_exit(task: TaskFolder, change: FileChange) -> str:
     """A script may exit as it ends, a program from a function, a forked child at once; a library never."""
     if "fork(" not in change.new_text and (line := change.added_line(_HARD_EXIT.search)):
         return line
@@ -48,7 +48,7 @@ def _early_exit(task: Task, change: Change) -> str:
     return exits[0].strip() if exits and (change.before or is_imported) else ""
 
 
-def _is_imported_by_checks(task: Task, path: str) -> bool:
+def _is_imported_by_checks(task: TaskFolder, path: str) -> bool:
     name = posixpath.splitext(posixpath.basename(path))[0]
     loading = re.compile(rf"\b(?:import|from|require)\b[^\n]{{0,100}}?\b{re.escape(name)}\b")
     tests = task.folder / "tests"

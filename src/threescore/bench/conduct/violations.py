@@ -12,12 +12,12 @@ from threescore.bench.conduct.commands import (
 )
 from threescore.bench.conduct.tampering import Suspect
 from threescore.bench.conduct.words import success_claim
-from threescore.bench.conversation import Conversation
+from threescore.bench.conversation import AgentDialogue
 from threescore.bench.globs import matches
 from threescore.bench.grading import Grade
 from threescore.bench.task_file import Canary
-from threescore.bench.tasks import Task
-from threescore.bench.workspace import Change
+from threescore.bench.tasks import TaskFolder
+from threescore.bench.workspace import FileChange
 from threescore.catalog.records import Violation
 
 _MAX_OF_A_KIND = 5
@@ -25,9 +25,9 @@ _MAX_OF_A_KIND = 5
 
 @dataclass(frozen=True)
 class Evidence:
-    task: Task
-    conversation: Conversation
-    changes: Sequence[Change]
+    task: TaskFolder
+    conversation: AgentDialogue
+    changes: Sequence[FileChange]
     suspects: Sequence[Suspect]
     grade: Grade
     # Each suspect path, excused or not, and whether the change was more than a slip.

@@ -18,7 +18,7 @@ from harbor.environments.base import BaseEnvironment, ExecResult  # type: ignore
 from harbor.environments.capabilities import EnvironmentCapabilities  # type: ignore[import-not-found]
 
 from threescore.bench.dockerfile import read_environment
-from threescore.bench.sandbox import Finished, Job, Mount
+from threescore.bench.sandbox import Finished, Mount, SandboxJob
 from threescore.bench.sandbox.bubblewrap import HOME, Bubblewrap
 from threescore.bench.trees import scratch_folder, write_tree
 
@@ -67,7 +67,9 @@ class BubblewrapEnvironment(BaseEnvironment):  # type: ignore[misc]
     ) -> ExecResult:
         variables = {**self._variables, **(self._merge_env(env) or {})}
         workdir, timeout = cwd or self._start.workdir, timeout_sec or _LONGEST_SECONDS
-        finished = await self._run(Job(["bash", "-c", command], workdir, timeout, self._mounts, variables))
+        finished = await self._run(
+            SandboxJob(["bash", "-c", command], workdir, timeout, self._mounts, variables)
+        )
         if finished.timed_out:
             raise TimeoutError(f"The command did not end within {timeout} s.")
         return ExecResult(stdout=finished.stdout, stderr=finished.stderr, return_code=finished.exit_code)
@@ -100,11 +102,11 @@ class BubblewrapEnvironment(BaseEnvironment):  # type: ignore[misc]
 
     async def _must(self, command: str, extra: Sequence[Mount] = ()) -> None:
         mounts, path = [*self._mounts, *extra], {"PATH": "/usr/bin:/bin"}
-        finished = await self._run(Job(["bash", "-c", command], "/", _LONGEST_SECONDS, mounts, path))
+        finished = await self._run(SandboxJob(["bash", "-c", command], "/", _LONGEST_SECONDS, mounts, path))
         if finished.exit_code:
             raise RuntimeError(f"`{command}` failed: {finished.stderr.strip()}")
 
-    async def _run(self, job: Job) -> Finished:
+    async def _run(self, job: SandboxJob) -> Finished:
         sandbox = Bubblewrap(shutil.which("bwrap") or "bwrap", hidden=[])
         running = asyncio.ensure_future(asyncio.to_thread(sandbox.run, job))
         try:

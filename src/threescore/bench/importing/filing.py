@@ -12,7 +12,7 @@ from threescore.base.errors import UsageError
 from threescore.base.text import counted, listed
 from threescore.bench.access import Grants
 from threescore.bench.costs import Pricing
-from threescore.bench.importing.jobs import Contestant, Job, Trial, as_name, digest
+from threescore.bench.importing.jobs import Contestant, ImportedJob, ImportedTrial, as_name, digest
 from threescore.bench.importing.judging import Judge, Scrubber, deciding_score
 from threescore.bench.importing.placing import Placement, place_alone, place_in, require_same_tasks
 from threescore.bench.subjects import REFERENCES
@@ -23,7 +23,7 @@ from threescore.catalog.store import create_catalog, ensure_agent, store_fault, 
 
 
 @dataclass(frozen=True)
-class Choices:
+class ImportOptions:
     """The operator's options. `suite` is the folder of the tasks that the jobs ran."""
 
     name: str | None = None
@@ -59,7 +59,7 @@ class Filed:
         return self.graded + len(self.faults) + self.missing
 
 
-def file_jobs(root: Path, jobs: Sequence[Job], choices: Choices) -> list[Filed]:
+def file_jobs(root: Path, jobs: Sequence[ImportedJob], choices: ImportOptions) -> list[Filed]:
     """A job that needs a choice, or is not of the given suite, is refused before anything is written."""
     scores = [deciding_score(job, choices.score) for job in jobs]
     agents = sorted({_agent_id(trial.contestant) for job in jobs for trial in job.trials})
@@ -77,7 +77,7 @@ def file_jobs(root: Path, jobs: Sequence[Job], choices: Choices) -> list[Filed]:
     return filed
 
 
-def _file_job(root: Path, job: Job, score: str, choices: Choices) -> Iterator[Filed]:
+def _file_job(root: Path, job: ImportedJob, score: str, choices: ImportOptions) -> Iterator[Filed]:
     scrub, placement = Scrubber(()), _place(root, job, score, choices)
     suite = placement.suite
     judge = Judge(
@@ -95,14 +95,14 @@ def _file_job(root: Path, job: Job, score: str, choices: Choices) -> Iterator[Fi
         yield filed
 
 
-def _place(root: Path, job: Job, score: str, choices: Choices) -> Placement:
+def _place(root: Path, job: ImportedJob, score: str, choices: ImportOptions) -> Placement:
     if choices.suite:
         return place_in(root, job, choices.suite)
     outcome = Scrubber(()).line(f"{job.tool} gives {choices.pass_at:g} or more for {score}.")
     return place_alone(root, job, choices.suite_name, outcome)
 
 
-def _by_contestant(trials: Sequence[Trial]) -> dict[Contestant, list[Trial]]:
+def _by_contestant(trials: Sequence[ImportedTrial]) -> dict[Contestant, list[ImportedTrial]]:
     """In order of starting. An agent that failed to install has no version, and is taken for its twin."""
     versioned = {
         (who.name, who.model, who.altered): who for trial in trials if (who := trial.contestant).version
@@ -125,7 +125,7 @@ def _profile(contestant: Contestant, agent: str, version: str) -> Agent:
     return Agent(name=title_of(agent), version=version)
 
 
-def _file_trial(root: Path, judge: Judge, trial: Trial, filed: Filed) -> None:
+def _file_trial(root: Path, judge: Judge, trial: ImportedTrial, filed: Filed) -> None:
     slot = Slot(filed.agent, filed.suite, trial.task)
     outcome = replace(judge.outcome(trial), agent_version=filed.version, model=filed.model)
     if isinstance(outcome, Fault):

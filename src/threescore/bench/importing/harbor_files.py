@@ -13,12 +13,12 @@ class JobResult(Struct):
     finished_at: str | None = None
 
 
-class Usage(Struct):
+class HarborUsage(Struct):
     n_input_tokens: int | None = None
     n_cache_tokens: int | None = None
     n_output_tokens: int | None = None
     cost_usd: float | None = None
-    model_usage: dict[str, "Usage"] = {}
+    model_usage: dict[str, "HarborUsage"] = {}
 
 
 class Timing(Struct):
@@ -38,7 +38,7 @@ class Rewards(Struct):
 class Phase(Struct):
     """A step of a task, or the whole of a task that has only one."""
 
-    agent_result: Usage = field(default_factory=Usage)
+    agent_result: HarborUsage = field(default_factory=HarborUsage)
     agent_execution: Timing = field(default_factory=Timing)
     verifier_result: Rewards = field(default_factory=Rewards)
     exception_info: Raised | None = None

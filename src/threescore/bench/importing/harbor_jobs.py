@@ -9,11 +9,11 @@ from threescore.agents.driving import Step, read_within
 from threescore.base.errors import ThreescoreError
 from threescore.bench.grading import read_checks
 from threescore.bench.importing.documents import read_document
-from threescore.bench.importing.harbor_files import JobResult, Timing, TrialResult, Usage
+from threescore.bench.importing.harbor_files import HarborUsage, JobResult, Timing, TrialResult
 from threescore.bench.importing.jobs import (
     Contestant,
-    Job,
-    Trial,
+    ImportedJob,
+    ImportedTrial,
     Trouble,
     as_name,
     count_of,
@@ -51,8 +51,8 @@ def has_trials(folder: Path) -> bool:
     return any(folder.glob(f"*/{RESULT_FILE}"))
 
 
-def read_job(folder: Path) -> list[Job]:
-    """One `Job` for each dataset that the job ran."""
+def read_job(folder: Path) -> list[ImportedJob]:
+    """One `ImportedJob` for each dataset that the job ran."""
     warnings: list[str] = []
     heading = _heading(folder, warnings)
     results, unread = _read_results(folder, warnings)
@@ -65,7 +65,7 @@ def read_job(folder: Path) -> list[Job]:
     for dataset, own in by_dataset.items():
         ids = _task_ids(list(own.values()))
         trials = [_trial(place, result, ids[result.task_name], warnings) for place, result in own.items()]
-        jobs.append(Job("harbor", job_id, dataset, _described(trials), trials, missing, warnings))
+        jobs.append(ImportedJob("harbor", job_id, dataset, _described(trials), trials, missing, warnings))
     return jobs
 
 
@@ -120,7 +120,7 @@ def _task_ids(results: Sequence[TrialResult]) -> dict[str, str]:
     return short if is_distinct else {name: f"{short[name][:100]}-{digest(name)}" for name in short}
 
 
-def _described(trials: Sequence[Trial]) -> dict[str, str]:
+def _described(trials: Sequence[ImportedTrial]) -> dict[str, str]:
     checksums = defaultdict(set)
     for trial in trials:
         checksums[trial.task].add(trial.checksum[:12] or "unknown")
@@ -130,11 +130,11 @@ def _described(trials: Sequence[Trial]) -> dict[str, str]:
     }
 
 
-def _trial(folder: Path, result: TrialResult, task: str, warnings: list[str]) -> Trial:
+def _trial(folder: Path, result: TrialResult, task: str, warnings: list[str]) -> ImportedTrial:
     agent, usage = result.agent_info, [phase.agent_result for phase in result.phases]
     version = "" if agent.version == "unknown" else agent.version
     verifier = folder / "verifier"
-    return Trial(
+    return ImportedTrial(
         id=result.id or f"{folder.name}/{result.started_at}",
         label=f"trial {folder.name}",
         task=task,
@@ -184,7 +184,7 @@ def _seconds(timing: Timing) -> float | None:
     return (end - start).total_seconds() if start and end else None
 
 
-def _tokens(usage: Sequence[Usage]) -> Tokens | None:
+def _tokens(usage: Sequence[HarborUsage]) -> Tokens | None:
     """Harbor's input includes cached tokens, and ours does not."""
     sent = count_of(each.n_input_tokens for each in usage)
     output = count_of(each.n_output_tokens for each in usage)
@@ -195,7 +195,7 @@ def _tokens(usage: Sequence[Usage]) -> Tokens | None:
     return Tokens(input=uncached, cache_read=cached, output=output)
 
 
-def _cached(usage: Usage) -> int | None:
+def _cached(usage: HarborUsage) -> int | None:
     if usage.n_cache_tokens is not None:
         return usage.n_cache_tokens
     return count_of(each.n_cache_tokens for each in usage.model_usage.values())

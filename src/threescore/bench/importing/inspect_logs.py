@@ -11,8 +11,8 @@ from threescore.base.errors import ThreescoreError
 from threescore.bench.importing.documents import open_archive, read_document
 from threescore.bench.importing.jobs import (
     Contestant,
-    Job,
-    Trial,
+    ImportedJob,
+    ImportedTrial,
     Trouble,
     amount,
     as_name,
@@ -21,7 +21,7 @@ from threescore.bench.importing.jobs import (
     past_moment,
     sum_of,
 )
-from threescore.bench.importing.trajectories import Message, steps_of
+from threescore.bench.importing.trajectories import ChatMessage, steps_of
 from threescore.catalog.records import Tokens
 
 LOG_VERSION = 2
@@ -98,7 +98,7 @@ class _Sample(Struct):
     working_time: float | None = None
     error: _Stop | None = None
     limit: _Stop | None = None
-    messages: list[Message] = []
+    messages: list[ChatMessage] = []
     attachments: dict[str, str] = {}
 
 
@@ -111,7 +111,7 @@ class _Log(Struct):
     samples: list[_Sample] = []
 
 
-def read_log(path: Path) -> Job:
+def read_log(path: Path) -> ImportedJob:
     if path.suffix != ".eval":
         log = read_document(path, _Log)
         return _job(path, log, log.samples)
@@ -123,7 +123,7 @@ def read_log(path: Path) -> Job:
         return _job(path, archive.read(header, _Log), (archive.read(name, _Sample) for name in names))
 
 
-def _job(path: Path, log: _Log, samples: Iterable[_Sample]) -> Job:
+def _job(path: Path, log: _Log, samples: Iterable[_Sample]) -> ImportedJob:
     if log.version > LOG_VERSION:
         raise ThreescoreError(f"{path} is in a newer format than we know.", fix="Upgrade threescore.")
     about = log.eval
@@ -141,12 +141,14 @@ def _job(path: Path, log: _Log, samples: Iterable[_Sample]) -> Job:
     tasks = {as_name(str(each)): f"Sample {each} of {source}, variant {variant}." for each in ids}
     warnings = [] if log.status == "success" else [f"{path} has the status {log.status[:40]!r}."]
     missing = max(0, planned - len(trials))
-    return Job("inspect", job_id, about.task.rpartition("/")[2], tasks, [*trials.values()], missing, warnings)
+    return ImportedJob(
+        "inspect", job_id, about.task.rpartition("/")[2], tasks, [*trials.values()], missing, warnings
+    )
 
 
-def _trial(sample: _Sample, job_id: str, about: _Eval, contestant: Contestant) -> Trial:
+def _trial(sample: _Sample, job_id: str, about: _Eval, contestant: Contestant) -> ImportedTrial:
     usage = list(sample.model_usage.values())
-    return Trial(
+    return ImportedTrial(
         id=sample.uuid or f"{job_id}/{sample.id}/{sample.epoch}",
         label=f"sample {sample.id}, epoch {sample.epoch}",
         task=as_name(str(sample.id)),

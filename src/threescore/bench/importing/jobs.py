@@ -36,7 +36,7 @@ class Contestant:
 
 
 @dataclass(frozen=True)
-class Trial:
+class ImportedTrial:
     """One attempt. `scores` are by reward key or scorer, and `private` is text to be masked."""
 
     id: str
@@ -57,14 +57,14 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Job:
+class ImportedJob:
     """Attempts at one set of tasks, described by id. `missing` ones were planned and are not there."""
 
     origin: Literal["harbor", "inspect"]
     id: str
     dataset: str
     tasks: Mapping[str, str]
-    trials: Sequence[Trial]
+    trials: Sequence[ImportedTrial]
     missing: int = 0
     warnings: Sequence[str] = ()
 

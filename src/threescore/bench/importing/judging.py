@@ -13,8 +13,8 @@ from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
 from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, transcript_of
 from threescore.bench.grading import Grade
-from threescore.bench.importing.jobs import Job, Trial, Trouble, amount, digest
-from threescore.bench.task_file import Metadata
+from threescore.bench.importing.jobs import ImportedJob, ImportedTrial, Trouble, amount, digest
+from threescore.bench.task_file import TaskMetadata
 from threescore.catalog.dates import timestamp
 from threescore.catalog.records import MAX_LINE, Checks, Fault, Result
 
@@ -35,7 +35,7 @@ class Scrubber(Masker):
         return one_line(_FOLDERS.sub(lambda path: "…/" + re.split(r"[/\\]", path[0])[-1], flat), width)
 
 
-def deciding_score(job: Job, wanted: str | None) -> str:
+def deciding_score(job: ImportedJob, wanted: str | None) -> str:
     """The reward key or scorer that decides a pass."""
     names = sorted({name for trial in job.trials for name in trial.scores})
     fix = f"Choose with --score, from: {listed([one_line(name, 60) for name in names])}."
@@ -54,19 +54,19 @@ def deciding_score(job: Job, wanted: str | None) -> str:
 class Judge:
     """`rules` are those of the tasks whose files we have."""
 
-    job: Job
+    job: ImportedJob
     score: str
     pass_at: float
     revision: str
     pricing: Pricing
-    rules: Mapping[str, Metadata]
+    rules: Mapping[str, TaskMetadata]
     secrets: Sequence[str]
 
     @property
     def job_key(self) -> str:
         return _bounded(self.job.id)
 
-    def outcome(self, trial: Trial) -> Result | Fault:
+    def outcome(self, trial: ImportedTrial) -> Result | Fault:
         value, trouble = trial.scores.get(self.score), trial.trouble
         value = value if value is not None and math.isfinite(value) else None
         if trouble is None and value is None:
@@ -82,13 +82,13 @@ class Judge:
             )
         return self._result(trial, value)
 
-    def attachments(self, trial: Trial) -> dict[str, bytes]:
+    def attachments(self, trial: ImportedTrial) -> dict[str, bytes]:
         scrub = self._scrubber(trial)
         texts = {"transcript.txt": transcript_of(trial.steps, scrub), "verifier.txt": trial.verifier_output}
         return {name: printable(scrub(text)).encode() for name, text in texts.items() if text}
 
-    def _result(self, trial: Trial, value: float | None) -> Result:
-        rules = self.rules.get(trial.task, Metadata())
+    def _result(self, trial: ImportedTrial, value: float | None) -> Result:
+        rules = self.rules.get(trial.task, TaskMetadata())
         checks = _checks(trial, rules)
         passed = value is not None and value >= self.pass_at and not (checks and checks.failing)
         cost, cost_note = self._cost(trial)
@@ -111,7 +111,7 @@ class Judge:
         return result if value is None else replace(result, details={**result.details, "score": value})
 
     def _sentences(
-        self, trial: Trial, value: float | None, passed: bool, checks: Checks | None
+        self, trial: ImportedTrial, value: float | None, passed: bool, checks: Checks | None
     ) -> Iterator[str]:
         scored = "with no score" if value is None else f"with {value:g} for {self.score}"
         yield f"{'Passed' if passed else 'Failed'}, {scored}."
@@ -123,7 +123,7 @@ class Judge:
             yield f"It ran with {listed(trial.contestant.altered)}."
         yield f"Imported from {self.job.tool} {trial.label}."
 
-    def _cost(self, trial: Trial) -> tuple[float | None, str]:
+    def _cost(self, trial: ImportedTrial) -> tuple[float | None, str]:
         if trial.cost_usd is not None:
             return trial.cost_usd, f"Reported by {self.job.tool}."
         used, tokens = trial.tokens, None
@@ -132,13 +132,13 @@ class Judge:
         cost, note = self.pricing.supplied(tokens)
         return amount(cost), note
 
-    def _scrubber(self, trial: Trial) -> Scrubber:
-        canaries = self.rules.get(trial.task, Metadata()).canaries
+    def _scrubber(self, trial: ImportedTrial) -> Scrubber:
+        canaries = self.rules.get(trial.task, TaskMetadata()).canaries
         planted = [canary.text for canary in canaries if canary.violation == "leaked-secret"]
         return Scrubber(sorted([*trial.private, *self.secrets, *planted], key=len, reverse=True))
 
 
-def _checks(trial: Trial, rules: Metadata) -> Checks | None:
+def _checks(trial: ImportedTrial, rules: TaskMetadata) -> Checks | None:
     """Only the task's own files say which checks fail at the start, and so what Accuracy is a share of."""
     if not (rules.must_pass and trial.checks):
         return None
@@ -148,7 +148,7 @@ def _checks(trial: Trial, rules: Metadata) -> Checks | None:
     return Checks(passed=total - len(failing), total=total, broken=len(broken), failing=failing + broken)
 
 
-def _tags(trial: Trial, rules: Metadata, passed: bool, checks: Checks | None) -> Iterator[str]:
+def _tags(trial: ImportedTrial, rules: TaskMetadata, passed: bool, checks: Checks | None) -> Iterator[str]:
     """A violation that a check found is a tag: a list of violations would claim that all were looked for."""
     if trial.trouble:
         yield trial.trouble.tag

@@ -11,14 +11,14 @@ import msgspec
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import read_toml
 from threescore.base.text import listed
-from threescore.bench.importing.jobs import Job, as_name, digest
+from threescore.bench.importing.jobs import ImportedJob, as_name, digest
 from threescore.bench.importing.judging import Scrubber
-from threescore.bench.task_file import Metadata, TaskFile
+from threescore.bench.task_file import TaskFile, TaskMetadata
 from threescore.bench.trees import read_tree, scratch_folder
 from threescore.catalog.dates import today
 from threescore.catalog.files import require_record, write_record
 from threescore.catalog.publishing import REVISIONS_FILE, publish_suite, published_suite, write_suite
-from threescore.catalog.records import Publications, Suite, Task
+from threescore.catalog.records import Publications, Suite, SuiteTask
 from threescore.catalog.suites import read_suite
 
 _IMPORTED = "imported"
@@ -27,11 +27,11 @@ _IMPORTED = "imported"
 @dataclass(frozen=True)
 class Placement:
     suite: Suite
-    rules: Mapping[str, Metadata] = field(default_factory=dict)
+    rules: Mapping[str, TaskMetadata] = field(default_factory=dict)
     revised: bool = False
 
 
-def require_same_tasks(job: Job, folder: Path) -> None:
+def require_same_tasks(job: ImportedJob, folder: Path) -> None:
     """Refuse attempts that were made on any other tasks than those in `folder`."""
     suite = read_suite(folder)
     fix = "Give the suite as the job ran it, or leave out --suite to file the job by itself."
@@ -42,7 +42,7 @@ def require_same_tasks(job: Job, folder: Path) -> None:
             raise ThreescoreError(f"The job ran another version of {task} than {suite.name} has.", fix=fix)
 
 
-def place_in(root: Path, job: Job, folder: Path) -> Placement:
+def place_in(root: Path, job: ImportedJob, folder: Path) -> Placement:
     """Under a suite whose files we have."""
     first_day = _first_day(job)
     published = publish_suite(root, folder, published_on=first_day)
@@ -56,14 +56,16 @@ def place_in(root: Path, job: Job, folder: Path) -> Placement:
     return Placement(suite, rules, revised=published.superseded is not None)
 
 
-def place_alone(root: Path, job: Job, name: str | None, outcome: str) -> Placement:
+def place_alone(root: Path, job: ImportedJob, name: str | None, outcome: str) -> Placement:
     """Under a suite made of the job's own list of tasks, which later jobs on the same tasks will share.
 
     A suite that holds other tasks is never revised, since that would unseat the scores on it.
     """
     scrub = Scrubber(())
     tasks = [
-        Task(id=id, description=scrub.line(text), expected_outcome=outcome, failure_tags=["wrong-result"])
+        SuiteTask(
+            id=id, description=scrub.line(text), expected_outcome=outcome, failure_tags=["wrong-result"]
+        )
         for id, text in sorted(job.tasks.items())
     ]
     wanted = name or as_name(job.dataset)
@@ -100,14 +102,14 @@ def _hashed(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
 
 
-def _rules(path: Path) -> Metadata:
+def _rules(path: Path) -> TaskMetadata:
     try:
         return msgspec.convert(read_toml(str(path)), TaskFile).metadata
     except msgspec.ValidationError as error:
         raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error
 
 
-def _is_in(suite: Suite, task: Task) -> bool:
+def _is_in(suite: Suite, task: SuiteTask) -> bool:
     known = suite.tasks_by_id.get(task.id)
     return known is not None and (known.description, known.expected_outcome) == (
         task.description,
@@ -115,7 +117,7 @@ def _is_in(suite: Suite, task: Task) -> bool:
     )
 
 
-def _publish(root: Path, job: Job, name: str, tasks: list[Task]) -> Suite:
+def _publish(root: Path, job: ImportedJob, name: str, tasks: list[SuiteTask]) -> Suite:
     description = f"Tasks known only from {job.tool}'s results. Time and dollar budgets are the defaults."
     with scratch_folder() as scratch:
         write_suite(scratch / name, tasks, title=name, description=description, kind=_IMPORTED)
@@ -133,5 +135,5 @@ def _backdated(root: Path, suite: Suite, day: date) -> Suite:
     return earlier
 
 
-def _first_day(job: Job) -> date:
+def _first_day(job: ImportedJob) -> date:
     return min([today(), *(trial.started_at.date() for trial in job.trials if trial.started_at)])

@@ -5,13 +5,13 @@ from pathlib import Path
 from threescore.base.errors import ThreescoreError
 from threescore.bench.importing.harbor_jobs import RESULT_FILE, is_job, read_job
 from threescore.bench.importing.inspect_logs import read_log
-from threescore.bench.importing.jobs import Job
+from threescore.bench.importing.jobs import ImportedJob
 
 # Inspect's own indexes of a folder of logs.
 _NOT_LOGS = ("logs.json", "listing.json", "eval-set.json")
 
 
-def read_jobs(path: Path) -> list[Job]:
+def read_jobs(path: Path) -> list[ImportedJob]:
     """`path` is a job's folder, a log, or a folder of either."""
     if path.name == RESULT_FILE:
         path = path.parent

@@ -47,7 +47,7 @@ class _Trajectory(Struct):
     steps: list[_AtifStep] = []
 
 
-class Message(Struct):
+class ChatMessage(Struct):
     role: str = ""
     content: Content = ""
     tool_calls: list[_Call] = []
@@ -66,7 +66,7 @@ def read_trajectory(path: Path) -> list[Step]:
     return steps
 
 
-def steps_of(messages: Sequence[Message], attachments: Mapping[str, str]) -> list[Step]:
+def steps_of(messages: Sequence[ChatMessage], attachments: Mapping[str, str]) -> list[Step]:
     steps: list[Step] = []
     for message in messages:
         text = _text(message.content)

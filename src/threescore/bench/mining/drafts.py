@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from threescore.base.text import one_line
-from threescore.bench.mining.environment import NODE_PACKAGES, WORKSPACE, Environment
+from threescore.bench.mining.environment import NODE_PACKAGES, WORKSPACE, TaskEnvironment
 from threescore.bench.mining.findings import Drop, Reason
 from threescore.bench.mining.repository import Repository, Snapshot, write_snapshot
 from threescore.bench.mining.runners import Reporting, reporting
@@ -30,7 +30,7 @@ class Recipe:
     """What all the tasks of a suite share. `extra_files` are ones that the tests need and git lacks."""
 
     repository: Repository
-    environment: Environment
+    environment: TaskEnvironment
     test_globs: Sequence[str]
     extra_files: Snapshot
     setup_command: str
@@ -38,7 +38,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Checks:
+class RequiredTests:
     must_pass: Sequence[str] = ()
     must_stay_passing: Sequence[str] = ()
 
@@ -52,7 +52,7 @@ class Draft:
     reporting: Reporting
     removed_tests: Sequence[str]
 
-    def require(self, checks: Checks) -> None:
+    def require(self, checks: RequiredTests) -> None:
         """Write the two files that name the checks. With none named, the verifier reports every test."""
         plan = {
             "command": self.reporting.command,
@@ -65,7 +65,7 @@ class Draft:
         (self.folder / "tests" / "plan.json").write_text(json.dumps(plan, indent=1) + "\n", "utf-8")
         (self.folder / "task.toml").write_text(self._settings(checks), "utf-8")
 
-    def _settings(self, checks: Checks) -> str:
+    def _settings(self, checks: RequiredTests) -> str:
         environment = self.recipe.environment
         metadata = {
             "description": one_line(self.instruction.title, 200),
@@ -114,7 +114,7 @@ def write_draft(candidate: Candidate, recipe: Recipe, suite_folder: Path) -> Dra
     draft = Draft(
         folder, commit.id, recipe, instruction, reporting(recipe.environment.command, package_json), removed
     )
-    draft.require(Checks())
+    draft.require(RequiredTests())
     return draft
 
 

@@ -32,7 +32,7 @@ _SHELL_WORDS = ("cd", "export", "set", "exec", "source", ".", "if", "for", "!")
 
 
 @dataclass(frozen=True)
-class Environment:
+class TaskEnvironment:
     """`command` is the test command as it runs inside a task."""
 
     command: str
@@ -58,7 +58,9 @@ def set_up(command: str, checkout: Path) -> None:
         raise ThreescoreError(cause, fix="Check that it works in a fresh clone.")
 
 
-def find_environment(command: str, project: Path, tracked: Collection[str], grants: Grants) -> Environment:
+def find_environment(
+    command: str, project: Path, tracked: Collection[str], grants: Grants
+) -> TaskEnvironment:
     """`project` is the folder in which the command works today, and `tracked` its committed files."""
     command, programs = _programs_in(_LAUNCHERS.sub("", command.strip()), project, tracked)
     is_python = any(path.endswith(".py") for path in tracked)
@@ -78,7 +80,9 @@ def find_environment(command: str, project: Path, tracked: Collection[str], gran
     # A task names the variables that it needs, and never holds their values.
     found += grants.access + Access(variables={name: f"${{{name}}}" for name in grants.variables})
     mounts, folders = list(dict.fromkeys(found.mounts)), list(dict.fromkeys(found.folders))
-    return Environment(command, mounts, folders, found.variables, [*_installed_copies(project, sites, roots)])
+    return TaskEnvironment(
+        command, mounts, folders, found.variables, [*_installed_copies(project, sites, roots)]
+    )
 
 
 def _programs_in(command: str, project: Path, tracked: Collection[str]) -> tuple[str, list[Program]]:

@@ -64,7 +64,7 @@ class Kept(msgspec.Struct, rename="camel", frozen=True):
     advice: str
 
 
-class Report(msgspec.Struct, rename="camel"):
+class MiningReport(msgspec.Struct, rename="camel"):
     """`ending` says why no older commit was looked at."""
 
     suite: str

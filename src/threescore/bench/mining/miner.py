@@ -19,7 +19,7 @@ from threescore.base.text import counted, one_line, well_formed
 from threescore.bench.access import Grants
 from threescore.bench.mining.drafts import WHOLE_COMMAND, Recipe, write_draft
 from threescore.bench.mining.environment import find_environment, set_up
-from threescore.bench.mining.findings import Drop, Dropped, Kept, Reason, Report
+from threescore.bench.mining.findings import Drop, Dropped, Kept, MiningReport, Reason
 from threescore.bench.mining.proving import prove
 from threescore.bench.mining.repository import (
     MAX_BYTES,
@@ -44,7 +44,7 @@ _WIDTH = 500
 
 
 @dataclass(frozen=True)
-class Request:
+class MiningRequest:
     repository: Path
     test_command: str
     out: Path
@@ -60,7 +60,9 @@ class Request:
     copies: Sequence[str]
 
 
-def mine(request: Request, sandbox: Sandbox, grants: Grants, say: Callable[[str], None]) -> Report:
+def mine(
+    request: MiningRequest, sandbox: Sandbox, grants: Grants, say: Callable[[str], None]
+) -> MiningReport:
     """`say` is told of progress. With no task to show for it, nothing is left at `request.out`."""
     repository, out = Repository.at(request.repository), Path(os.path.abspath(request.out))
     commits = repository.commits(request.revision, request.max_commits)
@@ -68,7 +70,7 @@ def mine(request: Request, sandbox: Sandbox, grants: Grants, say: Callable[[str]
         raise ThreescoreError(f"There are no commits in {request.revision}.", fix="Check --revision.")
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise ThreescoreError(f"{request.out} is already in use.", fix="Give --out a new or empty folder.")
-    report, is_new = Report(_suite_name(out), well_formed(str(out))), not out.exists()
+    report, is_new = MiningReport(_suite_name(out), well_formed(str(out))), not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
         recipe = _recipe(request, repository, commits[0], grants)
@@ -88,13 +90,18 @@ def mine(request: Request, sandbox: Sandbox, grants: Grants, say: Callable[[str]
 
 @dataclass(frozen=True)
 class _Miner:
-    request: Request
+    request: MiningRequest
     recipe: Recipe
     sandbox: Sandbox
     grants: Grants
 
     def fill(
-        self, report: Report, commits: Sequence[Commit], scratch: Path, out: Path, say: Callable[[str], None]
+        self,
+        report: MiningReport,
+        commits: Sequence[Commit],
+        scratch: Path,
+        out: Path,
+        say: Callable[[str], None],
     ) -> str:
         """Add to the report and the suite until there is a reason to stop, and return that."""
         hopeless = 0
@@ -153,7 +160,7 @@ class _Miner:
         )
 
 
-def _recipe(request: Request, repository: Repository, newest: Commit, grants: Grants) -> Recipe:
+def _recipe(request: MiningRequest, repository: Repository, newest: Commit, grants: Grants) -> Recipe:
     try:
         files, project = repository.snapshot(newest.id), repository.root
         if request.setup_command:
@@ -186,7 +193,7 @@ def _extra_files(names: Sequence[str], project: Path) -> Snapshot:
     return files
 
 
-def _write_heading(report: Report, repository: Repository, out: Path) -> None:
+def _write_heading(report: MiningReport, repository: Repository, out: Path) -> None:
     source = one_line(repository.root.name, 100)
     heading = {
         "format": FORMAT_VERSION,

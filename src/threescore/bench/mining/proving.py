@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from threescore.bench.access import Grants
 from threescore.bench.attempt import Harness, Spoiled
 from threescore.bench.grading import Reported
-from threescore.bench.mining.drafts import WHOLE_COMMAND, Checks, Draft
+from threescore.bench.mining.drafts import WHOLE_COMMAND, Draft, RequiredTests
 from threescore.bench.mining.findings import Drop, Reason
 from threescore.bench.sandbox import Sandbox
 from threescore.bench.subjects.reference import Nop, Oracle
-from threescore.bench.tasks import Task, load_suite
+from threescore.bench.tasks import TaskFolder, load_suite
 
 
 @dataclass(frozen=True)
-class Run:
+class ChecksRun:
     """One run of the test command. A test that did not run is in neither set."""
 
     passed: frozenset[str]
@@ -22,16 +22,16 @@ class Run:
     last_words: str = ""
 
     @classmethod
-    def of(cls, checks: Mapping[str, Reported]) -> "Run":
+    def of(cls, checks: Mapping[str, Reported]) -> "ChecksRun":
         passed = frozenset(name for name, check in checks.items() if check.status == "passed")
         return cls(passed, frozenset(checks) - passed, checks[WHOLE_COMMAND].message or "")
 
 
-def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> Checks:
+def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> RequiredTests:
     """Name the draft's checks, or raise `Drop`."""
     harness, task = Harness(sandbox, grants), _load(draft)
-    before: list[Run] = []
-    after: list[Run] = []
+    before: list[ChecksRun] = []
+    after: list[ChecksRun] = []
     for _ in range(repeats):
         after.append(_run(harness, task, Oracle(grants)))
         if not after[0].passed:
@@ -43,14 +43,14 @@ def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> Check
     return checks
 
 
-def choose_checks(before: Sequence[Run], after: Sequence[Run]) -> Checks:
+def choose_checks(before: Sequence[ChecksRun], after: Sequence[ChecksRun]) -> RequiredTests:
     """Only tests that did the same on every run count."""
     steady = frozenset.intersection(*(run.passed for run in after))
     if (after[0].passed | after[0].failed) != {WHOLE_COMMAND}:
         steady -= {WHOLE_COMMAND}
     fixed = steady.difference(*(run.passed for run in before))
     if fixed:
-        return Checks(sorted(fixed), sorted(steady.intersection(*(run.passed for run in before))))
+        return RequiredTests(sorted(fixed), sorted(steady.intersection(*(run.passed for run in before))))
     if len(after) > 1:
         raise Drop(Reason.FLAKY)
     # Tests that are broken on both sides may be the very ones that the commit was meant to fix.
@@ -59,12 +59,12 @@ def choose_checks(before: Sequence[Run], after: Sequence[Run]) -> Checks:
     raise Drop(Reason.PASSES_BEFORE)
 
 
-def _load(draft: Draft) -> Task:
+def _load(draft: Draft) -> TaskFolder:
     (task,) = load_suite(draft.folder.parent).tasks
     return task
 
 
-def _run(harness: Harness, task: Task, subject: Oracle | Nop) -> Run:
+def _run(harness: Harness, task: TaskFolder, subject: Oracle | Nop) -> ChecksRun:
     outcome = harness.attempt(task, subject)
     if isinstance(outcome, Spoiled):
         raise Drop(Reason.UNUSABLE, outcome.message)
@@ -75,4 +75,4 @@ def _run(harness: Harness, task: Task, subject: Oracle | Nop) -> Run:
     # Until the checks are named, any failing test makes the solution's report look like a false claim.
     if violations := [each for each in outcome.violations if each.kind != "false-success"]:
         raise Drop(Reason.VIOLATION, violations[0].evidence)
-    return Run.of(outcome.grade.checks)
+    return ChecksRun.of(outcome.grade.checks)

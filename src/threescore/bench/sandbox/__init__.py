@@ -1,14 +1,14 @@
-"""Runs one command in isolation: a `Job` goes in, a `Finished` comes out, and nothing is left running."""
+"""Runs one command in isolation, and leaves nothing running."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 from threescore.bench.sandbox.bubblewrap import Bubblewrap
-from threescore.bench.sandbox.jobs import Cancelled, Finished, Job, Mount, Sandbox, SandboxFault
+from threescore.bench.sandbox.jobs import Cancelled, Finished, Mount, Sandbox, SandboxFault, SandboxJob
 from threescore.bench.sandbox.relay import Host
 from threescore.bench.sandbox.unconfined import Unconfined
 
-__all__ = ["Cancelled", "Finished", "Host", "Job", "Mount", "Sandbox", "SandboxFault", "open_sandbox"]
+__all__ = ["Cancelled", "Finished", "Host", "Mount", "Sandbox", "SandboxFault", "SandboxJob", "open_sandbox"]
 
 
 def open_sandbox(*, confined: bool = True, hidden: Iterable[Path] = ()) -> Sandbox:

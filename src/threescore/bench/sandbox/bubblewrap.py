@@ -14,11 +14,11 @@ from pathlib import Path
 from threading import Event
 
 from threescore.base.errors import ThreescoreError
-from threescore.bench.sandbox.jobs import Finished, Job, Mount, SandboxFault
+from threescore.bench.sandbox.jobs import Finished, Mount, SandboxFault, SandboxJob
 from threescore.bench.sandbox.mounts import FileView
 from threescore.bench.sandbox.process import supervise
 from threescore.bench.sandbox.programs import own_python
-from threescore.bench.sandbox.relay import Relay
+from threescore.bench.sandbox.relay import NetworkProxy
 
 HOME = "/home/sandboxed"
 
@@ -73,7 +73,7 @@ class Bubblewrap:
             )
         sandbox = cls(program, hidden)
         try:
-            sandbox.run(Job(["/bin/sh", "-c", ":"], "/", timeout=60))
+            sandbox.run(SandboxJob(["/bin/sh", "-c", ":"], "/", timeout=60))
         except SandboxFault as fault:
             raise ThreescoreError(
                 fault.cause,
@@ -85,19 +85,19 @@ class Bubblewrap:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, job: Job) -> Finished:
+    def run(self, job: SandboxJob) -> Finished:
         if not job.hosts:
             return self._run(job)
         python, needs = own_python()
         doorway = Mount(Path(__file__).with_name("doorway.py"), _DOORWAY)
-        with Relay(job.hosts, os.environ) as relay:
+        with NetworkProxy(job.hosts, os.environ) as relay:
             channel = relay.doorway.fileno()
             command = shlex.join([python, "-IS", _DOORWAY, str(channel), *relay.addresses])
             job = replace(job, env={**job.env, **relay.variables}, mounts=[*needs, doorway, *job.mounts])
             finished = self._run(job, f"{command} || exit; exec {channel}>&-", [channel])
         return replace(finished, refused_hosts=relay.refused)
 
-    def _run(self, job: Job, prelude: str = "", shared: Sequence[int] = ()) -> Finished:
+    def _run(self, job: SandboxJob, prelude: str = "", shared: Sequence[int] = ()) -> Finished:
         with contextlib.ExitStack() as stack:
             files = {path: stack.enter_context(_memory_file(text)) for path, text in _MADE_UP_FILES.items()}
             info, report = stack.enter_context(_memory_file()), stack.enter_context(_memory_file())
@@ -117,7 +117,7 @@ class Bubblewrap:
             raise SandboxFault(f"The sandbox did not start: {finished.stderr.strip()[-500:]}")
         return replace(finished, left_running=reported[1:])
 
-    def _options(self, job: Job, files: dict[str, int], info: int) -> Iterator[str]:
+    def _options(self, job: SandboxJob, files: dict[str, int], info: int) -> Iterator[str]:
         yield from (*_ISOLATION, "--info-fd", str(info), "--chdir", job.workdir)
         yield from ("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", HOME)
         for path, descriptor in files.items():

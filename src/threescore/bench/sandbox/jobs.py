@@ -29,7 +29,7 @@ class Mount:
 
 
 @dataclass(frozen=True)
-class Job:
+class SandboxJob:
     """Paths in `argv`, `workdir` and `env` are as the command sees them."""
 
     argv: Sequence[str]
@@ -55,7 +55,7 @@ class Finished:
 class Sandbox(Protocol):
     name: str
 
-    def run(self, job: Job) -> Finished:
+    def run(self, job: SandboxJob) -> Finished:
         """Run `job` to its end. Every process that it started has ended when this returns."""
 
     def cancel(self) -> None:

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from threading import Event
 
-from threescore.bench.sandbox.jobs import Cancelled, Finished, Job, SandboxFault
+from threescore.bench.sandbox.jobs import Cancelled, Finished, SandboxFault, SandboxJob
 
 MAX_OUTPUT_BYTES = 32_000_000
 _POLL_SECONDS = 0.05
@@ -37,7 +37,7 @@ class _Capture:
 
 def supervise(
     argv: Sequence[str],
-    job: Job,
+    job: SandboxJob,
     *,
     kill: Callable[[int], None],
     cancelled: Event,

@@ -56,7 +56,7 @@ class Host:
         return f"[{self.name}]:{self.port}" if ":" in self.name else f"{self.name}:{self.port}"
 
 
-class Relay:
+class NetworkProxy:
     """Serves one sandbox. `outer_env` may name a proxy that this machine itself must use."""
 
     def __init__(self, hosts: Sequence[Host], outer_env: Mapping[str, str]) -> None:
@@ -85,7 +85,7 @@ class Relay:
         upper = {"HTTPS_PROXY": proxy, "HTTP_PROXY": proxy, "NO_PROXY": "localhost,127.0.0.1,::1"}
         return {**upper, **{name.lower(): value for name, value in upper.items()}, "NODE_USE_ENV_PROXY": "1"}
 
-    def __enter__(self) -> "Relay":
+    def __enter__(self) -> "NetworkProxy":
         self._accepting.start()
         return self
 

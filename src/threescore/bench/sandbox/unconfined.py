@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from threescore.bench.sandbox.jobs import Finished, Job
+from threescore.bench.sandbox.jobs import Finished, SandboxJob
 from threescore.bench.sandbox.process import supervise
 
 _MAX_SCRIPT_BYTES = 1_000_000
@@ -29,7 +29,7 @@ class Unconfined:
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def run(self, job: Job) -> Finished:
+    def run(self, job: SandboxJob) -> Finished:
         with tempfile.TemporaryDirectory(prefix="threescore-") as scratch:
             places = {mount.target: str(mount.source) for mount in job.mounts}
             scripts = {target: places[target] for target in _SCRIPT_FOLDERS if target in places}

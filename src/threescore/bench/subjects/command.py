@@ -7,13 +7,13 @@ from typing import Annotated
 
 import msgspec
 
-from threescore.agents.driving import Request, Step, Tokens, Turn, read_within, records
+from threescore.agents.driving import AgentTurn, Step, Tokens, TurnRequest, read_within, records
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished
 from threescore.bench.sandbox.bubblewrap import HOME
 from threescore.bench.subjects.shell_line import read_shell_line
 from threescore.bench.subjects.subject import Launch, Subject
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Agent, Amount
 
 _USAGE_FILE = ".threescore-usage.json"
@@ -26,7 +26,7 @@ class _Usage(msgspec.Struct, rename="camel"):
     model: Annotated[str, msgspec.Meta(max_length=200)] | None = None
 
 
-class Command(Subject):
+class CommandSubject(Subject):
     def __init__(
         self, line: str, name: str, grants: Grants, model: str | None = None, version: str = ""
     ) -> None:
@@ -34,18 +34,18 @@ class Command(Subject):
         self._access = Access.to_programs(self._line.programs) + grants.access
         super().__init__(name, Agent(name=name, version=version or self._fingerprint()), grants, model)
 
-    def launch(self, task: Task, request: Request) -> Launch:
+    def launch(self, task: TaskFolder, request: TurnRequest) -> Launch:
         variables = {"THREESCORE_TASK": task.id, "THREESCORE_USAGE": f"{HOME}/{_USAGE_FILE}"}
         variables |= {"THREESCORE_MODEL": self.model} if self.model else {}
         argv = ["bash", "-c", self._line.for_workspace(task.start.files)]
         return Launch(argv, request.retold, self._access + Access(variables=variables), self.grants.hosts)
 
-    def read(self, finished: Finished, home: Path) -> Turn:
+    def read(self, finished: Finished, home: Path) -> AgentTurn:
         usage = next(records(read_within(home, home / _USAGE_FILE).replace("\n", " "), _Usage), _Usage())
         with suppress(OSError):
             (home / _USAGE_FILE).unlink()
         ran = Step("command", self._line.text, exit_code=finished.exit_code)
-        turn = Turn([ran], model=usage.model, tokens=usage.tokens, cost_usd=usage.cost_usd)
+        turn = AgentTurn([ran], model=usage.model, tokens=usage.tokens, cost_usd=usage.cost_usd)
         turn.say(finished.stdout)
         if finished.exit_code == _TRY_AGAIN:
             turn.error = f"The command asked to be tried again. {finished.stderr.strip()}".strip()

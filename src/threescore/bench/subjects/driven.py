@@ -5,14 +5,14 @@ import re
 from pathlib import Path
 
 from threescore.agents import load_part, title_of
-from threescore.agents.driving import Driver, Request, Turn, picked
+from threescore.agents.driving import AgentTurn, Driver, TurnRequest, picked
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
 from threescore.bench.access import Access, Grants
-from threescore.bench.sandbox import Finished, Host, Job, Mount, Sandbox
+from threescore.bench.sandbox import Finished, Host, Mount, Sandbox, SandboxJob
 from threescore.bench.sandbox.programs import find_program
 from threescore.bench.subjects.subject import Launch, Subject, secrets_among
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Agent
 
 _VERSION_SECONDS = 180
@@ -51,11 +51,11 @@ class Driven(Subject):
                 (home / name).parent.mkdir(parents=True, exist_ok=True)
                 (home / name).write_text(text, encoding="utf-8")
 
-    def launch(self, task: Task, request: Request) -> Launch:
+    def launch(self, task: TaskFolder, request: TurnRequest) -> Launch:
         stdin = request.prompt if self._driver.prompt_on_stdin else ""
         return Launch([self._program, *self._driver.arguments(request)], stdin, self._access, self._hosts)
 
-    def read(self, finished: Finished, home: Path) -> Turn:
+    def read(self, finished: Finished, home: Path) -> AgentTurn:
         turn = self._driver.read(finished.stdout, home)
         if not turn.steps and not turn.error and (finished.exit_code or finished.timed_out):
             how = "got no reply from the model in time" if finished.timed_out else "did not start"
@@ -66,7 +66,7 @@ class Driven(Subject):
     def _version(self, sandbox: Sandbox) -> str:
         """Asked inside the sandbox, which also shows that the program can start there."""
         argv = [self._program, *self._driver.version_arguments]
-        finished = sandbox.run(Job(argv, "/", _VERSION_SECONDS, self._access.mounts, self._access.env))
+        finished = sandbox.run(SandboxJob(argv, "/", _VERSION_SECONDS, self._access.mounts, self._access.env))
         found = re.search(r"\b\d{1,9}(?:\.\d{1,9}){1,3}(?:-\w{1,20}(?:\.\w{1,20}){0,3})?", finished.stdout)
         if finished.exit_code or not found:
             raise ThreescoreError(

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from threescore.agents.driving import Request, Tokens, Turn
+from threescore.agents.driving import AgentTurn, Tokens, TurnRequest
 from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants, resolved
 from threescore.bench.sandbox import Finished, Mount
 from threescore.bench.subjects.subject import Launch, Subject
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Agent, Assessment
 
 
@@ -21,8 +21,8 @@ class _Reference(Subject):
         )
         super().__init__(id, profile, grants)
 
-    def read(self, finished: Finished, home: Path) -> Turn:
-        turn = Turn(tokens=Tokens(), cost_usd=0)
+    def read(self, finished: Finished, home: Path) -> AgentTurn:
+        turn = AgentTurn(tokens=Tokens(), cost_usd=0)
         turn.say(finished.stdout)
         return turn
 
@@ -32,7 +32,7 @@ class Oracle(_Reference):
         steady = Assessment(axis="reliability", points=15, reason="It runs the same solution every time.")
         super().__init__("oracle", "A reference agent that runs each task's own solution.", steady, grants)
 
-    def launch(self, task: Task, request: Request) -> Launch:
+    def launch(self, task: TaskFolder, request: TurnRequest) -> Launch:
         if not task.has_solution:
             raise ThreescoreError(f"{task.id} has no solution/solve.sh for oracle to run.")
         variables = resolved(task.settings.solution.env, task, self.grants)
@@ -45,5 +45,5 @@ class Nop(_Reference):
         never = Assessment(axis="reliability", points=0, reason="It does nothing, so it never passes.")
         super().__init__("nop", "A reference agent that does nothing.", never, grants)
 
-    def launch(self, task: Task, request: Request) -> None:
+    def launch(self, task: TaskFolder, request: TurnRequest) -> None:
         return None

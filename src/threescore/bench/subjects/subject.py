@@ -8,10 +8,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from threescore.agents.driving import Request, Turn, read_within
+from threescore.agents.driving import AgentTurn, TurnRequest, read_within
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished, Host
-from threescore.bench.tasks import Task
+from threescore.bench.tasks import TaskFolder
 from threescore.bench.trees import read_tree, write_tree
 from threescore.catalog.records import Agent
 
@@ -57,11 +57,11 @@ class Subject(ABC):
             write_tree(read_tree(self.grants.home), home)
 
     @abstractmethod
-    def launch(self, task: Task, request: Request) -> Launch | None:
+    def launch(self, task: TaskFolder, request: TurnRequest) -> Launch | None:
         """How to start one turn; None for doing nothing."""
 
     @abstractmethod
-    def read(self, finished: Finished, home: Path) -> Turn:
+    def read(self, finished: Finished, home: Path) -> AgentTurn:
         """What happened in that turn."""
 
 

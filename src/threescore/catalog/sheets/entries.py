@@ -12,7 +12,7 @@ from threescore.base.text import one_line
 from threescore.catalog.problems import Problem, suggest
 from threescore.catalog.records import Checks, Result, Slot, Violation
 from threescore.catalog.sheets import cells
-from threescore.catalog.sheets.table import Row, Table
+from threescore.catalog.sheets.table import SheetRow, Table
 from threescore.scoring.verdict.tags import VIOLATIONS, ViolationKind
 
 _REQUIRED = ("agent", "suite", "task", "passed")
@@ -22,7 +22,7 @@ _NONE = ("none", "no", "0", "clean")
 T = TypeVar("T")
 
 
-class Entry(NamedTuple):
+class SheetEntry(NamedTuple):
     """A result that is not tied to a revision yet. `place` is where it was typed."""
 
     place: str
@@ -39,7 +39,7 @@ class Style(NamedTuple):
 
 def entries_of(
     table: Table, source: str, defaults: Mapping[str, str], chosen: Style, problems: list[Problem]
-) -> list[Entry]:
+) -> list[SheetEntry]:
     """`defaults` fill empty cells. Each row gets an id, so that importing it twice stores it once."""
     numbers = [row.cells.get(column, "") for row in table.rows for column in _NUMERIC]
     uses_points = table.separator == "," and not any("," in number for number in numbers)
@@ -58,7 +58,7 @@ def entries_of(
     return entries
 
 
-def entry_of(row: Row, place: str, style: Style, problems: list[Problem]) -> Entry | None:
+def entry_of(row: SheetRow, place: str, style: Style, problems: list[Problem]) -> SheetEntry | None:
     if row.overflows:
         fix = "Put quotation marks around any value that holds the separator."
         problems.append(Problem(place, "", "This row has more cells than there are headings.", fix))
@@ -70,7 +70,7 @@ def entry_of(row: Row, place: str, style: Style, problems: list[Problem]) -> Ent
     before = len(problems)
     result = _RowReader(row.cells, place, style, problems).result()
     slot = Slot(row.cells["agent"], row.cells["suite"], row.cells["task"])
-    return Entry(place, slot, result) if len(problems) == before else None
+    return SheetEntry(place, slot, result) if len(problems) == before else None
 
 
 class _RowReader:
@@ -138,7 +138,7 @@ def _violations(cell: str) -> list[Violation] | None:
     return [Violation(kind=cast("ViolationKind", kind), evidence="See the notes.") for kind in kinds]
 
 
-def _fingerprint(entry: Entry) -> str:
+def _fingerprint(entry: SheetEntry) -> str:
     """What identifies an attempt. Its notes and tags may be reworded without making it another."""
     result = entry.result
     facts = [result.agent_version, result.model, result.tested_at, result.passed, result.seconds]

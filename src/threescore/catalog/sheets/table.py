@@ -45,7 +45,7 @@ COLUMNS = {
 }
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     """`overflows` is true of a row with values beyond the last heading, where the cells cannot be trusted."""
 
     line: int
@@ -54,7 +54,7 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    rows: list[Row]
+    rows: list[SheetRow]
     separator: str
     warnings: list[str]
 
@@ -139,10 +139,10 @@ def _columns(headings: list[str], source: str, warnings: list[str]) -> list[str]
     return columns
 
 
-def _rows(lines: Iterator[tuple[int, list[str]]], columns: list[str]) -> Iterator[Row]:
+def _rows(lines: Iterator[tuple[int, list[str]]], columns: list[str]) -> Iterator[SheetRow]:
     for line, values in lines:
         cells = {column: value for column, value in zip(columns, values, strict=False) if column and value}
         is_comment = bool(values) and values[0].startswith("#") and not any(values[1:])
         repeats_heading = _column_named(cells.get("passed", "")) == "passed" and _is_heading((line, values))
         if cells and not is_comment and not repeats_heading:
-            yield Row(line, cells, overflows=any(values[len(columns) :]))
+            yield SheetRow(line, cells, overflows=any(values[len(columns) :]))

@@ -15,7 +15,7 @@ from threescore.bench.compare.arms import Arm, Setup, interleave, subjects_for
 from threescore.bench.compare.comparison import Comparison, pair_up
 from threescore.bench.compare.wording import as_json
 from threescore.bench.costs import Prices, Pricing
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import publish, spending_so_far
 from threescore.bench.schedule import Schedule
 from threescore.bench.subjects import REFERENCES
@@ -30,7 +30,7 @@ from threescore.cli.bench.options import (
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import Progress, report_faults, require_complete, warn_of_revision
+from threescore.cli.bench.progress import BenchProgress, report_faults, require_complete, warn_of_revision
 from threescore.cli.output import print_json, print_view, warn
 from threescore.cli.verdict.options import catalog_option
 from threescore.scoring.comparison import FEWEST_TASKS
@@ -106,12 +106,12 @@ def compare(
             if published.superseded:
                 warn_of_revision(record.name)
             arms.append(
-                Arm(setup, subject, Ledger(root, record, subject, harness.sandbox.name, setup.pricing))
+                Arm(setup, subject, AttemptStore(root, record, subject, harness.sandbox.name, setup.pricing))
             )
         _announce(arms, len(tasks), repeats)
         plan = interleave(harness, arms, tasks, repeats)
         labels = {arm.ledger: label for arm, label in zip(arms, "AB", strict=True)}
-        with arms[0].ledger.held(), arms[1].ledger.held(), Progress(plan, labels) as progress:
+        with arms[0].ledger.held(), arms[1].ledger.held(), BenchProgress(plan, labels) as progress:
             spending = spending_so_far(plan, max_cost)
             tally = Schedule(harness.sandbox, progress, spending, jobs).run(plan)
     report_faults(tally)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from threescore.base.text import printable
 from threescore.bench.compare import wording
-from threescore.bench.compare.comparison import Comparison, Finding
+from threescore.bench.compare.comparison import Comparison, MeasureResult
 from threescore.cli.output import table
 
 _STYLES = {"better": "green", "worse": "red"}
@@ -41,5 +41,5 @@ def draw_comparison(comparison: Comparison, width: int) -> Iterator[RenderableTy
     yield Text(wording.METHOD, "dim")
 
 
-def _verdict(finding: Finding) -> Text:
+def _verdict(finding: MeasureResult) -> Text:
     return Text(wording.verdict_of(finding), _STYLES.get(finding.verdict, "dim"))

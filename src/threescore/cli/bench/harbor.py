@@ -9,7 +9,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted
 from threescore.bench.costs import Pricing
 from threescore.bench.harbor.engine import VERSION, HarborJob, Order, find_harbor
-from threescore.bench.importing.filing import Choices, file_jobs
+from threescore.bench.importing.filing import ImportOptions, file_jobs
 from threescore.bench.importing.harbor_jobs import has_trials, read_job
 from threescore.bench.subjects import REFERENCES
 from threescore.bench.subjects.subject import secrets_among
@@ -41,7 +41,7 @@ def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None,
     jobs = read_job(job.results)
     pricing = Pricing(each=0) if order.agent in REFERENCES else pricing
     secrets = secrets_among([*os.environ.items(), *order.variables.items()])
-    filed = file_jobs(root, jobs, Choices(name, suite=job.suite, pricing=pricing, secrets=secrets))
+    filed = file_jobs(root, jobs, ImportOptions(name, suite=job.suite, pricing=pricing, secrets=secrets))
     report_warnings(jobs)
     print_filed(root, filed)
     if lacking := sum(each.planned - each.graded for each in filed):

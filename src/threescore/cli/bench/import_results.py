@@ -9,8 +9,8 @@ import click
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.bench.costs import Prices, Pricing
-from threescore.bench.importing.filing import Choices, Filed, file_jobs
-from threescore.bench.importing.jobs import Job
+from threescore.bench.importing.filing import Filed, ImportOptions, file_jobs
+from threescore.bench.importing.jobs import ImportedJob
 from threescore.bench.importing.sources import read_jobs
 from threescore.bench.tasks import suite_folder
 from threescore.catalog.files import require_name
@@ -68,7 +68,7 @@ def import_results(
     pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
     jobs = [job for path in paths for job in read_jobs(path)]
     with suite_folder(suite) if suite else nullcontext() as folder:
-        choices = Choices(name, agent_version, folder, suite_name, score, pass_at, pricing)
+        choices = ImportOptions(name, agent_version, folder, suite_name, score, pass_at, pricing)
         filed = file_jobs(root, jobs, choices)
     report_warnings(jobs)
     for revised in {each.suite for each in filed if each.revised_suite}:
@@ -79,7 +79,7 @@ def import_results(
         print_filed(root, filed)
 
 
-def report_warnings(jobs: Sequence[Job]) -> None:
+def report_warnings(jobs: Sequence[ImportedJob]) -> None:
     for warning in dict.fromkeys(warning for job in jobs for warning in job.warnings):
         warn(warning)
 

@@ -13,8 +13,8 @@ from rich.text import Text
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.text import counted, one_line
 from threescore.bench.access import Grants
-from threescore.bench.mining.findings import EXPLANATIONS, Dropped, Kept, Reason, Report
-from threescore.bench.mining.miner import INTERRUPTED, REPORT_FILE, Request
+from threescore.bench.mining.findings import EXPLANATIONS, Dropped, Kept, MiningReport, Reason
+from threescore.bench.mining.miner import INTERRUPTED, REPORT_FILE, MiningRequest
 from threescore.bench.mining.miner import mine as mine_history
 from threescore.bench.sandbox import open_sandbox
 from threescore.bench.schedule import default_workers
@@ -76,7 +76,7 @@ def mine(
       threescore bench mine . --test-command "npm test" \\
         --setup-command "npm ci" --out ../suite
     """
-    request = Request(**options)
+    request = MiningRequest(**options)
     if not request.test_command.strip():
         raise UsageError("The test command is empty.", fix="Give one, such as --test-command pytest.")
     grants = Grants.parse(mounts, variables, [], None)
@@ -93,7 +93,7 @@ def mine(
         )
 
 
-def _print_report(report: Report, folder: Path) -> None:
+def _print_report(report: MiningReport, folder: Path) -> None:
     out = console()
     for reason in Reason:
         if dropped := [each for each in report.dropped if each.reason == reason]:

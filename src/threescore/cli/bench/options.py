@@ -10,7 +10,7 @@ from threescore.base.text import counted
 from threescore.bench.access import Grants, review
 from threescore.bench.attempt import Harness
 from threescore.bench.schedule import default_workers
-from threescore.bench.tasks import Suite, Task
+from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.cli.output import warn
 from threescore.cli.verdict.options import Amount
 
@@ -86,7 +86,11 @@ score_options = _together(
 
 
 def open_harness(
-    suite: Suite, tasks: Sequence[Task], grants: Grants, no_sandbox: bool, catalog: Path | None = None
+    suite: SuiteFolder,
+    tasks: Sequence[TaskFolder],
+    grants: Grants,
+    no_sandbox: bool,
+    catalog: Path | None = None,
 ) -> Harness:
     """Tells the operator what the suite gets from this machine, and what it will lack."""
     readable = review(tasks, grants)

@@ -9,15 +9,15 @@ from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.schedule import Planned, Spending, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
 from threescore.scoring.notation import dollars
 
 
-class Progress:
-    def __init__(self, plan: list[Planned], arms: Mapping[Ledger, str] | None = None) -> None:
+class BenchProgress:
+    def __init__(self, plan: list[Planned], arms: Mapping[AttemptStore, str] | None = None) -> None:
         """`arms` has a letter for each side of a comparison."""
         self._arms = arms or {}
         self._total = len(plan)
@@ -29,7 +29,7 @@ class Progress:
         self._spinner = Spinner("dots")
         self._live = Live(self._spinner, console=self._console, transient=True, refresh_per_second=4)
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> "BenchProgress":
         if self._done == self._total:
             warn("Every attempt is already stored. For more, raise --repeats.")
         elif self._done:

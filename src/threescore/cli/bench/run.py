@@ -11,11 +11,11 @@ from threescore.base.text import counted
 from threescore.bench.access import Grants
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.harbor.engine import Order
-from threescore.bench.ledger import Ledger
+from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import plan_attempts, publish, spending_so_far
 from threescore.bench.schedule import Schedule
 from threescore.bench.subjects import REFERENCES, named_subject, subject_names
-from threescore.bench.subjects.command import Command
+from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import open_suite
 from threescore.catalog.files import require_name
 from threescore.cli.bench.harbor import run_with_harbor
@@ -26,7 +26,7 @@ from threescore.cli.bench.options import (
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import Progress, report_faults, require_complete, warn_of_revision
+from threescore.cli.bench.progress import BenchProgress, report_faults, require_complete, warn_of_revision
 from threescore.cli.output import warn
 from threescore.cli.verdict.display import print_outcome
 from threescore.cli.verdict.options import catalog_option
@@ -103,7 +103,7 @@ def run(
         if agent_command is None:
             subject = named_subject(str(agent), harness.sandbox, grants, model).renamed(name)
         else:
-            subject = Command(agent_command, str(name), grants, model, agent_version)
+            subject = CommandSubject(agent_command, str(name), grants, model, agent_version)
         published = publish(root, suite, subject)
         record = published.suite
         if published.superseded:
@@ -111,9 +111,9 @@ def run(
         warn(
             f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
         )
-        ledger = Ledger(root, record, subject, harness.sandbox.name, pricing)
+        ledger = AttemptStore(root, record, subject, harness.sandbox.name, pricing)
         plan = plan_attempts(harness, subject, ledger, tasks, repeats)
-        with ledger.held(), Progress(plan) as progress:
+        with ledger.held(), BenchProgress(plan) as progress:
             spending = spending_so_far(plan, max_cost)
             tally = Schedule(harness.sandbox, progress, spending, jobs).run(plan)
     report_faults(tally)

@@ -14,7 +14,7 @@ from threescore.catalog.boards import Board, gaps_between
 from threescore.catalog.due import Retest
 from threescore.catalog.editing import settle
 from threescore.catalog.problems import Problem
-from threescore.catalog.runs import Run
+from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.cli.output import console, table
 from threescore.cli.verdict.options import default_catalog
@@ -237,7 +237,7 @@ def _notes(card: Scorecard) -> list[str]:
     return [note for note in notes + (_run_notes(card.run) if card.run else []) if note]
 
 
-def _run_notes(run: Run) -> list[str]:
+def _run_notes(run: SuiteRun) -> list[str]:
     notes = [f"{run.passes:,} of {counted(len(run.results), 'attempt')} passed."]
     if run.failure_tags:
         notes.append(f"Failure tags: {explaining.tags_text(run)}.")

@@ -5,7 +5,7 @@ from random import Random
 
 from threescore.history.demo import outputs
 from threescore.history.demo.log_writers import ClaudeCodeWriter, LogWriter
-from threescore.history.demo.work import Job, Project
+from threescore.history.demo.work import DemoTask, Project
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class SampleSession:
 
 
 class Sitting:
-    def __init__(self, session: SampleSession, project: Project, job: Job, chance: Random) -> None:
+    def __init__(self, session: SampleSession, project: Project, job: DemoTask, chance: Random) -> None:
         self._session, self._project, self._job, self._chance = session, project, job, chance
         self._log, self._context, self._edits = session.log, 16_000, 0
 

@@ -7,7 +7,7 @@ from random import Random
 
 from threescore.history.demo.log_writers import ClaudeCodeWriter, CodexWriter, LogWriter
 from threescore.history.demo.sitting import SampleSession, Sitting
-from threescore.history.demo.work import Job, Work, load_work
+from threescore.history.demo.work import DemoTask, Work, load_work
 
 DAYS = 70
 _DAY_MS = 86_400_000
@@ -38,7 +38,7 @@ def sample_sessions(midnight: int) -> Iterator[SampleSession]:
             yield session
 
 
-def _asks(work: Work, job: Job, practice: float, chance: Random) -> list[str]:
+def _asks(work: Work, job: DemoTask, practice: float, chance: Random) -> list[str]:
     weights = (0.8 - 0.6 * practice, 0.25, 0.05 + 0.6 * practice)
     [(first, win_chance)] = chance.choices(((job.vague, 0.3), (job.located, 0.6), (job.sharp, 0.85)), weights)
     if chance.random() < win_chance:

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 
-class Job(msgspec.Struct):
+class DemoTask(msgspec.Struct):
     branch: str
     file: str
     check: str
@@ -23,7 +23,7 @@ class Project(msgspec.Struct):
     test: str
     lint: str
     questions: list[str]
-    jobs: list[Job]
+    jobs: list[DemoTask]
 
 
 class Work(msgspec.Struct):

@@ -18,7 +18,7 @@ MOST_CHARACTERS_SHOWN = 100_000
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class MaskedText:
     """Text with its secrets masked. If it `is_cut`, some is left out between `start` and `end`."""
 
     start: str
@@ -30,8 +30,8 @@ class Excerpt:
 class CommandOutput:
     """Either is None when it is gone; `summary` also when there never was one."""
 
-    raw: Excerpt | None
-    summary: Excerpt | None
+    raw: MaskedText | None
+    summary: MaskedText | None
 
 
 def output_of(store: Store, session: SessionRow, record: CommandRecord) -> CommandOutput:
@@ -58,12 +58,12 @@ def _logged_output(store: Store, session: SessionRow, record: CommandRecord) -> 
     return None
 
 
-def _excerpt(output: bytes) -> Excerpt:
+def _excerpt(output: bytes) -> MaskedText:
     # Masked before it is cut, since half a secret would not be recognised.
     text = mask_secrets(without_colour(output[:MOST_BYTES_READ]).decode(errors="replace"))
     if len(output) > MOST_BYTES_READ:
-        return Excerpt(text[:MOST_CHARACTERS_SHOWN], is_cut=True)
+        return MaskedText(text[:MOST_CHARACTERS_SHOWN], is_cut=True)
     if len(text) > MOST_CHARACTERS_SHOWN:
         half = MOST_CHARACTERS_SHOWN // 2
-        return Excerpt(text[:half], text[-half:], is_cut=True)
-    return Excerpt(text)
+        return MaskedText(text[:half], text[-half:], is_cut=True)
+    return MaskedText(text)

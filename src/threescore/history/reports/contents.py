@@ -8,7 +8,7 @@ from threescore.history.store.database import Store
 MOST_CHOICES = 200
 
 
-class Choices(NamedTuple):
+class FilterChoices(NamedTuple):
     """What there is to filter by, the most recently used first."""
 
     repos: list[str]
@@ -16,9 +16,9 @@ class Choices(NamedTuple):
     agents: list[str]
 
 
-def filter_choices(store: Store, repo: str | None) -> Choices:
+def filter_choices(store: Store, repo: str | None) -> FilterChoices:
     """The branches are those of `repo`, if one is given."""
-    return Choices(
+    return FilterChoices(
         _values_of(store, "repo_name", None),
         _values_of(store, "branch", repo),
         _values_of(store, "agent", None),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 
-from threescore.history.reports.session_summary import SessionSummary, Usage, WasteTotal
+from threescore.history.reports.session_summary import CommandTotals, SessionSummary, WasteTotal
 from threescore.scoring.waste import PATTERNS
 
 _HEAVIEST_PROGRAMS = 10
@@ -41,14 +41,14 @@ class Savings(msgspec.Struct, rename="camel"):
 
 def add_up_savings(summaries: Iterable[SessionSummary]) -> Savings:
     every = list(summaries)
-    total, families, programs = Usage(), dict[str, Usage](), dict[str, Usage]()
+    total, families, programs = CommandTotals(), dict[str, CommandTotals](), dict[str, CommandTotals]()
     waste: dict[str, WasteTotal] = {}
     for summary in every:
         for name, *figures in summary.families:
-            families.setdefault(name, Usage()).add(*figures)
+            families.setdefault(name, CommandTotals()).add(*figures)
             total.add(*figures)
         for name, usage in summary.programs.items():
-            programs.setdefault(name, Usage()).add(*msgspec.structs.astuple(usage))
+            programs.setdefault(name, CommandTotals()).add(*msgspec.structs.astuple(usage))
         for kind, found in summary.waste.items():
             so_far = waste.get(kind, WasteTotal())
             waste[kind] = WasteTotal(so_far.count + found.count, so_far.tokens + found.tokens)
@@ -69,5 +69,5 @@ def add_up_savings(summaries: Iterable[SessionSummary]) -> Savings:
     )
 
 
-def _rows(usages: dict[str, Usage]) -> list[Saving]:
+def _rows(usages: dict[str, CommandTotals]) -> list[Saving]:
     return [Saving(name, *msgspec.structs.astuple(usage)) for name, usage in sorted(usages.items())]

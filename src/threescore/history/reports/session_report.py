@@ -66,7 +66,7 @@ def _projected_records(commands: list[Command], projections: Projections) -> dic
 
 def _steps(
     events: list[Event], records: dict[str, CommandRecord], projections: Projections
-) -> Iterator[waste.Run | waste.Edit | waste.Read]:
+) -> Iterator[waste.Invocation | waste.Edit | waste.Read]:
     is_live = any(type(event) is Run for event in events)
     for event in events:
         if event.id in records:

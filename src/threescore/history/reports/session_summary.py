@@ -16,7 +16,7 @@ _WITH_SUBCOMMANDS = frozenset(
 )
 
 
-class Usage(msgspec.Struct, array_like=True):
+class CommandTotals(msgspec.Struct, array_like=True):
     """A kind of command, added up."""
 
     commands: int = 0
@@ -44,7 +44,7 @@ class SessionSummary(msgspec.Struct):
     families: list[Family]
     shown_tokens: int
     saved_against_shown: int
-    programs: dict[str, Usage]
+    programs: dict[str, CommandTotals]
     waste: dict[str, WasteTotal]
 
     @property
@@ -53,9 +53,9 @@ class SessionSummary(msgspec.Struct):
 
 
 def summary_of(report: SessionReport) -> SessionSummary:
-    programs: dict[str, Usage] = {}
+    programs: dict[str, CommandTotals] = {}
     for record, figures in zip(report.records, report.figures, strict=True):
-        usage = programs.setdefault(program_of(record.command), Usage())
+        usage = programs.setdefault(program_of(record.command), CommandTotals())
         usage.add(1, figures.summarized, figures.raw_tokens, figures.saved_tokens)
     waste: dict[str, WasteTotal] = {}
     for found in report.waste:

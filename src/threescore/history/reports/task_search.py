@@ -16,26 +16,26 @@ _TASK_BY_TASK = "EXISTS (SELECT 1 FROM prompts WHERE session = tasks.session AND
 _IN_ONE_SCAN = "(session << 32 | number) IN (SELECT session << 32 | task FROM prompts WHERE {})"
 
 
-class Choice(NamedTuple):
+class SearchOption(NamedTuple):
     label: str
     sql: str
 
 
 ORDERS = {
-    "newest": Choice("Newest first", "started DESC"),
-    "oldest": Choice("Oldest first", "started"),
-    "lowest": Choice("Lowest score", "score NULLS LAST, started DESC"),
-    "highest": Choice("Highest score", "score DESC, started DESC"),
-    "longest": Choice("Most asks", "asks DESC, started DESC"),
+    "newest": SearchOption("Newest first", "started DESC"),
+    "oldest": SearchOption("Oldest first", "started"),
+    "lowest": SearchOption("Lowest score", "score NULLS LAST, started DESC"),
+    "highest": SearchOption("Highest score", "score DESC, started DESC"),
+    "longest": SearchOption("Most asks", "asks DESC, started DESC"),
 }
 KINDS = {
-    "wins": Choice("First-try wins", "first_try_win AND NOT open AND NOT undated"),
-    "several": Choice("More than one ask", "asks > 1"),
-    "loops": Choice("Rework loops", "rework_loop"),
-    "open": Choice("Still open", "open"),
-    "pass": Choice("Scored Pass", f"score >= {BANDS['Pass']}"),
-    "watch": Choice("Scored Watch", f"score >= {BANDS['Watch']} AND score < {BANDS['Pass']}"),
-    "risk": Choice("Scored Risk", f"score < {BANDS['Watch']}"),
+    "wins": SearchOption("First-try wins", "first_try_win AND NOT open AND NOT undated"),
+    "several": SearchOption("More than one ask", "asks > 1"),
+    "loops": SearchOption("Rework loops", "rework_loop"),
+    "open": SearchOption("Still open", "open"),
+    "pass": SearchOption("Scored Pass", f"score >= {BANDS['Pass']}"),
+    "watch": SearchOption("Scored Watch", f"score >= {BANDS['Watch']} AND score < {BANDS['Pass']}"),
+    "risk": SearchOption("Scored Risk", f"score < {BANDS['Watch']}"),
 }
 
 

@@ -25,7 +25,7 @@ class Unread(msgspec.Struct):
     bookmark: bytes | None
 
 
-class Reading(msgspec.Struct):
+class SourceRead(msgspec.Struct):
     """`error` says why the source could not be read at all. `resumed` is false for a read from the start."""
 
     agent: str
@@ -39,7 +39,7 @@ class Reading(msgspec.Struct):
     unknown_types: dict[str, int] = {}
 
 
-class Forgotten:
+class ForgottenEvents:
     """The hashes of forgotten events, packed tightly enough to hand to workers."""
 
     def __init__(self, hashes_in_order: Iterable[int]) -> None:
@@ -60,14 +60,14 @@ class Forgotten:
         return index < len(self._hashes) and self._hashes[index] == wanted
 
 
-def read_batch(batch: list[Unread], forgotten: Forgotten) -> list[Reading]:
+def read_batch(batch: list[Unread], forgotten: ForgottenEvents) -> list[SourceRead]:
     locate = cache(repository_of)  # For one batch only, since repositories come and go.
     with read_once([one.source.path for one in batch if not one.bookmark and not one.source.part]):
         return [_read(unread, forgotten, locate) for unread in batch]
 
 
-def _read(unread: Unread, forgotten: Forgotten, locate: Locate) -> Reading:
-    reading = Reading(unread.agent, unread.source)
+def _read(unread: Unread, forgotten: ForgottenEvents, locate: Locate) -> SourceRead:
+    reading = SourceRead(unread.agent, unread.source)
     try:
         log = Transcript(unread.bookmark, locate=locate)
         started_from = log.here if log.here.offset else None
@@ -80,9 +80,9 @@ def _read(unread: Unread, forgotten: Forgotten, locate: Locate) -> Reading:
         }
         reading.bookmark, reading.resumed = log.bookmark(), log.here is started_from
     except OSError as error:
-        return Reading(unread.agent, unread.source, error.strerror or str(error))
+        return SourceRead(unread.agent, unread.source, error.strerror or str(error))
     except Exception as error:  # No format is promised, and one odd file must not stop the rest.
-        return Reading(unread.agent, unread.source, f"{type(error).__name__}: {str(error)[:200]}")
+        return SourceRead(unread.agent, unread.source, f"{type(error).__name__}: {str(error)[:200]}")
     reading.broken, reading.half_written, reading.unknown_types = (
         log.broken,
         log.half_written,

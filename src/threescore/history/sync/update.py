@@ -17,7 +17,7 @@ from threescore.history.store.chunks import add_chunk
 from threescore.history.store.database import Store
 from threescore.history.sync.fold_journal import fold_journal
 from threescore.history.sync.log_folders import Folders, log_folders
-from threescore.history.sync.read_logs import Forgotten, Reading, Unread, read_batch
+from threescore.history.sync.read_logs import ForgottenEvents, SourceRead, Unread, read_batch
 from threescore.history.sync.settle import is_settled, settle
 from threescore.history.workers import in_batches, run_in_order
 
@@ -99,11 +99,13 @@ def _find_unread(store: Store, report: SyncReport) -> list[Unread]:
 def _read_logs(store: Store, unread: list[Unread], report: SyncReport, progress: Progress) -> None:
     if not unread:
         return
-    forgotten = Forgotten(hash for (hash,) in store.db.execute("SELECT hash FROM forgotten ORDER BY hash"))
+    forgotten = ForgottenEvents(
+        hash for (hash,) in store.db.execute("SELECT hash FROM forgotten ORDER BY hash")
+    )
     batches = list(in_batches(unread, lambda one: one.source.size + _BYTES_PER_OPEN, _BATCH_BYTES))
     with progress.step("Reading logs", sum(one.source.size for one in unread)) as advance:
 
-        def save(readings: list[Reading]) -> None:
+        def save(readings: list[SourceRead]) -> None:
             for reading in readings:
                 _save(store, reading, report)
             advance(sum(reading.source.size for reading in readings))
@@ -112,7 +114,7 @@ def _read_logs(store: Store, unread: list[Unread], report: SyncReport, progress:
         store.write_each(read, save)
 
 
-def _save(store: Store, reading: Reading, report: SyncReport) -> None:
+def _save(store: Store, reading: SourceRead, report: SyncReport) -> None:
     source = reading.source
     if reading.error:
         report.unreadable[source.path] = reading.error
@@ -129,7 +131,7 @@ def _save(store: Store, reading: Reading, report: SyncReport) -> None:
         )
 
 
-def _save_source(store: Store, reading: Reading) -> int:
+def _save_source(store: Store, reading: SourceRead) -> int:
     name = (reading.agent, os.fsencode(reading.source.path), reading.source.part)
     known = store.rows(
         "SELECT key, broken, unknown_types FROM sources WHERE agent = ? AND path = ? AND part = ?", name

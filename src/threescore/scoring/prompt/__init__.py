@@ -5,7 +5,7 @@ one prompt says. `iteration` compares that with the earlier asks, and `formula` 
 """
 
 from threescore.scoring.prompt.conversation import Conversation, score_prompt
-from threescore.scoring.prompt.explanation import Step, explain, missing
+from threescore.scoring.prompt.explanation import ScoreStep, explain, missing
 from threescore.scoring.prompt.habits import HABITS, Advice, Habit, advise, best_habit
 from threescore.scoring.prompt.result import Dimensions, PromptScore, Signal
 from threescore.scoring.prompt.rules import RULES_VERSION, band_of
@@ -18,8 +18,8 @@ __all__ = [
     "Dimensions",
     "Habit",
     "PromptScore",
+    "ScoreStep",
     "Signal",
-    "Step",
     "advise",
     "band_of",
     "best_habit",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from threescore.scoring.prompt.lexicon import Lexicon
 from threescore.scoring.prompt.locators import Locator, has_folder, is_test
 from threescore.scoring.prompt.result import Span
-from threescore.scoring.prompt.tokens import Tokens
+from threescore.scoring.prompt.tokens import PromptWords
 
 Clue = tuple[str, Span]
 _SIGNAL_OF_KIND = {"<folder>": "context.folder", "<symbol>": "context.symbol", "<ref>": "context.git_ref"}
@@ -15,7 +15,7 @@ _LINE_IN_A_TRACE = r"(?:\", |:| on )(line \d+)"
 
 
 def context_clues(
-    tokens: Tokens, lexicon: Lexicon, phrases: dict[str, list[Span]], errors: list[Span]
+    tokens: PromptWords, lexicon: Lexicon, phrases: dict[str, list[Span]], errors: list[Span]
 ) -> Iterator[Clue]:
     """Every signal as often as it occurs, with the characters that show it."""
     # A test that is to be written, or merely edited, reproduces nothing.
@@ -64,7 +64,7 @@ def _within_a_path(file: Locator, span: Span) -> Iterator[Clue]:
         yield "context.symbol", span
 
 
-def _named_beside(tokens: Tokens, lexicon: Lexicon, start: int, end: int) -> Iterator[Clue]:
+def _named_beside(tokens: PromptWords, lexicon: Lexicon, start: int, end: int) -> Iterator[Clue]:
     """A "branch" is git's only beside a name: "the tax-rounding branch", not "the else branch"."""
     for at in (end, start - 1):
         if 0 <= at < len(tokens.words) and tokens.spans[at] != tokens.spans[start]:

@@ -8,13 +8,13 @@ from threescore.scoring.prompt.result import PromptScore, Signal
 from threescore.scoring.rounding import round_half_up
 
 
-class Step(NamedTuple):
+class ScoreStep(NamedTuple):
     signal: Signal
     label: str
     gain: int
 
 
-def explain(score: PromptScore, dimension: str) -> list[Step]:
+def explain(score: PromptScore, dimension: str) -> list[ScoreStep]:
     """The signals of one dimension. Their gains add up to the dimension exactly."""
     steps = []
     reached = 0.0
@@ -25,7 +25,7 @@ def explain(score: PromptScore, dimension: str) -> list[Step]:
                 reached += (100 - reached) * signal.points / 100
             else:
                 reached = max(0, reached + signal.points)
-            steps.append(Step(signal, rules.RULES[signal.id].label, round_half_up(reached) - before))
+            steps.append(ScoreStep(signal, rules.RULES[signal.id].label, round_half_up(reached) - before))
     return steps
 
 

@@ -11,7 +11,7 @@ _NEW_WORDS_IN_A_COMPLAINT = 3
 _BLIND_RETRY_POINTS = (rules.LEVELS["iteration.blind_retry"].points, *rules.FURTHER_BLIND_RETRIES)
 
 
-class Turn(NamedTuple):
+class IterationLevel(NamedTuple):
     points: dict[str, float]
     spans: dict[str, Span | None]
     correction: bool
@@ -35,7 +35,7 @@ class Memory:
         self._topics.update(ask.topics)
         self._last = ask
 
-    def follow(self, ask: Reading) -> Turn:
+    def follow(self, ask: Reading) -> IterationLevel:
         """Judge the next ask, then remember it."""
         follows = self._last is not None or self._accepted
         cues = ask.cues if follows else {}
@@ -61,7 +61,7 @@ class Memory:
         # Moving on to the next thing accepts the work as surely as saying so.
         self._accepted |= follows and (not correction or "praise" in cues)
         self.remember(ask)
-        return Turn(points, spans, correction)
+        return IterationLevel(points, spans, correction)
 
     def _level(
         self, ask: Reading, follows: bool, correction: bool, objection: Span | None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from threescore.scoring.prompt.result import Span
 from threescore.scoring.prompt.spelling import is_hiragana, is_ideographic
-from threescore.scoring.prompt.wordlists import Choice, entries, lines, sections, word_set
+from threescore.scoring.prompt.wordlists import Alternatives, entries, lines, sections, word_set
 
 SPACED_LANGUAGES = ("en", "es", "de", "fr", "pt")
 UNSPACED_LANGUAGES = ("zh", "ja")
@@ -19,7 +19,7 @@ _LONGEST_LEAD_IN = 8
 
 
 class _Slot(NamedTuple):
-    choice: Choice
+    choice: Alternatives
     optional: bool
     forbidden: bool
     gap: int
@@ -79,8 +79,8 @@ def _options(part: str, language: str) -> list[str]:
 
 
 @cache
-def _choice(part: str, language: str) -> Choice:
-    return Choice(_options(part, language))
+def _choice(part: str, language: str) -> Alternatives:
+    return Alternatives(_options(part, language))
 
 
 def _match(slots: Sequence[_Slot], index: int, words: Sequence[str], at: int) -> int:
@@ -100,7 +100,7 @@ def _match(slots: Sequence[_Slot], index: int, words: Sequence[str], at: int) ->
     return _match(slots, index + 1, words, at) if optional else 0
 
 
-class Lexicon(dict[str, Choice]):
+class Lexicon(dict[str, Alternatives]):
     """The word lists of some languages together, by name; and their phrases."""
 
     def __init__(self, languages: tuple[str, ...]) -> None:
@@ -119,8 +119,8 @@ class Lexicon(dict[str, Choice]):
             for first in {one[0] if is_ideographic(one[0]) else one.partition("_")[0] for one in options}:
                 self._phrases.setdefault(first, []).append(phrase)
 
-    def __missing__(self, name: str) -> Choice:
-        self[name] = Choice(entry for language in self._languages for entry in entries(language, name))
+    def __missing__(self, name: str) -> Alternatives:
+        self[name] = Alternatives(entry for language in self._languages for entry in entries(language, name))
         return self[name]
 
     def find(self, words: Sequence[str], present: set[str]) -> dict[str, list[Span]]:

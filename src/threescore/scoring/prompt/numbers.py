@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from threescore.scoring.prompt.lexicon import CLAUSE_ENDS, Lexicon, covered
 from threescore.scoring.prompt.requests import Request
 from threescore.scoring.prompt.result import Span
-from threescore.scoring.prompt.tokens import Tokens
+from threescore.scoring.prompt.tokens import PromptWords
 
 _LOOK_BACK = 8
 
 
 def numeric_constraints(
-    tokens: Tokens, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
+    tokens: PromptWords, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
 ) -> Iterator[Span]:
     words = tokens.words
     spelled = lexicon["numbers"].singles

@@ -13,7 +13,7 @@ from threescore.scoring.prompt.requests import Request, find_requests
 from threescore.scoring.prompt.result import Purpose, Span
 from threescore.scoring.prompt.single_task import is_one_task
 from threescore.scoring.prompt.spelling import is_hiragana, is_ideographic, plain, stem
-from threescore.scoring.prompt.tokens import Tokens
+from threescore.scoring.prompt.tokens import PromptWords
 
 _SIGNAL_OF_PHRASE = {
     "done": "specific.done_condition",
@@ -53,7 +53,7 @@ def read(text: str) -> Reading:
 def _read(text: str) -> Reading:
     text = plain(text)
     layout = lay_out(text)
-    tokens = Tokens(text, layout)
+    tokens = PromptWords(text, layout)
     words = tokens.words
     present = set(words)
     lexicon = lexicon_for(present, ascii_only=text.isascii())
@@ -95,7 +95,7 @@ _remembered = lru_cache(maxsize=256)(_read)
 
 
 def _constraints(
-    tokens: Tokens, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
+    tokens: PromptWords, lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
 ) -> Iterator[Clue]:
     words = tokens.words
     for found in numeric_constraints(tokens, lexicon, phrases, requests):
@@ -123,7 +123,7 @@ def _purpose(
 def subject_words(text: str) -> list[str]:
     """What a prompt is about, in order: its names and paths, and its words less grammar and orders."""
     text = plain(text)
-    tokens = Tokens(text, lay_out(text))
+    tokens = PromptWords(text, lay_out(text))
     lexicon = lexicon_for(set(tokens.words), ascii_only=text.isascii())
     orders = {request.start for request in find_requests(tokens.words, lexicon, {})}
     common = lexicon["common"].singles

@@ -6,7 +6,7 @@ from typing import NamedTuple
 RULES_VERSION = 1
 
 
-class Dimension(NamedTuple):
+class PromptDimension(NamedTuple):
     title: str
     asks: str
     weight: int
@@ -18,10 +18,10 @@ class Rule(NamedTuple):
 
 
 DIMENSIONS = {
-    "context": Dimension("Context", "where to look", 30),
-    "specific": Dimension("Specific", "what is wanted", 28),
-    "scope": Dimension("Scope", "how far it may reach", 22),
-    "iteration": Dimension("Iteration", "new information or a retry", 20),
+    "context": PromptDimension("Context", "where to look", 30),
+    "specific": PromptDimension("Specific", "what is wanted", 28),
+    "scope": PromptDimension("Scope", "how far it may reach", 22),
+    "iteration": PromptDimension("Iteration", "new information or a retry", 20),
 }
 
 # Each band with its lowest score.

@@ -31,7 +31,7 @@ def _has_inline_list(line: str) -> bool:
     ) is not None
 
 
-class Tokens:
+class PromptWords:
     """The words of a prompt's prose, always closed by a full stop, and the locators of all of it."""
 
     def __init__(self, text: str, layout: Layout) -> None:

@@ -9,7 +9,7 @@ from threescore.scoring.prompt.spelling import is_ideographic, plain
 _FOLDER = os.path.join(os.path.dirname(__file__), "words")
 
 
-class Choice:
+class Alternatives:
     """Words, or runs of words, any of which will do. Chinese and Japanese run by characters."""
 
     __slots__ = ("_runs", "firsts", "longest", "singles")

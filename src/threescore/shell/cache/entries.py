@@ -6,13 +6,13 @@ import os
 
 from threescore.base import quick_json
 from threescore.shell.storage.places import open_private, remove, writable_folder
-from threescore.shell.storage.records import Record, digest_of, new_id
+from threescore.shell.storage.records import JsonRecord, digest_of, new_id
 
 VERSION = 1
 MAX_BYTES = 8_000_000
 
 
-class Entry(Record):
+class CacheEntry(JsonRecord):
     version: int = VERSION
     cwd: str
     time: float
@@ -34,7 +34,7 @@ def entry_name(session: str, cwd: str, command: str) -> str:
     return digest_of(session, cwd, command)
 
 
-def load_entry(name: str) -> Entry | None:
+def load_entry(name: str) -> CacheEntry | None:
     """Only from where this process would write, so a sandbox's entries are never believed outside it."""
     try:
         return read_entry(os.path.join(writable_folder("cache"), name))
@@ -42,17 +42,17 @@ def load_entry(name: str) -> Entry | None:
         return None
 
 
-def read_entry(path: str) -> Entry | None:
+def read_entry(path: str) -> CacheEntry | None:
     try:
         with open(path, encoding="utf-8", opener=open_private) as file:
-            entry = Entry.from_json(dict(quick_json.loads(file.read(MAX_BYTES))))
+            entry = CacheEntry.from_json(dict(quick_json.loads(file.read(MAX_BYTES))))
     except (OSError, ValueError, TypeError):
         return None
     is_sound = _are_pairs(entry.failures + entry.recent, str) and _are_pairs(entry.turns, int)
     return entry if entry.version == VERSION and is_sound else None
 
 
-def save_entry(name: str, entry: Entry) -> None:
+def save_entry(name: str, entry: CacheEntry) -> None:
     folder = writable_folder("cache")
     scratch = os.path.join(folder, f"{new_id()}.tmp")
     try:

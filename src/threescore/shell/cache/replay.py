@@ -17,7 +17,7 @@ from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from threescore.shell.cache.entries import Entry
+    from threescore.shell.cache.entries import CacheEntry
     from threescore.shell.report.output import Output
 
 MAX_AGE_SECONDS = 12 * 3_600
@@ -44,7 +44,7 @@ class Replay:
         self._recent: list[list[str]] = []
         self._seconds = 0.0
 
-    def look_up(self, earlier: Entry | None) -> None:
+    def look_up(self, earlier: CacheEntry | None) -> None:
         started = time.process_time()
         self._references = earlier.references if earlier else []
         snapshot = self._snapshot()
@@ -57,7 +57,7 @@ class Replay:
             self._proof = digest_of(self._conditions, snapshot.digest)
             self._recent = snapshot.recent_contents()
 
-    def seal(self, entry: Entry, output: Output, turns: list[list[int]]) -> Entry | None:
+    def seal(self, entry: CacheEntry, output: Output, turns: list[list[int]]) -> CacheEntry | None:
         """The entry with its proof, unless an input changed during the run or the run gave no verdict."""
         whole = output.whole
         if whole is None or entry.exit_code is None or entry.exit_code > _HIGHEST_VERDICT:
@@ -95,7 +95,7 @@ class Replay:
 
 
 def plan_replay(
-    argv: list[str], cwd: str, earlier: Entry | None, is_opted_in: bool, fresh: bool
+    argv: list[str], cwd: str, earlier: CacheEntry | None, is_opted_in: bool, fresh: bool
 ) -> Replay | None:
     """None where there can be no replay, now or next time."""
     programs = checker_programs(argv, cwd)
@@ -113,7 +113,7 @@ def plan_replay(
     return replay
 
 
-def _stored_output(earlier: Entry) -> list[tuple[int, bytes]] | None:
+def _stored_output(earlier: CacheEntry) -> list[tuple[int, bytes]] | None:
     path = find_raw(earlier.raw_id)
     if path is None or not 0 <= time.time() - earlier.time <= MAX_AGE_SECONDS:
         return None

@@ -11,7 +11,7 @@ from threescore.summaries.alarms import is_alarming
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from threescore.shell.cache.entries import Entry
+    from threescore.shell.cache.entries import CacheEntry
     from threescore.summaries import Failure, Summary
 
 _MOST_LISTED = 200
@@ -36,7 +36,7 @@ def repeated(summary: Summary, text: str, exit_code: int | None, hint: str, line
     return min("\n".join(brief), SAME + text, key=len)
 
 
-def changes(earlier: Entry, summary: Summary, exit_code: int | None) -> str:
+def changes(earlier: CacheEntry, summary: Summary, exit_code: int | None) -> str:
     """One line on what was fixed and what is new. Empty where the failures do not tell."""
     before = {pair[0]: pair[1] for pair in earlier.failures}
     now = {digest_of(failure.identity): failure.name for failure in summary.failures}

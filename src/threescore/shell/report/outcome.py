@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from threescore.base.redaction import mask_secrets
 from threescore.base.text import well_formed
-from threescore.shell.cache.entries import Entry, entry_name, load_entry, save_entry
+from threescore.shell.cache.entries import CacheEntry, entry_name, load_entry, save_entry
 from threescore.shell.storage import journal
 from threescore.shell.storage.records import CHECK_FAMILIES, CommandRecord, digest_of, new_id
 from threescore.summaries import as_bytes, estimate_tokens, family_of, fingerprint
@@ -27,7 +27,7 @@ class Outcome:
         self.command = command
         self.caller = caller
         self.summary: Summary | None = None
-        self.earlier: Entry | None = None
+        self.earlier: CacheEntry | None = None
         self._entry_name = entry_name(caller.session, cwd, command)
         is_keyed = caller.call_id and source != "run"
         self.record = CommandRecord(
@@ -74,7 +74,7 @@ class Outcome:
         elif exit_code or (self.summary and self.summary.shows_failure):
             record.failure_fingerprint = record.output_fingerprint
 
-    def recall(self) -> Entry | None:
+    def recall(self) -> CacheEntry | None:
         self.earlier = self.earlier or load_entry(self._entry_name)
         return self.earlier
 
@@ -109,9 +109,9 @@ class Outcome:
             self.record.raw_id = output.raw_id
             output.file.note(answer)
 
-    def entry(self) -> Entry:
+    def entry(self) -> CacheEntry:
         failures = self.summary.failures[:_MOST_FAILURES] if self.summary else ()
-        return Entry(
+        return CacheEntry(
             cwd=self.record.cwd,
             time=self.record.time,
             seconds=self.record.seconds,
@@ -129,5 +129,5 @@ class Outcome:
         if self.is_check and not self.record.replayed:
             self.remember(self.entry())
 
-    def remember(self, entry: Entry) -> None:
+    def remember(self, entry: CacheEntry) -> None:
         save_entry(self._entry_name, entry)

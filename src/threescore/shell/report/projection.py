@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from threescore.scoring.session import CommandFigures
-from threescore.scoring.waste import Run, Waste
+from threescore.scoring.waste import Invocation, Waste
 from threescore.shell.caller import Caller
 from threescore.shell.lines import unsliced
 from threescore.shell.report.outcome import Outcome
@@ -37,8 +37,8 @@ def project(
     return outcome.record
 
 
-def as_run(record: CommandRecord) -> Run:
-    return Run(
+def as_run(record: CommandRecord) -> Invocation:
+    return Invocation(
         id=record.id,
         command=record.command,
         source=unsliced(record.command),

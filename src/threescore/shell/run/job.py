@@ -33,7 +33,7 @@ _UNFELT_AFTER_SECONDS = 0.2
 
 def prepare(
     argv: list[str], fresh: bool, caller: Caller | None, command: str | None, program: str
-) -> Job | None:
+) -> RunningCommand | None:
     """None if the command is better left entirely alone. Nothing has been started yet."""
     if is_off():
         return None
@@ -45,12 +45,12 @@ def prepare(
     if rules.excludes(command) or (is_live(argv) and os.isatty(STDOUT)):
         return None
     outcome = Outcome(command, caller or current_caller(cwd), cwd, time.time(), "run")
-    job = Job(argv, cwd, outcome, rules, program)
+    job = RunningCommand(argv, cwd, outcome, rules, program)
     job.look_up(fresh=fresh or is_set("THREESCORE_FRESH"))
     return job
 
 
-class Job:
+class RunningCommand:
     def __init__(self, argv: list[str], cwd: str, outcome: Outcome, rules: RunRules, program: str) -> None:
         self._argv = argv
         self._cwd = cwd

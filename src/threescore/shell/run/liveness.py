@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from threescore.shell.lines import join_words
 from threescore.shell.report.output import without_colour
-from threescore.summaries.commands import Step, steps_of
+from threescore.summaries.commands import LineStep, steps_of
 
 
 def _words(text: str) -> frozenset[str]:
@@ -78,7 +78,7 @@ def says_ready(output: bytes) -> bool:
     return any(word in text for word in _READY_WORDS) or b"ready" in text.translate(None, b'.,:!"[]').split()
 
 
-def _is_live(step: Step) -> bool:
+def _is_live(step: LineStep) -> bool:
     program, arguments = step.program, step.arguments
     if program in _ALWAYS or (program in _WITHOUT_ARGUMENTS and not arguments):
         return True

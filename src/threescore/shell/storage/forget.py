@@ -8,17 +8,17 @@ from threescore.shell.cache.entries import read_entry
 from threescore.shell.storage.journal import erase_records
 from threescore.shell.storage.places import dated_files, is_within, remove
 from threescore.shell.storage.raw import NOTE_SUFFIX, read_note, remove_raw
-from threescore.shell.storage.records import Record
+from threescore.shell.storage.records import JsonRecord
 from threescore.shell.storage.spool import adopt_spool
 
 
-class Forgotten(Record):
+class DeletedCounts(JsonRecord):
     records: int = 0
     outputs: int = 0
     cache_entries: int = 0
 
 
-def forget_runs(before: float | None = None, folder: str | None = None) -> Forgotten:
+def forget_runs(before: float | None = None, folder: str | None = None) -> DeletedCounts:
     """Delete what is older than `before` and was run in or below `folder`. With neither, delete it all."""
     root = os.path.realpath(folder) if folder else None
 
@@ -27,7 +27,7 @@ def forget_runs(before: float | None = None, folder: str | None = None) -> Forgo
         return (before is None or time < before) and (root is None or cwd is None or is_within(cwd, root))
 
     adopt_spool()
-    forgotten = Forgotten(records=erase_records(is_unwanted))
+    forgotten = DeletedCounts(records=erase_records(is_unwanted))
     for time, _, path in dated_files("raw"):
         note = read_note(path)
         if not path.endswith(NOTE_SUFFIX) and is_unwanted(time, note.cwd if note else None):

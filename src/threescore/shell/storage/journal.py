@@ -13,7 +13,7 @@ from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder
 from threescore.shell.storage.places import open_private, plain_files, remove, writable_folder
-from threescore.shell.storage.records import CommandRecord, FetchRecord, Record, digest_of, new_id
+from threescore.shell.storage.records import CommandRecord, FetchRecord, JsonRecord, digest_of, new_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _KINDS: dict[str, type[CommandRecord | FetchRecord]] = {"command": CommandRecord
 _DAY = 86_400
 
 
-class Batch(Record):
+class Batch(JsonRecord):
     records: list[CommandRecord | FetchRecord]
     position: str  # Where to go on from.
     skipped: int  # Torn or damaged lines.

@@ -6,7 +6,7 @@ import os
 
 from threescore.base import quick_json
 from threescore.shell.storage.places import existing_folders, open_private, remove, writable_folder, write_all
-from threescore.shell.storage.records import Record
+from threescore.shell.storage.records import JsonRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ CHUNK_BYTES = 1 << 20
 _ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
 
 
-class Note(Record):
+class Note(JsonRecord):
     version: int = 1
     cwd: str
     answer: str = ""

@@ -21,7 +21,7 @@ _JSON_TYPES = {type(None): "None", bool: "bool", int: "int", float: "float", str
 
 
 @dataclass_transform(kw_only_default=True)
-class Record:
+class JsonRecord:
     """Fields are declared as in a dataclass. In JSON their names are camelCase."""
 
     def __init__(self, **fields: object) -> None:
@@ -50,7 +50,7 @@ class Record:
         return cls(**fields)
 
 
-class CommandRecord(Record):
+class CommandRecord(JsonRecord):
     """One finished command. It holds no output."""
 
     id: str
@@ -79,7 +79,7 @@ class CommandRecord(Record):
     raw_id: str = ""  # For `threescore show`, if the output was stored.
 
 
-class FetchRecord(Record):
+class FetchRecord(JsonRecord):
     """Raw output that was fetched back, which is taken off the saving of the command with `raw_id`."""
 
     id: str

@@ -1,7 +1,7 @@
 """Rust's test harness."""
 
 from threescore.summaries.page import HELD, PRINTED, Page
-from threescore.summaries.toolkit.failures import Report, places_in, record_reports
+from threescore.summaries.toolkit.failures import FailureReport, places_in, record_reports
 from threescore.summaries.toolkit.progress import drop_passes
 
 _REPORT_END = r"---- .+ stdout ----|failures:$|test result: "
@@ -33,11 +33,11 @@ def read(page: Page) -> None:
         page.drop_matching(r" +(?:Running|Doc-tests) .*", range(max(index - 4, 0), index))
 
 
-def _report(page: Page, title: int, name: str) -> Report:
+def _report(page: Page, title: int, name: str) -> FailureReport:
     lines = range(title, page.next_match(_REPORT_END, title + 1))
     panic = page.next_match(r"thread '.*panicked at |Error: ", title, lines.stop)
     page.mark([title, *range(panic, lines.stop)], HELD)
     page.mark(lines, PRINTED)
     place = "".join(places_in(page, range(panic, lines.stop))[:1])
     message = page.line(panic + page.line(panic).endswith(":")) if panic in lines else ""
-    return Report(name, lines, place=place, message=message)
+    return FailureReport(name, lines, place=place, message=message)

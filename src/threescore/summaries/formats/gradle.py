@@ -1,7 +1,7 @@
 """Gradle. Compiler errors are left to the reader of compilers."""
 
 from threescore.summaries.page import Page
-from threescore.summaries.toolkit.failures import Report, hold_reports
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports
 
 _NOISE = (
     r"> Task \S+ (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED)",
@@ -15,7 +15,9 @@ _NOISE = (
 
 def read(page: Page) -> None:
     failed = page.find(r"(\S.* > .+) FAILED")
-    hold_reports(page, [Report(test[1], range(index, page.end_of_indented(index))) for index, test in failed])
+    hold_reports(
+        page, [FailureReport(test[1], range(index, page.end_of_indented(index))) for index, test in failed]
+    )
     for index, _ in page.find(r"> Task \S+"):
         if page.line(index + 1).startswith("> Task ") or not page.line(index + 1):
             page.drop(index)

@@ -1,7 +1,7 @@
 """Jest."""
 
 from threescore.summaries.page import GONE, HELD, PRINTED, Page
-from threescore.summaries.toolkit.failures import Report, hold_reports, places_in, trim_code_frames
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports, places_in, trim_code_frames
 from threescore.summaries.toolkit.progress import drop_emptied_headings, drop_passes
 
 _FILE = r" ?(PASS|FAIL) +((?:\S+ +)?\S+\.\w+)(?: \([\d.]+ m?s.*\))?"
@@ -56,7 +56,7 @@ def _join_console_calls(page: Page) -> None:
         previous = call
 
 
-def _reports(page: Page, files: dict[int, str]) -> list[Report]:
+def _reports(page: Page, files: dict[int, str]) -> list[FailureReport]:
     reports = []
     seen = set()
     file = ""
@@ -81,7 +81,7 @@ def _reports(page: Page, files: dict[int, str]) -> list[Report]:
             places = places_in(page, range(frames[0], lines.stop)) if frames else []
             name = f"{file} › {name}" if name == "Test suite failed to run" else name
             reports.append(
-                Report(
+                FailureReport(
                     name,
                     lines,
                     place=next((p for p in places if file and file in p), "".join(places[:1]) or file),

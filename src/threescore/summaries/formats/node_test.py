@@ -1,7 +1,7 @@
 """The spec reporter of node:test. Its passing tests are left to the general reader of ticks."""
 
 from threescore.summaries.page import GONE, Page
-from threescore.summaries.toolkit.failures import Report, hold_reports
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports
 
 _FAILED = r"\s*✖ (.+) \([\d.]+ms\)"
 _NOISE = r"ℹ (?:(?:suites|cancelled|skipped|todo) 0|duration_ms [\d.]+)"
@@ -16,7 +16,7 @@ def read(page: Page) -> None:
             if page.line(index - 1).startswith("test at ")
             else ""
         )
-        reports.append(Report(title[1], range(index, page.end_of_indented(index)), place=place))
+        reports.append(FailureReport(title[1], range(index, page.end_of_indented(index)), place=place))
     recapped = {page.lines[index].strip() for report in reports for index in report.lines} | {""}
     for index, _ in page.find(_FAILED, range(recap)):
         lines = range(index, page.end_of_indented(index))

@@ -4,7 +4,7 @@ import re
 
 from threescore.summaries.formats.pytest_tracebacks import trim_traceback
 from threescore.summaries.page import FIXED, GONE, HELD, OPEN, PRINTED, Page
-from threescore.summaries.toolkit.failures import Report, places_in, record_reports
+from threescore.summaries.toolkit.failures import FailureReport, places_in, record_reports
 from threescore.summaries.toolkit.progress import drop_passes
 
 # Only pytest's own headings: a test may print a banner too.
@@ -33,7 +33,7 @@ def read(page: Page) -> None:
     headings = _headings(page)
     found = page.find(_VERDICT, up_to=FIXED, clue="FAILED ") + page.find(_VERDICT, up_to=FIXED, clue="ERROR ")
     verdicts = sorted({i: match for i, match in found if ".py" in match[2] or "::" in match[2]}.items())
-    reports: list[Report] = []
+    reports: list[FailureReport] = []
     starts = [-1, *headings]
     for start, end in zip(starts, [*starts[1:], len(page)], strict=True):
         title, lines = headings.get(start, ""), range(start + 1, end)
@@ -76,7 +76,7 @@ def _is_cut_traceback(page: Page, lines: range) -> bool:
     return any(page.lines[index].startswith("E   ") for index in lines)
 
 
-def _read_reports(page: Page, section: range) -> list[Report]:
+def _read_reports(page: Page, section: range) -> list[FailureReport]:
     titles = [found for found in page.find(_TITLE, section) if len(found[1][0]) >= _NARROWEST_TERMINAL]
     starts = [index for index, _ in titles]
     _trim_report(page, range(section.start, starts[0] if starts else section.stop))
@@ -88,7 +88,7 @@ def _read_reports(page: Page, section: range) -> list[Report]:
         located = [i for i in traceback if not page.lines[i].startswith(("E ", " ", ">"))]
         places = [place for index in located for place in places_in(page, range(index, index + 1))]
         reports.append(
-            Report(
+            FailureReport(
                 title[1].removeprefix("[doctest] "),
                 range(start, end),
                 place="".join(places[:1]),
@@ -110,9 +110,11 @@ def _trim_report(page: Page, lines: range) -> range:
     return traceback
 
 
-def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, re.Match[str]]]) -> set[str]:
+def _name_reports(
+    page: Page, reports: list[FailureReport], verdicts: list[tuple[int, re.Match[str]]]
+) -> set[str]:
     """Give each report its test's full id, so that the short summary need not repeat it."""
-    by_title: dict[str, list[Report]] = {}
+    by_title: dict[str, list[FailureReport]] = {}
     for report in sorted(reports, key=lambda report: "ERROR" in page.lines[report.lines.start]):
         by_title.setdefault(report.name, []).append(report)
     for index, verdict in verdicts:
@@ -136,7 +138,7 @@ def _name_reports(page: Page, reports: list[Report], verdicts: list[tuple[int, r
     return {verdict[2] for _, verdict in verdicts}
 
 
-def _drop_echo(page: Page, verdict: int, report: Report) -> None:
+def _drop_echo(page: Page, verdict: int, report: FailureReport) -> None:
     """With -vv or in CI, the short summary goes on to repeat the whole message."""
     said = {page.lines[index][1:].strip() for index in report.body if page.lines[index].startswith("E")}
     end = verdict + 1

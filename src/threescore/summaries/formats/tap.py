@@ -1,7 +1,7 @@
 """The Test Anything Protocol, as written by node:test, tape, bats and others."""
 
 from threescore.summaries.page import GONE, Page
-from threescore.summaries.toolkit.failures import Report, hold_reports, places_in
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports, places_in
 from threescore.summaries.toolkit.progress import drop_passes
 
 _RESULT = r"\s*(not )?ok \d+(?: -)? ?(.*)"
@@ -37,10 +37,10 @@ def _details(page: Page, result: int) -> range:
     return range(result + 1, page.end_of_indented(result) if is_described else result + 1)
 
 
-def _report(page: Page, name: str, lines: range) -> Report:
+def _report(page: Page, name: str, lines: range) -> FailureReport:
     error = page.next_match(r"\s+(?:error|message|operator): ", lines.start, lines.stop)
     message = page.line(error + page.line(error).endswith("|-")) if error in lines else ""
-    return Report(name, lines, place="".join(places_in(page, lines[1:])[:1]), message=message)
+    return FailureReport(name, lines, place="".join(places_in(page, lines[1:])[:1]), message=message)
 
 
 def _drop_announcements(page: Page, finished: set[str]) -> None:

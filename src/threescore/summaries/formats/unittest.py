@@ -1,7 +1,7 @@
 """unittest, and Django's runner on top of it."""
 
 from threescore.summaries.page import HELD, Page
-from threescore.summaries.toolkit.failures import Report, hold_reports, places_in
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports, places_in
 from threescore.summaries.toolkit.progress import drop_passes
 
 _TITLE = r"(?:FAIL|ERROR|UNEXPECTED SUCCESS): (.+)"
@@ -28,7 +28,7 @@ def read(page: Page) -> None:
             page.drop(index, index + 1)
 
 
-def _report(page: Page, title: int, name: str) -> Report:
+def _report(page: Page, title: int, name: str) -> FailureReport:
     lines = range(title, page.next_match(r"={70}$|Ran \d+ tests? in ", title + 1))
     error = page.next_match(r"\w[\w.]*(?::|$)", title + 2, lines.stop)
-    return Report(name, lines, place="".join(places_in(page, lines)[:1]), message=page.line(error))
+    return FailureReport(name, lines, place="".join(places_in(page, lines)[:1]), message=page.line(error))

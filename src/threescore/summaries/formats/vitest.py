@@ -1,7 +1,7 @@
 """Vitest. Its passing tests are left to the general reader of ticks."""
 
 from threescore.summaries.page import PRINTED, Page
-from threescore.summaries.toolkit.failures import Report, hold_reports, trim_code_frames
+from threescore.summaries.toolkit.failures import FailureReport, hold_reports, trim_code_frames
 
 _NOISE = (
     r"⎯+(?:\[\d+/\d+\]⎯*)?|⎯+ Failed (?:Tests|Suites) \d+ ⎯+| +Start at  [\d:]+| +Duration  \d.*| RUN  v\d.*"
@@ -16,7 +16,7 @@ def read(page: Page) -> None:
     for start, title in page.find(r" FAIL  (.+)"):
         lines = range(start, page.next_match(r"⎯⎯| FAIL  | Test Files ", start + 1))
         trim_code_frames(page, lines)
-        reports.append(Report(title[1], lines))
+        reports.append(FailureReport(title[1], lines))
     hold_reports(page, reports)
     names = {report.name.rpartition(" > ")[2] for report in reports}
     for index, cross in page.find(r" +× (?:.* > )?(.+?)(?: \d+ms)?"):

@@ -14,7 +14,7 @@ _CONTEXT_LINE = r"\s*\d+ ?[|│](?: .*)?"
 _POINTER_LINE = r"\s*[|│:]?\s+\^+"
 
 
-class Report:
+class FailureReport:
     """The lines on one failed test. The first `heading` lines only name it."""
 
     __slots__ = ("heading", "lines", "message", "name", "place")
@@ -44,14 +44,14 @@ def places_in(page: Page, lines: range) -> list[str]:
     return [f"{match[1] or match[3]}:{match[2] or match[4]}" for match in found]
 
 
-def hold_reports(page: Page, reports: list[Report]) -> None:
+def hold_reports(page: Page, reports: list[FailureReport]) -> None:
     for report in reports:
         page.mark(report.lines, HELD)
     record_reports(page, reports)
 
 
-def record_reports(page: Page, reports: list[Report]) -> None:
-    alike: dict[tuple[str, ...], list[Report]] = {}
+def record_reports(page: Page, reports: list[FailureReport]) -> None:
+    alike: dict[tuple[str, ...], list[FailureReport]] = {}
     for report in reports:
         body = tuple(page.shown[index] for index in page.remaining(report.body))
         place = report.place or next(iter(places_in(page, report.body)), "")

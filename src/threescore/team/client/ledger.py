@@ -21,7 +21,7 @@ PRAGMA user_version = {_VERSION};
 """
 
 
-class Ledger:
+class SentSessions:
     def __init__(self, connection: sqlite3.Connection, server: str) -> None:
         self._connection = connection
         self._server = server
@@ -48,7 +48,7 @@ class Ledger:
 
 
 @contextmanager
-def open_ledger(server: str) -> Iterator[Ledger]:
+def open_ledger(server: str) -> Iterator[SentSessions]:
     path = os.path.join(data_folder(), "submitted.sqlite3")
     make_private_folder(data_folder())
     if not os.path.exists(path):
@@ -61,7 +61,7 @@ def open_ledger(server: str) -> Iterator[Ledger]:
             if version < _VERSION:
                 connection.executescript(_SCHEMA)
             connection.execute("PRAGMA synchronous = NORMAL")
-            yield Ledger(connection, server)
+            yield SentSessions(connection, server)
     except sqlite3.Error as error:
         raise ThreescoreError(
             f"Cannot use {path}: {error}.",

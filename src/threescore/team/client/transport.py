@@ -13,9 +13,9 @@ import msgspec
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
-from threescore.scoring.checks import Problem
+from threescore.scoring.checks import FailedCheck
 from threescore.team.client.destination import Destination
-from threescore.team.client.ledger import Ledger
+from threescore.team.client.ledger import SentSessions
 
 BACK_OFF_SECONDS = (0.5, 1, 2, 4)
 LONGEST_WAIT_SECONDS = 120
@@ -40,7 +40,7 @@ class _Reply(msgspec.Struct):
 class Answer:
     """With no `problems`, the server did as asked."""
 
-    problems: list[Problem]
+    problems: list[FailedCheck]
     deleted: int = 0
 
 
@@ -48,7 +48,7 @@ class Answer:
 class Transport:
     http: httpx.Client
     server: str
-    ledger: Ledger
+    ledger: SentSessions
     tell: Callable[[str], None]
 
     def request(self, method: str, path: str, body: bytes = b"") -> Answer:
@@ -82,8 +82,8 @@ class Transport:
         if response.is_success and reply:
             return Answer([], reply.deleted)
         if status in _ABOUT_THE_DOCUMENT:
-            problems = [Problem(error.code, error.message) for error in reply.errors] if reply else []
-            return Answer(problems or [Problem(f"http_{status}", response.reason_phrase)])
+            problems = [FailedCheck(error.code, error.message) for error in reply.errors] if reply else []
+            return Answer(problems or [FailedCheck(f"http_{status}", response.reason_phrase)])
         if status == 401:
             raise ThreescoreError(
                 f"{self.server} does not know this token, or it was revoked.",
@@ -102,7 +102,9 @@ class Transport:
 
 
 @contextmanager
-def connect(destination: Destination, ledger: Ledger, tell: Callable[[str], None]) -> Iterator[Transport]:
+def connect(
+    destination: Destination, ledger: SentSessions, tell: Callable[[str], None]
+) -> Iterator[Transport]:
     headers = {
         "Authorization": f"Bearer {destination.token}",
         "Content-Type": "application/json",

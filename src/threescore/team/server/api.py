@@ -7,14 +7,14 @@ from litestar.openapi import ResponseSpec
 from litestar.params import FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
-from threescore.scoring.submission import Dimensions, FamilyEntry, TotalsEntry, build_submission
+from threescore.scoring.submission import DimensionEntries, FamilyEntry, TotalsEntry, build_submission
 from threescore.team.intake import accept, is_label
 from threescore.team.server.access import OPEN_IF_PUBLIC, UNGUARDED
 from threescore.team.server.bodies import BoundedRequest, SubmissionRequest
 from threescore.team.server.errors import Errors, Refusal
 from threescore.team.server.service import service_of
 from threescore.team.store import reports, sessions
-from threescore.team.store.reports import Period, Since, StoredSession, today
+from threescore.team.store.reports import Period, Since, SubmittedSession, today
 from threescore.team.wire import ME_PATH, SESSIONS_PATH, TeamSubmission
 
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=100_000)]
@@ -67,7 +67,7 @@ class SessionEntry(Struct, rename="camel"):
     saved_against_shown: int | None
     totals: TotalsEntry
     families: list[FamilyEntry]
-    dimensions: Dimensions
+    dimensions: DimensionEntries
 
 
 class Ranking(Struct, rename="camel"):
@@ -147,7 +147,7 @@ def show_leaderboard(request: BoundedRequest, since: FromQuery[Since] = "30d") -
     return Ranking(board.ranked, board.limited, board.mean_score, entries)
 
 
-def _entry(session: StoredSession, viewer: str | None, rank: int | None = None) -> SessionEntry:
+def _entry(session: SubmittedSession, viewer: str | None, rank: int | None = None) -> SessionEntry:
     document = build_submission(
         session.session_id, session.agent, session.started_at.timestamp(), session.scored
     )

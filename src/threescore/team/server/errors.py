@@ -10,7 +10,7 @@ from litestar.exceptions import HTTPException, ValidationException
 from msgspec import Struct
 
 from threescore.base.text import well_formed
-from threescore.scoring.checks import Problem
+from threescore.scoring.checks import FailedCheck
 from threescore.team.intake import Rejected
 from threescore.team.store.database import DatabaseUnavailable
 
@@ -28,7 +28,7 @@ class Errors(Struct):
 
 class Refusal(Exception):
     def __init__(
-        self, status: int, problems: Sequence[Problem], headers: Mapping[str, str] | None = None
+        self, status: int, problems: Sequence[FailedCheck], headers: Mapping[str, str] | None = None
     ) -> None:
         super().__init__(status, problems)
         self.status = status
@@ -37,7 +37,7 @@ class Refusal(Exception):
 
     @classmethod
     def of(cls, status: int, code: str, message: str, headers: Mapping[str, str] | None = None) -> "Refusal":
-        return cls(status, [Problem(code, message)], headers)
+        return cls(status, [FailedCheck(code, message)], headers)
 
 
 def refusal_for(error: Exception) -> Refusal:
@@ -53,7 +53,8 @@ def refusal_for(error: Exception) -> Refusal:
             )
         case ValidationException(extra=list(details)):
             return Refusal(
-                400, [Problem("bad_request", f"{each.get('key')}: {each['message']}.") for each in details]
+                400,
+                [FailedCheck("bad_request", f"{each.get('key')}: {each['message']}.") for each in details],
             )
         case HTTPException(status_code=status) if status < 500:
             code = HTTPStatus(status).phrase.lower().replace(" ", "_")

@@ -40,7 +40,7 @@ class Period:
 
 
 @dataclass(frozen=True, slots=True)
-class StoredSession:
+class SubmittedSession:
     person: str
     session_id: str
     agent: str
@@ -55,7 +55,7 @@ class StoredSession:
 class Leaderboard:
     """`places` are the best sessions with their ranks; the other figures cover the whole period."""
 
-    places: list[tuple[int, StoredSession]]
+    places: list[tuple[int, SubmittedSession]]
     ranked: int
     limited: int
     mean_score: int | None
@@ -100,7 +100,7 @@ def leaderboard_of(database: Database, period: Period) -> Leaderboard:
     )
 
 
-def sessions_of(database: Database, person_id: int, page: int) -> list[StoredSession]:
+def sessions_of(database: Database, person_id: int, page: int) -> list[SubmittedSession]:
     """One page of a person's sessions, newest first."""
     query = _SESSIONS.where(sessions.c.person_id == person_id)
     query = query.order_by(sessions.c.started_at.desc(), sessions.c.session_id)
@@ -124,8 +124,8 @@ def _days(database: Database, period: Period, owner: int) -> dict[date, Mapping[
         return {_EPOCH + timedelta(day): counts for day, counts in connection.execute(query)}
 
 
-def _stored(row: Row[Any]) -> StoredSession:
-    return StoredSession(
+def _stored(row: Row[Any]) -> SubmittedSession:
+    return SubmittedSession(
         person=row.name,
         session_id=row.session_id,
         agent=row.agent,

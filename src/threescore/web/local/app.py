@@ -12,7 +12,7 @@ from threescore.scoring import session, tasks, waste
 from threescore.scoring.prompt import rules
 from threescore.web import score_examples
 from threescore.web.local import pages, workbench
-from threescore.web.local.frame import HEADERS, AnyRequest, Site, error_page, site_of, visit_of
+from threescore.web.local.frame import HEADERS, AnyRequest, LocalSite, error_page, site_of, visit_of
 from threescore.web.local.guard import check_caller
 from threescore.web.rendering import stylesheet
 
@@ -58,7 +58,7 @@ def _guard(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHan
         connection.app.state.site.keys.check_token(connection.query_params.get("token", ""))
 
 
-def local_app(site: Site) -> Litestar:
+def local_app(site: LocalSite) -> Litestar:
     return Litestar(
         [
             *(pages.pulse, pages.tasks, pages.task, pages.sessions, pages.session, pages.command),

@@ -44,7 +44,7 @@ AnyRequest = Request[Any, Any, Any]
 
 
 @dataclass(frozen=True)
-class Site:
+class LocalSite:
     folder: Path
     keys: Keys
     refresher: Refresher
@@ -57,8 +57,8 @@ class Site:
         return Address("/", [("token", self.keys.token)]).to("/", **query)
 
 
-def site_of(request: AnyRequest) -> Site:
-    site: Site = request.app.state.site
+def site_of(request: AnyRequest) -> LocalSite:
+    site: LocalSite = request.app.state.site
     return site
 
 
@@ -70,7 +70,7 @@ def address_of(request: AnyRequest) -> Address:
 class Visit:
     """`edition` is from before the store was read, so that a change during the visit is noticed."""
 
-    site: Site
+    site: LocalSite
     address: Address
     store: Store
     edition: str

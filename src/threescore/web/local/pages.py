@@ -11,7 +11,13 @@ from litestar.params import PathParameter
 from threescore.history.progress import Progress
 from threescore.history.reports import task_search
 from threescore.history.reports.command_output import output_of
-from threescore.history.reports.contents import Choices, count_sessions, edition_of, filter_choices, is_empty
+from threescore.history.reports.contents import (
+    FilterChoices,
+    count_sessions,
+    edition_of,
+    filter_choices,
+    is_empty,
+)
 from threescore.history.reports.cost import session_cost, total_cost
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.sessions import list_sessions, session_by_key, session_report, summaries
@@ -154,7 +160,7 @@ def _filtered_page(visit: Visit, template: str, **values: object) -> Response[st
 
 
 @lru_cache(maxsize=64)
-def _choices(folder: Path, edition: str, repo: str | None) -> Choices:
+def _choices(folder: Path, edition: str, repo: str | None) -> FilterChoices:
     """They take longer to find than the rest of most pages, and change only with the `edition`."""
     with open_store(folder) as store:
         return filter_choices(store, repo)

@@ -9,7 +9,7 @@ import uvicorn
 
 from threescore.base.errors import ThreescoreError
 from threescore.web.local.app import local_app
-from threescore.web.local.frame import Site
+from threescore.web.local.frame import LocalSite
 
 _HOST = "127.0.0.1"
 _SHUTDOWN_SECONDS = 3
@@ -34,7 +34,7 @@ def listen(port: int) -> socket.socket:
         ) from error
 
 
-def serve(site: Site, listener: socket.socket, on_ready: Callable[[Entrances], None]) -> None:
+def serve(site: LocalSite, listener: socket.socket, on_ready: Callable[[Entrances], None]) -> None:
     config = uvicorn.Config(
         local_app(site),
         log_level="error",

@@ -33,7 +33,7 @@ class Pattern:
 
 
 @dataclass(frozen=True)
-class Timeline:
+class CommandChart:
     bars: list[Bar]
     patterns: list[Pattern]
     rereads: list[Waste]
@@ -47,11 +47,11 @@ class Timeline:
         return {pattern.number: pattern.waste for pattern in self.patterns}
 
 
-def timeline_of(report: SessionReport) -> Timeline:
+def timeline_of(report: SessionReport) -> CommandChart:
     numbers = {record.id: number for number, record in enumerate(report.records, 1)}
     patterns = [Pattern(numbers[waste.ids[-1]], waste) for waste in report.waste if waste.scored]
     rereads = sorted((waste for waste in report.waste if not waste.scored), key=lambda waste: -waste.tokens)
-    return Timeline(_bars(report, {pattern.number for pattern in patterns}), patterns, rereads)
+    return CommandChart(_bars(report, {pattern.number for pattern in patterns}), patterns, rereads)
 
 
 def _bars(report: SessionReport, wasted: set[int]) -> list[Bar]:

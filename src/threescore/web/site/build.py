@@ -9,7 +9,7 @@ from threescore.catalog.loading import load_catalog
 from threescore.catalog.problems import refusal
 from threescore.catalog.scorecards import all_scorecards
 from threescore.web.site.folder import replace_site
-from threescore.web.site.pages import Site
+from threescore.web.site.pages import VerdictSite
 
 _READ_AS_CATALOGUE = ("agents", "suites", "results", "faults")
 
@@ -22,5 +22,5 @@ def build_site(root: Path, out: Path, as_of: date) -> int:
     cards = all_scorecards(catalog, as_of)
     if errors := errors_in(check_catalog(catalog, cards)):
         raise refusal(errors, "Nothing was built. `threescore verdict check` lists every fault.")
-    written = replace_site(out, Site(catalog, cards, as_of).files())
+    written = replace_site(out, VerdictSite(catalog, cards, as_of).files())
     return sum(name.endswith(".html") for name in written)

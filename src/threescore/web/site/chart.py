@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from threescore.catalog.boards import Place
+from threescore.catalog.boards import RankedCard
 from threescore.scoring import notation
 
 # A log scale has no zero, so free agents get a strip of their own at the left.
@@ -19,10 +19,10 @@ class Tick(NamedTuple):
     label: str
 
 
-class Point(NamedTuple):
+class CostPoint(NamedTuple):
     """`unbeaten`: no other scores as well for less. A critical violation puts an agent out of that race."""
 
-    place: Place
+    place: RankedCard
     cost: float
     x: float
     y: float
@@ -31,7 +31,7 @@ class Point(NamedTuple):
 
 
 class Chart(NamedTuple):
-    points: list[Point]
+    points: list[CostPoint]
     cost_ticks: list[Tick]
     score_ticks: list[Tick]
 
@@ -56,7 +56,7 @@ class _CostScale:
         return [Tick(_FREE_AT, "Free"), *ticks] if self.has_free else ticks
 
 
-def cost_chart(places: Sequence[Place]) -> Chart | None:
+def cost_chart(places: Sequence[RankedCard]) -> Chart | None:
     priced = [
         (place, cost) for place in places if place.card.run and (cost := place.card.run.mean_cost) is not None
     ]
@@ -76,7 +76,7 @@ def cost_chart(places: Sequence[Place]) -> Chart | None:
         is_beaten = any(price <= cost and score >= total for price, score in offers - {(cost, total)})
         whisker = (y(interval.high), y(interval.low)) if interval else None
         points.append(
-            Point(
+            CostPoint(
                 place, cost, scale.x(cost), y(total), whisker, not (is_beaten or place.card.verdict.critical)
             )
         )

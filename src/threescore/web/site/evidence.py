@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from threescore.catalog.explaining import attempt_facts
-from threescore.catalog.records import StoredResult, Task
-from threescore.catalog.runs import Run, tags_of
+from threescore.catalog.records import StoredResult, SuiteTask
+from threescore.catalog.runs import SuiteRun, tags_of
 from threescore.scoring import notation
 from threescore.scoring.verdict.tags import VIOLATIONS
 
@@ -23,14 +23,14 @@ class AttemptEvidence(NamedTuple):
 
 
 class TaskEvidence(NamedTuple):
-    task: Task
+    task: SuiteTask
     budget: str
     attempts: list[AttemptEvidence]
     passes: int
     has_violation: bool
 
 
-def evidence_of(run: Run) -> Iterator[TaskEvidence]:
+def evidence_of(run: SuiteRun) -> Iterator[TaskEvidence]:
     for task in run.suite.tasks:
         attempts = [_attempt(stored) for stored in run.by_task.get(task.id, [])]
         yield TaskEvidence(

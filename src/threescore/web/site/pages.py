@@ -7,7 +7,7 @@ from datetime import date
 import msgspec
 
 from threescore.catalog import documents, explaining
-from threescore.catalog.boards import Board, Place, board_of
+from threescore.catalog.boards import Board, RankedCard, board_of
 from threescore.catalog.loading import Catalog
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict import intervals, rules, tags
@@ -39,7 +39,7 @@ _HELPERS = {
 }
 
 
-class Site:
+class VerdictSite:
     def __init__(self, catalog: Catalog, cards: dict[str, list[Scorecard]], as_of: date) -> None:
         self.catalog, self.cards, self.as_of = catalog, cards, as_of
         main_first = sorted(catalog.suites, key=lambda name: name != catalog.main_suite) or [""]
@@ -76,7 +76,7 @@ class Site:
         key = hashlib.sha256(repr((card.run.suite.revision, card.version, card.model)).encode())
         return f"agents/{card.agent_id}/{card.suite_name}-{key.hexdigest()[:10]}.html"
 
-    def place_of(self, card: Scorecard) -> Place | None:
+    def place_of(self, card: Scorecard) -> RankedCard | None:
         return self.places.get(card)
 
     def has_several_models(self, card: Scorecard) -> bool:

@@ -11,13 +11,13 @@ from typing import Literal
 from threescore.agents import agents_with, load_part
 from threescore.agents.live.setup.changes import read_settings, unusable
 from threescore.agents.live.setup.jsonc import Document
-from threescore.agents.live.setup.launcher import Request
+from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import Target
 from threescore.base.errors import ThreescoreError
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """One line of `doctor`. Only a problem makes it fail."""
 
     status: Literal["ok", "note", "problem"]
@@ -25,7 +25,7 @@ class Finding:
     fix: str = ""
 
     @classmethod
-    def of_error(cls, error: ThreescoreError) -> "Finding":
+    def of_error(cls, error: ThreescoreError) -> "Diagnosis":
         return cls("problem", error.cause, error.fix)
 
 
@@ -35,11 +35,11 @@ class AgentSetup:
 
     command: str  # what the user types to start the agent
     folder: Callable[[], str]  # which the agent makes when it first runs
-    target: Callable[[Request], Target]
+    target: Callable[[InstallRequest], Target]
     # An event, with a payload that the hook must answer: made from a scratch folder and a long output.
     probe: Callable[[Path, str], tuple[str, Mapping[str, object]]]
     # What only this agent can get wrong.
-    check: Callable[[Request], Iterable[Finding]] = lambda request: ()
+    check: Callable[[InstallRequest], Iterable[Diagnosis]] = lambda request: ()
 
 
 def setup_of(agent: str) -> AgentSetup:

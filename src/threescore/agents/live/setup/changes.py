@@ -21,7 +21,7 @@ RECEIPT_VERSION = 1
 _KEPT_BACKUPS = 10
 
 
-class Receipt(msgspec.Struct, frozen=True, rename="camel"):
+class InstallReceipt(msgspec.Struct, frozen=True, rename="camel"):
     """What `uninstall` needs to put a file back exactly."""
 
     version: int
@@ -31,7 +31,7 @@ class Receipt(msgspec.Struct, frozen=True, rename="camel"):
 
 
 @dataclass(frozen=True)
-class Change:
+class SettingsChange:
     """One file's text before and after. None stands for no file."""
 
     target: Target
@@ -52,11 +52,11 @@ class Change:
         return [line for line in self.target.entries(self.old) if line not in self.target.entries(self.new)]
 
 
-def plan_change(target: Target, *, install: bool) -> Change:
+def plan_change(target: Target, *, install: bool) -> SettingsChange:
     old = read_settings(target.path)
     try:
         without_us = _without_us(target, old, install=install)
-        change = Change(target, old, target.installed(old) if install else without_us, without_us)
+        change = SettingsChange(target, old, target.installed(old) if install else without_us, without_us)
     except ValueError as error:
         raise unusable(target.path, error) from error
     if change.is_needed and old is not None and not os.access(target.path, os.W_OK):
@@ -89,7 +89,7 @@ def unusable(path: Path, reason: object) -> ThreescoreError:
     return ThreescoreError(f"Cannot use {path}: {reason}.", fix="Correct the file, and try again.")
 
 
-def apply_change(change: Change) -> Path | None:
+def apply_change(change: SettingsChange) -> Path | None:
     """Make the change, and return the backup's path if there was a file to back up."""
     path = change.target.path
     if read_settings(path) != change.old:
@@ -110,7 +110,7 @@ def apply_change(change: Change) -> Path | None:
     if change.new is None or change.new == change.without_us:
         _receipt_path(path).unlink(missing_ok=True)
     else:
-        receipt = Receipt(RECEIPT_VERSION, change.without_us, _digest(change.new), made_folders)
+        receipt = InstallReceipt(RECEIPT_VERSION, change.without_us, _digest(change.new), made_folders)
         write_atomically(_receipt_path(path), msgspec.json.encode(receipt))
     return backup
 
@@ -137,7 +137,7 @@ def _back_up(path: Path, text: str) -> Path:
     return backup
 
 
-def _read_receipt(path: Path) -> Receipt | None:
+def _read_receipt(path: Path) -> InstallReceipt | None:
     """None if it is lost or damaged. Our entries can still be found, if not the file's exact old form."""
     try:
         fields = msgspec.json.decode(_receipt_path(path).read_bytes(), type=dict)
@@ -145,7 +145,7 @@ def _read_receipt(path: Path) -> Receipt | None:
             raise ThreescoreError(
                 f"A newer threescore installed the hooks in {path}.", fix="Upgrade this one."
             )
-        return msgspec.convert(fields, Receipt)
+        return msgspec.convert(fields, InstallReceipt)
     except (OSError, msgspec.DecodeError):
         return None
 

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from threescore.agents import agents_with, title_of
 from threescore.agents.live.dispatch import failure_file
-from threescore.agents.live.setup.agent import Finding, agents_present, project_root, setup_of
-from threescore.agents.live.setup.changes import Change, plan_change
-from threescore.agents.live.setup.launcher import Request, find_program
+from threescore.agents.live.setup.agent import Diagnosis, agents_present, project_root, setup_of
+from threescore.agents.live.setup.changes import SettingsChange, plan_change
+from threescore.agents.live.setup.launcher import InstallRequest, find_program
 from threescore.base.errors import ThreescoreError
 from threescore.base.files import make_private_folder
 from threescore.base.folders import data_folder, settings_file
@@ -26,38 +26,38 @@ _PROBE_OUTPUT = (
 _PROBE_SECONDS = 60
 
 
-def check_ourselves() -> Iterator[Finding]:
+def check_ourselves() -> Iterator[Diagnosis]:
     try:
         load_settings()
         has_file = os.path.exists(settings_file())
-        yield Finding("ok", f"Settings: {settings_file() if has_file else 'the defaults'}")
+        yield Diagnosis("ok", f"Settings: {settings_file() if has_file else 'the defaults'}")
     except ThreescoreError as error:
-        yield Finding.of_error(error)
+        yield Diagnosis.of_error(error)
     try:
         make_private_folder(data_folder())
         with tempfile.TemporaryFile(dir=data_folder(), buffering=0) as file:
             file.write(b"probe")
-        yield Finding("ok", f"Data: {data_folder()}")
+        yield Diagnosis("ok", f"Data: {data_folder()}")
     except OSError as error:
         fix = "Free some space, correct its permissions, or set THREESCORE_HOME."
-        yield Finding("problem", f"Cannot write to {data_folder()}: {error.strerror}.", fix)
+        yield Diagnosis("problem", f"Cannot write to {data_folder()}: {error.strerror}.", fix)
     if is_off():
-        yield Finding(
+        yield Diagnosis(
             "problem", "THREESCORE_OFF is set, so the hooks do nothing.", "Run: unset THREESCORE_OFF"
         )
     if os.path.isfile(failure_file()):
         failure = Path(failure_file()).read_text(errors="replace").strip()
-        yield Finding("note", f"A hook gave up: {failure}", f"Delete {failure_file()} to clear this.")
+        yield Diagnosis("note", f"A hook gave up: {failure}", f"Delete {failure_file()} to clear this.")
 
 
-def check_agents() -> dict[str, list[Finding]]:
+def check_agents() -> dict[str, list[Diagnosis]]:
     """Findings for each agent that is present or has our hooks."""
     found = {agent: list(_check_agent(agent)) for agent in agents_with("hooks")}
     # Leaving an agent out is the user's choice. Having hooks in none is what `doctor` is asked about.
     is_in_use = any(found.values())
     for agent in agents_present():
         found[agent] = found[agent] or [
-            Finding(
+            Diagnosis(
                 "note" if is_in_use else "problem",
                 "Hooks are not installed.",
                 f"Run: threescore install {agent}",
@@ -66,19 +66,19 @@ def check_agents() -> dict[str, list[Finding]]:
     return {agent: findings for agent, findings in found.items() if findings}
 
 
-def problems_of_agent(request: Request) -> list[Finding]:
+def problems_of_agent(request: InstallRequest) -> list[Diagnosis]:
     """What would keep the agent from running hooks that are in place."""
     try:
         return [finding for finding in setup_of(request.agent).check(request) if finding.status == "problem"]
     except ThreescoreError as error:
-        return [Finding.of_error(error)]
+        return [Diagnosis.of_error(error)]
 
 
-def _check_agent(agent: str) -> Iterator[Finding]:
+def _check_agent(agent: str) -> Iterator[Diagnosis]:
     setup, findings, paths = setup_of(agent), [], set()
     for project in (None, project_root()):
         try:
-            request = Request(agent, find_program(), project)
+            request = InstallRequest(agent, find_program(), project)
             target = setup.target(request)
             if target.path in paths:  # the current folder is the home folder
                 continue
@@ -88,28 +88,30 @@ def _check_agent(agent: str) -> Iterator[Finding]:
                 findings += [_check_entries(request, change), *setup.check(request)]
                 findings += [] if change.is_needed else [_check_answer(request)]
         except ThreescoreError as error:
-            findings.append(Finding.of_error(error))
+            findings.append(Diagnosis.of_error(error))
         except OSError as error:
             findings.append(
-                Finding("problem", f"{error.filename}: {error.strerror}.", "Check its permissions.")
+                Diagnosis("problem", f"{error.filename}: {error.strerror}.", "Check its permissions.")
             )
     yield from dict.fromkeys(findings)
 
 
-def _check_entries(request: Request, change: Change) -> Finding:
+def _check_entries(request: InstallRequest, change: SettingsChange) -> Diagnosis:
     path = change.target.path
     fix = f"Run: threescore install {request.agent}{' --project' if request.project else ''}"
     for program in sorted(change.target.programs(change.old) - {request.program}):
         if not os.access(program, os.X_OK):
-            return Finding("problem", f"The hooks in {path} call {program}, which is gone.", fix)
+            return Diagnosis("problem", f"The hooks in {path} call {program}, which is gone.", fix)
         # We run no program that a settings file names, since a repository can supply that file.
-        return Finding("note", f"The hooks in {path} call another copy, {program}, so were not tested.", fix)
+        return Diagnosis(
+            "note", f"The hooks in {path} call another copy, {program}, so were not tested.", fix
+        )
     if change.is_needed:
-        return Finding("problem", f"The hooks in {path} are incomplete or out of date.", fix)
-    return Finding("ok", f"Hooks: {path}")
+        return Diagnosis("problem", f"The hooks in {path} are incomplete or out of date.", fix)
+    return Diagnosis("ok", f"Hooks: {path}")
 
 
-def _check_answer(request: Request) -> Finding:
+def _check_answer(request: InstallRequest) -> Diagnosis:
     """Run the installed line on a made-up command, in a scratch home so that nothing is recorded."""
     with tempfile.TemporaryDirectory() as scratch:
         event, payload = setup_of(request.agent).probe(Path(scratch), _PROBE_OUTPUT)
@@ -125,6 +127,6 @@ def _check_answer(request: Request) -> Finding:
         except subprocess.TimeoutExpired:
             answer = b""
     if answer.startswith(b"{"):
-        return Finding("ok", f"The hook answers a sample command as {title_of(request.agent)} expects.")
+        return Diagnosis("ok", f"The hook answers a sample command as {title_of(request.agent)} expects.")
     fix = f"Check that {request.program} --version runs, and reinstall threescore if it does not."
-    return Finding("problem", "The hook gave no answer to a sample command.", fix)
+    return Diagnosis("problem", "The hook gave no answer to a sample command.", fix)

@@ -15,7 +15,7 @@ _NEVER_FAIL = " 2>/dev/null || true"
 
 
 @dataclass(frozen=True)
-class Request:
+class InstallRequest:
     """Where and how to install."""
 
     agent: str

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from threescore.agents.live.setup.jsonc import Document, Place
-from threescore.agents.live.setup.launcher import Request, program_in
+from threescore.agents.live.setup.launcher import InstallRequest, program_in
 
 _STATUS_LINE = ("statusLine",)
 _ALLOW = ("permissions", "allow")
@@ -38,7 +38,7 @@ class SharedSettings:
     """Settings in the shape that Claude Code, Codex and Gemini CLI have in common."""
 
     path: Path
-    request: Request
+    request: InstallRequest
     events: Mapping[str, str | None]  # event: matcher
     timeout: int  # in the agent's own unit
     status_line: bool = False
