@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.support import ROOT, report, side_by_side
-from threescore.scoring.prompt import reading, score_prompt
+from threescore.scoring.prompt import score_prompt
 
 _FIRST_SCORE = "from threescore.scoring.prompt import score_prompt; score_prompt('fix the rate limiter')"
 _FILLERS = {
@@ -30,21 +30,18 @@ def main(home: Path) -> None:
 
     lines = (ROOT / "tests/prompt/labelled/samples.jsonl").read_text(encoding="utf-8").splitlines()
     prompts = [json.loads(line)["prompt"] for line in lines]
-    total = side_by_side({"all": partial(_score_afresh, prompts)}, rounds=9)["all"]
+    total = side_by_side({"all": partial(_score_all, prompts)}, rounds=9)["all"]
     report("Score a short prompt", f"{total / len(prompts) * 1e6:.0f} µs")
 
     for name, filler in _FILLERS.items():
         sizes = {"small": 250_000, "large": 1_000_000}
         texts = {size: filler * (length // len(filler)) for size, length in sizes.items()}
-        seconds = side_by_side(
-            {size: partial(_score_afresh, [text]) for size, text in texts.items()}, rounds=3
-        )
+        seconds = side_by_side({size: partial(_score_all, [text]) for size, text in texts.items()}, rounds=3)
         growth = seconds["large"] / seconds["small"]
         figure = f"{seconds['large']:.2f} s, {growth:.1f} × a quarter of it"
         report(f"Score 1 MB of {name}", figure, "linear", growth < 6)
 
 
-def _score_afresh(prompts: list[str]) -> None:
-    reading._remembered.cache_clear()
+def _score_all(prompts: list[str]) -> None:
     for prompt in prompts:
         score_prompt(prompt)

@@ -15,12 +15,6 @@ from benchmarks.support import ROOT, SHARED, THREESCORE, report, side_by_side
 
 CCUSAGE = "ccusage@20.0.24"
 _TOOLS = ROOT / ".tools"
-# The grown history repeats its prompts far more than a real one, and the scorer remembers what it has read.
-_REMEMBERING_NOTHING = """
-import threescore.__main__, threescore.scoring.prompt.reading as reading
-reading._remembered = reading._remembered.__wrapped__
-threescore.__main__.main()
-"""
 
 
 def main(home: Path) -> None:
@@ -41,19 +35,14 @@ def _beside_ccusage(store: Path) -> None:
         shutil.rmtree(store, ignore_errors=True)
         peaks.append(_run(THREESCORE, "sync"))
 
-    def sync_unrepeated() -> None:
-        shutil.rmtree(store, ignore_errors=True)
-        _run(sys.executable, "-c", _REMEMBERING_NOTHING, "sync")
-
     def pulse() -> None:
         _run(THREESCORE, "pulse", "--since", "all")
 
-    actions = {"unrepeated": sync_unrepeated, "sync": first_sync, "first": pulse, "idle": pulse}
+    actions = {"sync": first_sync, "first": pulse, "idle": pulse}
     seconds = side_by_side({"ccusage": lambda: _run(*ccusage), **actions}, 9)
     report("ccusage, 1 GB", f"{seconds['ccusage']:.2f} s")
     for name, label, target in (
         ("sync", "first sync", 2),
-        ("unrepeated", "first sync if no prompt repeated", 0),
         ("first", "first pulse", 0),
         ("idle", "idle pulse", 0.3),
     ):

@@ -1,7 +1,6 @@
 """Everything that one prompt says, taken on its own."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from threescore.scoring.prompt.approval import is_approval
@@ -25,7 +24,6 @@ _SIGNAL_OF_PHRASE = {
 _CUES = ("retry", "rejection", "grumble", "amendment", "target change", "revert", "admission", "praise")
 _CHARACTERS_PER_WORD = 2
 _EVIDENCE_WORDS = 8
-_LONGEST_REMEMBERED = 100_000
 
 
 class Reading(NamedTuple):
@@ -46,11 +44,6 @@ class Reading(NamedTuple):
 
 
 def read(text: str) -> Reading:
-    """The result is shared between callers, and must not be changed."""
-    return _remembered(text) if len(text) <= _LONGEST_REMEMBERED else _read(text)
-
-
-def _read(text: str) -> Reading:
     text = plain(text)
     layout = lay_out(text)
     tokens = PromptWords(text, layout)
@@ -88,10 +81,6 @@ def _read(text: str) -> Reading:
         constraints=_facts(text, constrained),
         topics=topics,
     )
-
-
-# Histories repeat themselves: "yes", a saved instruction, a nightly job's prompt.
-_remembered = lru_cache(maxsize=256)(_read)
 
 
 def _constraints(
