@@ -1,7 +1,8 @@
 import pytest
 
 from threescore.scoring.task_figures import task_figures
-from threescore.scoring.tasks import GAP_MS, Turn, group_tasks, task_score
+from threescore.scoring.task_boundary import GAP_MS
+from threescore.scoring.tasks import Turn, group_tasks, task_score
 
 
 def turn(text="fix the discount", at=0, *, until=None, answered=True, **fields):

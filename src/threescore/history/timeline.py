@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import chain
 
 from threescore.agents.reading.events import Command, Event, FileUse, Mark, Place, Prompt, Response
-from threescore.scoring.tasks import GAP_MS, Task, Turn, group_tasks
+from threescore.scoring.task_boundary import is_break
+from threescore.scoring.tasks import Task, Turn, group_tasks
 
 _WORK = (Mark, Command, FileUse)
 
@@ -37,7 +38,7 @@ def lay_out(events: list[Event]) -> Timeline:
         elif turn and type(event) is Mark and event.kind == "aside":
             in_aside = True
             # A slash command after a break does not bring the old task back to life.
-            if event.at - turn.last_activity > GAP_MS:
+            if is_break(event.at - turn.last_activity):
                 turn, following = None, outside
         elif turn:
             _note(turn, event, in_aside)

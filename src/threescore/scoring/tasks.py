@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 from threescore.scoring.prompt import Conversation, PromptScore
 from threescore.scoring.rounding import round_half_up
+from threescore.scoring.task_boundary import starts_new_task
 
-GAP_MINUTES = 30
-GAP_MS = GAP_MINUTES * 60_000
 MOST_ASKS_BEFORE_LOOP = 4
 
 
@@ -87,8 +86,4 @@ def group_tasks(turns: Iterable[Turn]) -> list[Task]:
 def _starts_another(task: Task, turn: Turn) -> bool:
     if turn.undated:
         return False
-    return turn.at - task.ended > GAP_MS or _differ(task.repo, turn.repo) or _differ(task.branch, turn.branch)
-
-
-def _differ(one: str | None, other: str | None) -> bool:
-    return one is not None and other is not None and one != other
+    return starts_new_task(turn.at - task.ended, (task.repo, turn.repo), (task.branch, turn.branch))

@@ -41,8 +41,8 @@ def save_task(caller: Caller, task: TaskState) -> None:
         write_atomically(_path(caller), quick_json.dumps(task.to_json()).encode())
 
 
-def idle_seconds(caller: Caller) -> float:
-    return time.time() - os.stat(_path(caller)).st_mtime
+def idle_ms(caller: Caller) -> float:
+    return 1000 * (time.time() - os.stat(_path(caller)).st_mtime)
 
 
 def note_activity(caller: Caller) -> None:

@@ -8,7 +8,7 @@ import time
 from threescore.agents.live import task_state
 from threescore.agents.live.payload import read_file
 from threescore.agents.live.task_state import TaskState
-from threescore.shell.caller import SESSION_GAP_SECONDS
+from threescore.scoring.task_boundary import starts_new_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,12 +59,7 @@ def _current_task(caller: Caller, cwd: str) -> TaskState:
 
     task = task_state.load_task(caller)
     repo, branch = repository_of(cwd, previous=task.repo if task else None), _branch_of(cwd)
-    if (
-        task is None
-        or task_state.idle_seconds(caller) > SESSION_GAP_SECONDS
-        or task.repo != repo
-        or (task.branch and branch and task.branch != branch)
-    ):
+    if task is None or starts_new_task(task_state.idle_ms(caller), (task.repo, repo), (task.branch, branch)):
         return TaskState(repo=repo, branch=branch, turns=[])
     task.branch = task.branch or branch
     return task

@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import msgspec
 
-from threescore.scoring.tasks import GAP_MS
+from threescore.scoring.task_boundary import is_break
 
 
 class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
@@ -31,7 +31,7 @@ class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
     def _times_with(self, other: "Event") -> tuple[int, int]:
         """A copy that is written long afterwards must not make the time between look like work."""
         first, second = (self, other) if self.at <= other.at else (other, self)
-        is_replay = first.ended and second.at - first.ended > GAP_MS
+        is_replay = first.ended and is_break(second.at - first.ended)
         return first.at, first.ended if is_replay else max(first.ended, second.ended)
 
 

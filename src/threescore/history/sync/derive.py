@@ -17,8 +17,9 @@ from threescore.history.store.live_events import Run, runs_missing_from_log
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import tally_of
+from threescore.scoring.task_boundary import GAP_MS, is_break
 from threescore.scoring.task_figures import TaskFigures, task_figures
-from threescore.scoring.tasks import GAP_MS, Task
+from threescore.scoring.tasks import Task
 
 TITLE_CHARACTERS = 160
 # The context sizes above which some models cost more, largest first.
@@ -78,7 +79,7 @@ def _add_session(derived: Derived, session: StoredSession, events: list[Event], 
     timeline = lay_out(events)
     rows, key, agent = derived.rows, session.key, session.agent
     for index, task in enumerate(timeline.tasks):
-        may_go_on = task is timeline.tasks[-1] and now - task.ended <= GAP_MS and not task.turns[0].undated
+        may_go_on = task is timeline.tasks[-1] and not (is_break(now - task.ended) or task.turns[0].undated)
         if may_go_on:
             derived.stale_at[key] = task.ended + GAP_MS + 1
         where = _where(agent, task.started, task.repo, task.branch, all(turn.scripted for turn in task.turns))

@@ -8,7 +8,7 @@ from litestar.connection import ASGIConnection
 from litestar.datastructures import State
 from litestar.handlers import BaseRouteHandler
 
-from threescore.scoring import session, tasks, waste
+from threescore.scoring import session, task_boundary, tasks, waste
 from threescore.scoring.prompt import rules
 from threescore.web import score_examples
 from threescore.web.local import pages, workbench
@@ -23,7 +23,13 @@ _WITHOUT_TOKEN = {"without_token": True}
 def scoring(request: AnyRequest) -> Response[str]:
     with visit_of(request) as visit:
         return visit.page(
-            "scoring", prompt=rules, session=session, tasks=tasks, waste=waste, examples=score_examples
+            "scoring",
+            prompt=rules,
+            session=session,
+            tasks=tasks,
+            boundary=task_boundary,
+            waste=waste,
+            examples=score_examples,
         )
 
 
