@@ -125,7 +125,8 @@ def _forget_in_family(store: Store, key: int, unwanted: Unwanted) -> set[str]:
             or (type(event) is Withdrawn and unwanted.includes(event, None))
         }
         store.db.executemany(
-            "INSERT OR IGNORE INTO forgotten VALUES (?)", [(event_hash(session.agent, id),) for id in gone]
+            "INSERT OR IGNORE INTO forgotten (hash) VALUES (?)",
+            [(event_hash(session.agent, id),) for id in gone],
         )
         store.db.executemany(
             "DELETE FROM projections WHERE session = ? AND event = ?", [(session.key, id) for id in gone]

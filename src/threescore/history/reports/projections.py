@@ -48,7 +48,7 @@ def stored_projections(store: Store, session: int) -> Projections:
 
 def save_projections(store: Store, session: int, projections: Projections) -> None:
     rows = [(session, event, msgspec.msgpack.encode(projection)) for event, projection in projections.items()]
-    store.db.executemany("REPLACE INTO projections VALUES (?, ?, ?)", rows)
+    store.db.executemany("REPLACE INTO projections (session, event, projection) VALUES (?, ?, ?)", rows)
 
 
 def project_missing(session_id: str, events: list[Event], known: Projections, logs: Logs) -> Projections:

@@ -163,7 +163,7 @@ def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes
                 save_projections(store, key, projections)
                 encoded[key], scored = msgspec.msgpack.encode(summary), summary.scored
                 row = (key, summary.projected, scored.score if scored else None, RULES_VERSION, encoded[key])
-                store.db.execute("REPLACE INTO session_scores VALUES (?, ?, ?, ?, ?)", row)
+                store.insert("session_scores", "session, projected, score, rules_version, summary", [row])
         yield encoded
 
 

@@ -69,7 +69,7 @@ def add_chunk(store: Store, chunk: Chunk) -> int:
     key = _changed_session(store, chunk.agent, chunk.session_id)
     store.db.execute("INSERT INTO chunks (session, events) VALUES (?, ?)", (key, chunk.events))
     claimed = store.db.execute(
-        "INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)", (key, chunk.claims)
+        "INSERT OR IGNORE INTO claims (hash, session) SELECT value, ? FROM json_each(?)", (key, chunk.claims)
     )
     if claimed.rowcount <= chunk.claims.count(",") and chunk.claims != "[]":
         _join_families(store, key, chunk.claims)

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
@@ -40,16 +40,17 @@ class Store:
         """Insert one row and return its key, in half the time that RETURNING takes."""
         return self.db.execute(statement, values).lastrowid or 0
 
-    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            self.db.executemany(f"INSERT INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
+    def insert(self, table: str, columns: str, rows: Iterable[Sequence[object]]) -> None:
+        """A row replaces any that has the same key."""
+        places = ", ".join("?" for _ in columns.split(","))
+        self.db.executemany(f"REPLACE INTO {table} ({columns}) VALUES ({places})", rows)
 
     def meta(self, name: str) -> str | None:
         found: str | None = self.value("SELECT value FROM meta WHERE name = ?", (name,))
         return found
 
     def set_meta(self, name: str, value: str) -> None:
-        self.db.execute("REPLACE INTO meta VALUES (?, ?)", (name, value))
+        self.db.execute("REPLACE INTO meta (name, value) VALUES (?, ?)", (name, value))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

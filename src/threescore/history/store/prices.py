@@ -41,7 +41,8 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
         if not current:
             store.db.execute("DELETE FROM prices")
             store.set_meta("priced_with", _price_list_edition())
-        store.db.executemany("REPLACE INTO prices VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        rates = "input_rate, cache_read_rate, cache_write_rate, cache_write_hour_rate, output_rate"
+        store.insert("prices", f"model, day, context_over, {rates}", rows)
 
 
 def list_price(

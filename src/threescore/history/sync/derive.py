@@ -54,8 +54,20 @@ class _Where(NamedTuple):
     scripted: bool
 
 
+WHERE = ", ".join(_Where._fields)
+COLUMNS = {
+    "overviews": f"session, {WHERE}, started, ended, commands, live_commands",
+    "tasks": f"session, number, {WHERE}, started, ended, asks, corrections, score, first_try_win,"
+    " rework_loop, open, undated, answered, interrupted, changed_files, rules_version, title",
+    "task_figures": "session, number, day, figures, tally",
+    "prompts": "session, task, turn, at, kind, score, habit, scripted, length, text",
+    "usage": f"session, task, {WHERE}, model, context_over, responses,"
+    " input, cache_read, cache_write, cache_write_hour, output, estimated",
+}
+
+
 def derive_families(families: list[list[StoredSession]], now: int) -> Derived:
-    derived = Derived({table: [] for table in ("overviews", "tasks", "task_figures", "prompts", "usage")})
+    derived = Derived({table: [] for table in COLUMNS})
     for family in families:
         _add_family(derived, family, now)
     return derived

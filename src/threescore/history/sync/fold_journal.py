@@ -43,7 +43,9 @@ def _add_runs(store: Store, records: list[CommandRecord]) -> None:
             agent = store.value("SELECT agent FROM sessions WHERE id = ?", (session_id,)) or agent
         key = add_chunk(store, make_chunk(agent, session_id, events))
         raw_ids = (event.record["rawId"] for event in events if type(event) is Run)
-        store.db.executemany("REPLACE INTO raw_outputs VALUES (?, ?)", [(id, key) for id in raw_ids if id])
+        store.db.executemany(
+            "REPLACE INTO raw_outputs (raw_id, session) VALUES (?, ?)", [(id, key) for id in raw_ids if id]
+        )
 
 
 def _add_fetches(store: Store, records: list[FetchRecord]) -> None:

@@ -9,7 +9,7 @@ from threescore.base.times import now_ms, zone_key
 from threescore.history.progress import Progress
 from threescore.history.store.chunks import StoredSession, load_family, replace_chunks
 from threescore.history.store.database import Store
-from threescore.history.sync.derive import Derived, derive_families
+from threescore.history.sync.derive import COLUMNS, WHERE, Derived, derive_families
 from threescore.history.workers import in_batches, run_in_order
 from threescore.scoring import session
 from threescore.scoring.prompt import RULES_VERSION
@@ -17,7 +17,6 @@ from threescore.scoring.pulse import add_up_by
 
 # Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
 DERIVATION_VERSION = 1
-_SESSION_TABLES = ("overviews", "tasks", "task_figures", "prompts", "usage", "session_scores")
 _BATCH_BYTES = 1_000_000
 _FEWEST_SESSIONS_FOR_WORKERS = 150
 
@@ -65,12 +64,12 @@ def _size_of(family: list[StoredSession]) -> int:
 def _write(store: Store, derived: Derived) -> None:
     keys = (json.dumps(list(derived.stale_at)),)
     of_these = "WHERE session IN (SELECT value FROM json_each(?))"
-    mark_days = f"INSERT OR IGNORE INTO stale_days SELECT day FROM tasks {of_these}"
+    mark_days = f"INSERT OR IGNORE INTO stale_days (day) SELECT day FROM tasks {of_these}"
     store.db.execute(mark_days, keys)
-    for table in _SESSION_TABLES:
+    for table in (*COLUMNS, "session_scores"):
         store.db.execute(f"DELETE FROM {table} {of_these}", keys)
     for table, rows in derived.rows.items():
-        store.insert(table, rows)
+        store.insert(table, COLUMNS[table], rows)
     store.db.execute(mark_days, keys)
     for key, events in derived.joined.items():
         replace_chunks(store, key, events)
@@ -85,6 +84,7 @@ def _add_up_day(store: Store, day: str) -> None:
     )
     by_place = add_up_by((tuple(where), msgspec.msgpack.decode(tally)) for *where, tally in tasks)
     totals = add_up_by(((day, where[-1]), tally) for where, tally in by_place.items())
-    for table, tallies in (("days", by_place), ("day_totals", totals)):
+    for table, columns, tallies in (("days", WHERE, by_place), ("day_totals", "day, scripted", totals)):
         store.db.execute(f"DELETE FROM {table} WHERE day = ?", (day,))
-        store.insert(table, [(*key, msgspec.msgpack.encode(dict(tally))) for key, tally in tallies.items()])
+        rows = [(*key, msgspec.msgpack.encode(dict(tally))) for key, tally in tallies.items()]
+        store.insert(table, f"{columns}, tally", rows)

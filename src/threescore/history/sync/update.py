@@ -127,7 +127,8 @@ def _save(store: Store, reading: SourceRead, report: SyncReport) -> None:
     source_key = _save_source(store, reading)
     for chunk in reading.chunks:
         store.db.execute(
-            "INSERT OR IGNORE INTO session_sources VALUES (?, ?)", (add_chunk(store, chunk), source_key)
+            "INSERT OR IGNORE INTO session_sources (session, source) VALUES (?, ?)",
+            (add_chunk(store, chunk), source_key),
         )
 
 
@@ -142,7 +143,8 @@ def _save_source(store: Store, reading: SourceRead) -> int:
         broken += broken_so_far
         unknown = Counter(unknown) + Counter(json.loads(unknown_so_far))
     return store.add(
-        "REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "REPLACE INTO sources (key, agent, path, part, stamp, bookmark, broken, unknown_types)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (
             key,
             *name,

@@ -31,7 +31,9 @@ class SentSessions:
         return self._connection.execute(query, self._row(session_id, body)).fetchone() is not None
 
     def record(self, session_id: str, body: bytes) -> None:
-        self._connection.execute("REPLACE INTO acknowledged VALUES (?, ?, ?)", self._row(session_id, body))
+        self._connection.execute(
+            "REPLACE INTO acknowledged (server, session, body) VALUES (?, ?, ?)", self._row(session_id, body)
+        )
 
     def paused_until(self) -> float:
         """The time before which the server asked to be left alone."""
@@ -41,7 +43,7 @@ class SentSessions:
         return float(row[0]) if row else 0.0
 
     def pause_until(self, moment: float) -> None:
-        self._connection.execute("REPLACE INTO pauses VALUES (?, ?)", (self._server, moment))
+        self._connection.execute("REPLACE INTO pauses (server, until) VALUES (?, ?)", (self._server, moment))
 
     def _row(self, session_id: str, body: bytes) -> tuple[str, str, str]:
         return self._server, hashlib.sha256(session_id.encode()).hexdigest(), hashlib.sha256(body).hexdigest()
