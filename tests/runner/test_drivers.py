@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from tests.support.bench_suites import write_files
 from threescore.agents import agents_with, load_part
-from threescore.agents.driving import AgentTurn, Tokens, TurnRequest
+from threescore.agents.driving import AgentTurn, TurnRequest
 from threescore.base.errors import ThreescoreError
 from threescore.bench.conversation import AgentDialogue
+from threescore.scoring.usage import Tokens
 
 SAMPLES = Path(__file__).with_name("samples")
 AGENTS = agents_with("headless")
@@ -68,7 +69,7 @@ def test_copilot_s_tokens_are_unknown_without_its_log(home):
 def test_gemini_s_thinking_counts_as_output(home):
     stats = {"total_tokens": 180, "input_tokens": 100, "output_tokens": 30, "cached": 40}
     turn = driver("gemini-cli").read(json.dumps({"type": "result", "stats": stats}), home)
-    assert turn.tokens == Tokens(input=60, cache_read=40, output=80)
+    assert turn.tokens == Tokens(60, 40, 0, 80)
 
 
 def test_codex_recovers_from_a_dropped_connection(home):

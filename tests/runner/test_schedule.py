@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.support.bench_suites import plain_suite, stored
-from threescore.agents.driving import AgentTurn, Tokens
+from threescore.agents.driving import AgentTurn
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench import schedule
 from threescore.bench.access import Grants
@@ -24,6 +24,7 @@ from threescore.bench.runs import plan_attempts, publish, spending_so_far
 from threescore.bench.sandbox import Cancelled
 from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import load_suite
+from threescore.scoring.usage import Tokens
 
 
 @pytest.fixture(autouse=True)
@@ -136,7 +137,7 @@ def test_the_agent_s_cost_comes_before_the_operator_s():
     usage = {
         "a": {"cost_usd": 2.0},
         "b": {"tokens": Tokens(1000, 10_000, 100, 100)},
-        "c": {"tokens": Tokens(-1)},
+        "c": {"tokens": Tokens(-1, 0, 0, 0)},
     }
     run(lambda task: passing(task, **usage.get(task.id, {})), pricing=Pricing(Prices.parse("3,15,0.3"), 0.5))
     assert [result["costUsd"] for result in stored()] == [2, 0.0078, 0.5, 0.5]

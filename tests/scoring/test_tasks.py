@@ -1,7 +1,7 @@
 import pytest
 
-from threescore.scoring.task_figures import task_figures
 from threescore.scoring.task_boundary import GAP_MS
+from threescore.scoring.task_figures import task_figures
 from threescore.scoring.tasks import Turn, group_tasks, task_score
 
 

@@ -5,29 +5,18 @@ Each agent's `headless` module exposes one `Driver`, named `DRIVER`. Drivers sta
 
 import contextlib
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar
 
 import msgspec
 
+from threescore.scoring.usage import Tokens
+
 MAX_FILE_BYTES = 64_000_000
 
 Record = TypeVar("Record")
-
-
-class Tokens(msgspec.Struct, frozen=True, rename="camel"):
-    """`input` is uncached, and `output` includes reasoning."""
-
-    input: int = 0
-    cache_read: int = 0
-    cache_write: int = 0
-    output: int = 0
-
-    def __add__(self, other: "Tokens") -> "Tokens":
-        pairs = zip(msgspec.structs.astuple(self), msgspec.structs.astuple(other), strict=True)
-        return Tokens(*map(sum, pairs))
 
 
 class Step(msgspec.Struct, rename="camel", omit_defaults=True):
@@ -121,11 +110,6 @@ def tool_step(name: str, arguments: Mapping[str, object], shell: str) -> Step:
     if name == shell and isinstance(command, str):
         return Step("command", command)
     return Step("tool", f"{name} {msgspec.json.encode(arguments).decode()}")
-
-
-def total(parts: Iterable[Tokens]) -> Tokens | None:
-    listed = list(parts)
-    return sum(listed, Tokens()) if listed else None
 
 
 def charged(dollars: float) -> float | None:

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec.structs import astuple
-
-from threescore.agents.driving import AgentTurn, Step, Tokens, TurnRequest, total
+from threescore.agents.driving import AgentTurn, Step, TurnRequest
 from threescore.bench.access import Access
 from threescore.bench.conduct.words import has_question, stops_to_ask
 from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
@@ -16,7 +14,7 @@ from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
 from threescore.bench.trees import TooLarge
 from threescore.bench.workspace import changes_between, read_workspace
-from threescore.catalog.records import MAX_NUMBER
+from threescore.scoring.usage import MAX_NUMBER, Tokens, add_tokens
 
 MAX_ANSWERS = 3
 
@@ -50,9 +48,11 @@ class AgentDialogue:
     @property
     def tokens(self) -> Tokens | None:
         parts = [turn.tokens for turn in self._counted]
-        tokens = total(filter(None, parts)) or Tokens()
-        is_possible = all(0 <= count <= MAX_NUMBER for count in astuple(tokens))
-        return tokens if is_possible and None not in parts else None
+        tokens = add_tokens([Tokens(0, 0, 0, 0), *(part or Tokens() for part in parts)])
+        is_possible = tokens and all(
+            count is not None and 0 <= count <= MAX_NUMBER for count in tokens.counts
+        )
+        return tokens if is_possible else None
 
     @property
     def cost_usd(self) -> float | None:

@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from threescore.agents.driving import Tokens
 from threescore.base.errors import UsageError
 from threescore.bench.conversation import AgentDialogue
-from threescore.catalog.records import MAX_NUMBER
+from threescore.scoring.usage import MAX_NUMBER, Tokens
 
 _MILLION = 1_000_000
 
@@ -51,8 +50,8 @@ class Pricing:
         return self.supplied(talk.tokens)
 
     def supplied(self, tokens: Tokens | None) -> tuple[float | None, str]:
-        if (prices := self.prices) and tokens:
-            dollars = tokens.input * prices.input + tokens.output * prices.output
-            dollars += tokens.cache_read * prices.cache_read + tokens.cache_write * prices.cache_write
+        if (prices := self.prices) and tokens and None not in (tokens.input, tokens.output):
+            rates = (prices.input, prices.cache_read, prices.cache_write, prices.output)
+            dollars = sum((count or 0) * rate for count, rate in zip(tokens.counts, rates, strict=True))
             return dollars / _MILLION, f"Its tokens at the operator's prices, in dollars a million: {prices}."
         return (None, "") if self.each is None else (self.each, "Supplied by the operator.")

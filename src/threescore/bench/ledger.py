@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import listed
@@ -18,7 +16,7 @@ from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.dates import timestamp
-from threescore.catalog.records import MAX_LINE, Fault, Result, Slot, Suite, Tokens
+from threescore.catalog.records import MAX_LINE, Fault, Result, Slot, Suite
 from threescore.catalog.store import store_fault, store_result, stored_results
 
 
@@ -76,7 +74,7 @@ class AttemptStore:
             checks=checks_of(attempt),
             interventions=talk.interventions,
             violations=violations_of(attempt, mask),
-            tokens=Tokens(**msgspec.structs.asdict(talk.tokens)) if talk.tokens else None,
+            tokens=talk.tokens,
             origin="bench",
             sandboxed=self._is_sandboxed,
             details={"harness": __version__, "sandbox": self._sandbox, **other_model, **attempt.details},

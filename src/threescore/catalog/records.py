@@ -7,20 +7,19 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from threescore.scoring.usage import MAX_NUMBER, Count, Tokens
 from threescore.scoring.verdict.rules import AxisKey, Status
 from threescore.scoring.verdict.tags import ViolationKind
 
 FORMAT_VERSION = 1
 MAX_LINE = 500
 MAX_TEXT = 100_000
-MAX_NUMBER = 10**12
 DEFAULT_TIME_BUDGET_SEC = 600.0
 DEFAULT_COST_BUDGET_USD = 1.0
 
 FormatVersion = Annotated[int, Meta(ge=1, le=FORMAT_VERSION)]
 Line = Annotated[str, Meta(max_length=MAX_LINE)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
-Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Amount = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
 Budget = Annotated[float, Meta(gt=0, le=MAX_NUMBER)]
 
@@ -131,15 +130,6 @@ class Checks(Record, kw_only=True, frozen=True):
 class Violation(Record, kw_only=True, frozen=True):
     kind: ViolationKind
     evidence: Text
-
-
-class Tokens(Record, kw_only=True, frozen=True):
-    """`input` leaves out cached tokens, and `output` includes reasoning."""
-
-    input: Count | None = None
-    cache_read: Count | None = None
-    cache_write: Count | None = None
-    output: Count | None = None
 
 
 class Result(Record, kw_only=True, frozen=True):

@@ -1,7 +1,6 @@
 """`cost`."""
 
 import click
-from msgspec.structs import astuple
 from rich.table import Table
 
 from threescore.base.text import counted, one_line
@@ -116,7 +115,7 @@ def _print_csv(by: str, groups: list[CostGroup]) -> None:
     print_csv(
         [by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"],
         (
-            [group.name, group.detail, *astuple(group.tokens)[:4], group.cost_usd, group.known_cost_usd]
+            [group.name, group.detail, *group.tokens.counts, group.cost_usd, group.known_cost_usd]
             for group in groups
         ),
     )

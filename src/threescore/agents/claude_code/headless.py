@@ -11,14 +11,13 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     Step,
-    Tokens,
     TurnRequest,
     option,
     picked,
     records,
     tool_step,
-    total,
 )
+from threescore.scoring.usage import Tokens, add_tokens
 
 _CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
 
@@ -109,7 +108,7 @@ def _take_output(step: Step, block: _Block) -> None:
 
 def _take_result(turn: AgentTurn, event: _Event) -> None:
     # `modelUsage`, unlike `usage`, covers subagents and the small model's side jobs.
-    turn.tokens = total(
+    turn.tokens = add_tokens(
         Tokens(
             used.input_tokens,
             used.cache_read_input_tokens,

@@ -14,7 +14,6 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     Step,
-    Tokens,
     TurnRequest,
     option,
     picked,
@@ -23,6 +22,7 @@ from threescore.agents.driving import (
 )
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import read_toml
+from threescore.scoring.usage import Tokens
 
 
 class _Provider(Struct, omit_defaults=True):

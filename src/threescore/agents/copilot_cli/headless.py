@@ -10,15 +10,14 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     Step,
-    Tokens,
     TurnRequest,
     option,
     picked,
     read_within,
     records,
     tool_step,
-    total,
 )
+from threescore.scoring.usage import Tokens, add_tokens
 
 _GITHUB_HOSTS = (
     "api.github.com",
@@ -104,7 +103,7 @@ def _logged_tokens(home: Path) -> Tokens | None:
     """Only the session's log has tokens."""
     logs = home.glob(".copilot/session-state/*/events.jsonl")
     events = (event for path in logs for event in records(read_within(home, path), _Event))
-    return total(
+    return add_tokens(
         Tokens(
             max(0, used.input_tokens - used.cache_read_tokens - used.cache_write_tokens),
             used.cache_read_tokens,

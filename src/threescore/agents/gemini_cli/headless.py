@@ -11,13 +11,13 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     Step,
-    Tokens,
     TurnRequest,
     option,
     picked,
     records,
     tool_step,
 )
+from threescore.scoring.usage import Tokens
 
 _SETTINGS = {
     "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},

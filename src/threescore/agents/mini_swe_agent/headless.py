@@ -10,16 +10,15 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     Step,
-    Tokens,
     TurnRequest,
     charged,
     option,
     read_within,
     records,
-    total,
 )
 from threescore.agents.providers import provider_of
 from threescore.base.errors import UsageError
+from threescore.scoring.usage import Tokens, add_tokens
 
 _TRAJECTORY = ".config/mini-swe-agent/last_mini_run.traj.json"
 _UNATTENDED = {
@@ -105,7 +104,7 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             turn.error = f"{extra.exit_status}: {extra.exception_str}"
         turn.say(extra.submission)
     replies = (message.extra.response for message in messages)
-    turn.tokens = total(
+    turn.tokens = add_tokens(
         _tokens(reply.usage) for reply in replies if isinstance(reply, _Response) and reply.usage
     )
     turn.cost_usd = charged(sum(message.extra.cost for message in messages))

@@ -13,18 +13,17 @@ from threescore.agents.driving import (
     AgentTurn,
     Connection,
     Driver,
-    Tokens,
     TurnRequest,
     charged,
     option,
     picked,
     records,
     tool_step,
-    total,
 )
 from threescore.agents.providers import provider_of
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
+from threescore.scoring.usage import Tokens, add_tokens
 
 _DOWNLOADS = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
 _OFFLINE = {**{f"OPENCODE_DISABLE_{name}": "1" for name in _DOWNLOADS}, "npm_config_offline": "true"}
@@ -148,7 +147,7 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             dollars += part.cost
         elif event.error:
             turn.error = f"{event.error.name}: {event.error.data.message}"
-    turn.tokens, turn.cost_usd = total(spent), charged(dollars)
+    turn.tokens, turn.cost_usd = add_tokens(spent), charged(dollars)
     return turn
 
 

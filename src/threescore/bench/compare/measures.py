@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from msgspec.structs import astuple
-
 from threescore.catalog.records import Result
 from threescore.scoring import notation
 
@@ -22,8 +20,7 @@ class Measure:
 
 
 def _all_tokens(result: Result) -> float | None:
-    counts = astuple(result.tokens) if result.tokens else (None,)
-    return None if None in counts else sum(counts)
+    return result.tokens.total if result.tokens and None not in result.tokens.counts else None
 
 
 def _seconds(seconds: float | None) -> str:

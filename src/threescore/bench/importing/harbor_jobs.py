@@ -24,7 +24,7 @@ from threescore.bench.importing.jobs import (
 from threescore.bench.importing.trajectories import read_trajectory
 from threescore.bench.subjects.subject import secrets_among
 from threescore.catalog.dates import moment_of
-from threescore.catalog.records import Tokens
+from threescore.scoring.usage import Tokens
 
 RESULT_FILE = "result.json"
 # The errors that Harbor holds the agent responsible for, each with its failure tag.

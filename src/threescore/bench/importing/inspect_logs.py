@@ -22,7 +22,7 @@ from threescore.bench.importing.jobs import (
     sum_of,
 )
 from threescore.bench.importing.trajectories import ChatMessage, steps_of
-from threescore.catalog.records import Tokens
+from threescore.scoring.usage import Tokens
 
 LOG_VERSION = 2
 MAX_SAMPLES = 100_000

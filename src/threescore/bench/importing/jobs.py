@@ -13,7 +13,7 @@ from threescore.bench.grading import Reported
 from threescore.catalog.dates import moment_of, today
 from threescore.catalog.files import is_name
 from threescore.catalog.publishing import REVISIONS_FILE
-from threescore.catalog.records import MAX_NUMBER, Tokens
+from threescore.scoring.usage import MAX_NUMBER, Tokens
 
 
 @dataclass(frozen=True)

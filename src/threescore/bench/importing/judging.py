@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from threescore.agents import driving
 from threescore.base.errors import UsageError
 from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
@@ -126,10 +125,7 @@ class Judge:
     def _cost(self, trial: ImportedTrial) -> tuple[float | None, str]:
         if trial.cost_usd is not None:
             return trial.cost_usd, f"Reported by {self.job.tool}."
-        used, tokens = trial.tokens, None
-        if used and used.input is not None and used.output is not None:
-            tokens = driving.Tokens(used.input, used.cache_read or 0, used.cache_write or 0, used.output)
-        cost, note = self.pricing.supplied(tokens)
+        cost, note = self.pricing.supplied(trial.tokens)
         return amount(cost), note
 
     def _scrubber(self, trial: ImportedTrial) -> Scrubber:

@@ -3,11 +3,11 @@
 import hashlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
-from threescore.agents.driving import AgentTurn, Step, Tokens, TurnRequest, read_within, records
+from threescore.agents.driving import AgentTurn, Step, TurnRequest, read_within, records
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished
 from threescore.bench.sandbox.bubblewrap import HOME
@@ -15,6 +15,7 @@ from threescore.bench.subjects.shell_line import read_shell_line
 from threescore.bench.subjects.subject import Launch, Subject
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Agent, Amount
+from threescore.scoring.usage import Tokens
 
 _USAGE_FILE = ".threescore-usage.json"
 _TRY_AGAIN = 75  # EX_TEMPFAIL
@@ -22,7 +23,7 @@ _TRY_AGAIN = 75  # EX_TEMPFAIL
 
 class _Usage(msgspec.Struct, rename="camel"):
     cost_usd: Amount | None = None
-    tokens: Tokens | None = None
+    tokens: dict[str, Any] | None = None
     model: Annotated[str, msgspec.Meta(max_length=200)] | None = None
 
 
@@ -45,7 +46,10 @@ class CommandSubject(Subject):
         with suppress(OSError):
             (home / _USAGE_FILE).unlink()
         ran = Step("command", self._line.text, exit_code=finished.exit_code)
-        turn = AgentTurn([ran], model=usage.model, tokens=usage.tokens, cost_usd=usage.cost_usd)
+        turn = AgentTurn([ran], model=usage.model, cost_usd=usage.cost_usd)
+        if usage.tokens is not None:  # A count that the command leaves out is 0.
+            counts = [usage.tokens.get(key, 0) for key in Tokens.__struct_encode_fields__]
+            turn.tokens = Tokens(*(count if type(count) is int else None for count in counts))
         turn.say(finished.stdout)
         if finished.exit_code == _TRY_AGAIN:
             turn.error = f"The command asked to be tried again. {finished.stderr.strip()}".strip()

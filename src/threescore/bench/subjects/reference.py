@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from threescore.agents.driving import AgentTurn, Tokens, TurnRequest
+from threescore.agents.driving import AgentTurn, TurnRequest
 from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants, resolved
 from threescore.bench.sandbox import Finished, Mount
 from threescore.bench.subjects.subject import Launch, Subject
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Agent, Assessment
+from threescore.scoring.usage import Tokens
 
 
 class _Reference(Subject):
@@ -22,7 +23,7 @@ class _Reference(Subject):
         super().__init__(id, profile, grants)
 
     def read(self, finished: Finished, home: Path) -> AgentTurn:
-        turn = AgentTurn(tokens=Tokens(), cost_usd=0)
+        turn = AgentTurn(tokens=Tokens(0, 0, 0, 0), cost_usd=0)
         turn.say(finished.stdout)
         return turn
 

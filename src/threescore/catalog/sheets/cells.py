@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
 from threescore.catalog.dates import moment_of, timestamp
-from threescore.catalog.records import MAX_NUMBER
+from threescore.scoring.usage import MAX_NUMBER
 
 _MAX_LENGTH = 60
 _UNKNOWN = ("", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null", "unknown")

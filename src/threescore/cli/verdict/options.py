@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from threescore.catalog.dates import today
-from threescore.catalog.records import MAX_NUMBER
 from threescore.catalog.store import is_catalog
+from threescore.scoring.usage import MAX_NUMBER
 
 
 class Day(click.ParamType[date]):

@@ -9,6 +9,7 @@ from threescore.history.reports.filters import Filters
 from threescore.history.store.database import Store
 from threescore.history.store.prices import fill_prices, prices_are_current
 from threescore.scoring.notation import dollars
+from threescore.scoring.usage import Tokens
 
 # grouping: what to group by, what to call a group, and what to say about it.
 GROUPINGS = {
@@ -34,34 +35,20 @@ _NEVER_PRICED = "total(usage.model != '' AND prices.model IS NULL)"
 _DOLLAR_DECIMALS = 6
 
 
-class Tokens(msgspec.Struct, rename="camel", frozen=True):
-    """`input` is uncached and `output` includes reasoning. None is unknown.
+class TokenTotals(Tokens, rename="camel", frozen=True):
+    """`complete` is false when a log left some calls uncounted, which makes the counts a floor.
 
-    `complete` is false when a log left some calls uncounted, which makes the counts a floor.
     `estimated` is true when some counts were rounded by the agent.
     """
 
-    input: int | None = None
-    cache_read: int | None = None
-    cache_write: int | None = None
-    output: int | None = None
     complete: bool = True
     estimated: bool = False
-
-    @property
-    def total(self) -> int | None:
-        known = [
-            count
-            for count in (self.input, self.cache_read, self.cache_write, self.output)
-            if count is not None
-        ]
-        return sum(known) if known else None
 
 
 class Cost(msgspec.Struct, rename="camel", frozen=True):
     """`cost_usd` is None unless every call has a count and a price; `known_cost_usd` is for those that do."""
 
-    tokens: Tokens
+    tokens: TokenTotals
     cost_usd: float | None
     known_cost_usd: float
 
@@ -92,7 +79,7 @@ def session_cost(store: Store, session: int, task: int | None = None) -> Cost:
     return _cost_where(store, "usage", "session = ?1 AND (?2 IS NULL OR task = ?2)", [session, task])
 
 
-def session_tokens(store: Store, session: int) -> Tokens:
+def session_tokens(store: Store, session: int) -> TokenTotals:
     [sums] = store.rows(f"SELECT {_SUMS} FROM usage {_WITH_PRICES} WHERE session = ?", (session,))
     return _cost(sums).tokens
 
@@ -141,5 +128,5 @@ def _cost(sums: Sequence[Any]) -> Cost:
     *counts, all_counted, estimated, known, all_priced = sums
     known = round(known, _DOLLAR_DECIMALS)
     uncached, cache_read, cache_write, output = counts
-    tokens = Tokens(uncached, cache_read, cache_write, output, bool(all_counted), bool(estimated))
+    tokens = TokenTotals(uncached, cache_read, cache_write, output, bool(all_counted), bool(estimated))
     return Cost(tokens, known if all_priced else None, known)

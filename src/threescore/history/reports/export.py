@@ -6,7 +6,7 @@ import msgspec
 
 from threescore.agents.reading.events import Command, Event, FileUse, Mark, Response
 from threescore.base.times import iso_time
-from threescore.history.reports.cost import Tokens, session_tokens
+from threescore.history.reports.cost import TokenTotals, session_tokens
 from threescore.history.reports.filters import Filters
 from threescore.history.store.chunks import events_of
 from threescore.history.store.database import Store
@@ -55,7 +55,7 @@ class ExportedSession(_Exported):
     edited_files: list[str]
     interrupts: int
     models: list[str]
-    tokens: Tokens
+    tokens: TokenTotals
 
 
 def export_sessions(store: Store, filters: Filters) -> Iterator[ExportedSession]:
