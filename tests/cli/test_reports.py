@@ -42,7 +42,7 @@ def test_pulse_counts_the_last_30_days_without_scripts(history, threescore):
 
 def test_pulse_leads_with_wins_and_quotes_the_user(history, threescore):
     lines = threescore(env={"COLUMNS": 60}).out.splitlines()
-    assert lines[2].startswith("First-try wins  50%  ▲ up 50 points")
+    assert lines[2] == "First-try wins  50%"
     assert any("You wrote" in line and ("the discount" in line or "still broken" in line) for line in lines)
     assert max(map(len, lines)) <= 60
 

@@ -49,6 +49,14 @@ def test_the_saved_page_stands_alone_and_quotes_prompts_only_when_asked(home, th
     assert stat.S_IMODE(os.stat("quoted.html").st_mode) == 0o600
 
 
+def test_one_task_is_too_few_in_the_terminal_and_on_the_page_alike(home, threescore):
+    recent_log(home, days_ago=40).ask("fix the walrus").ask("no, the other one").save()
+    recent_log(home, days_ago=2).ask(GOOD_ASK).save()
+    for shown in (threescore().out, text_of(threescore("pulse", "--html", "-").out)):
+        assert "1 of 1 closed task took one ask. That is too few to lean on." in shown
+        assert "100 points" not in shown and "▲" not in shown
+
+
 def test_with_no_logs_the_saved_page_is_empty_not_the_sample(threescore):
     assert "No tasks match" in threescore("pulse", "--html", "-").out
     assert "No such file" in threescore("pulse", "--html", "missing/pulse.html", expect=1).err

@@ -109,5 +109,5 @@ def test_the_saved_page_is_styled_and_accessible(browser, home, threescore):
     with open_page(browser, PHONE) as page:
         page.goto(Path("pulse.html").resolve().as_uri())
         assert_accessible(page)
-        expect(page.locator(".wins")).to_have_css("display", "grid")
+        expect(page.locator(".sections")).to_have_css("display", "grid")
         assert MARKUP in page.text_content("main")

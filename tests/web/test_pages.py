@@ -39,7 +39,7 @@ def titles(pages, query):
 
 def test_pulse_gives_the_headline_the_habit_and_the_cost(pages):
     text = pages.text("/")
-    assert "First-try wins 50% ▲ Up 50 points 1 of 2 closed tasks took one ask. That is too few" in text
+    assert "First-try wins 50% 1 of 2 closed tasks took one ask. That is too few" in text
     assert "You wrote Risk 22 fix the cart" in text and GOOD_ASK in text
     assert "Too few tasks to say anything" in text
     assert re.search(r"Asks in them 5 .* Cost at list price \$0\.00\d", text)

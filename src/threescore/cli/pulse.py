@@ -6,12 +6,14 @@ import click
 
 from threescore.base.errors import UsageError
 from threescore.base.files import PRIVATE_FILE
+from threescore.base.text import one_line
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import json_option, print_json, print_view, warn
+from threescore.cli.output import console, json_option, print_json, print_view, warn
 from threescore.cli.wording import where_we_looked
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
 from threescore.history.reports.pulse_json import pulse_json
+from threescore.history.reports.pulse_view import pulse_view
 from threescore.history.store.database import Store
 
 _LATEST_SESSIONS = 3
@@ -60,24 +62,36 @@ def pulse(filters: Filters, as_json: bool, html_file: str | None, with_prompts: 
 
 
 def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_sample: bool = False) -> None:
-    local = local_pulse(store, filters)
     if as_json:
-        print_json(pulse_json(local, filters) | {"sample": is_sample})
+        print_json(pulse_json(local_pulse(store, filters), filters) | {"sample": is_sample})
         return
-    from threescore.cli.pulse_view import draw_pulse
+    from threescore.cli.drawing import draw_sections
     from threescore.cli.session_view import draw_recent
     from threescore.history.reports.sessions import list_sessions, summaries
 
-    title = "Pulse on sample history (not your data)" if is_sample else "Pulse"
-    print_view(lambda width: draw_pulse(local, filters, width, title))
+    view, terminal = pulse_view(store, filters), console()
+    scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
+    terminal.print(
+        "Pulse on sample history (not your data)" if is_sample else "Pulse", style="bold cyan", end="  "
+    )
+    terminal.print(one_line(" · ".join(scope), 120), style="dim")
+    print_view(lambda width: draw_sections(view.sections, width))
+    if not view.sections:
+        terminal.print("\nNo tasks match.", view.elsewhere and f"{view.elsewhere} Try --since all.")
+    if view.left_out:
+        terminal.print(f"\n{view.left_out} Add --scripted to count them.", style="dim")
     sessions = list_sessions(store, filters, limit=_LATEST_SESSIONS)
     print_view(lambda width: draw_recent(sessions, summaries(store, sessions), width))
 
 
 def _write_page(store: Store, filters: Filters, path: str, *, with_prompts: bool) -> None:
-    from threescore.web.local.pulse_page import pulse_file
+    from threescore.web.local import words
+    from threescore.web.rendering import Frame, render
 
-    page = pulse_file(store, filters, with_prompts=with_prompts).encode()
+    shown = pulse_view(store, filters, with_prompts=with_prompts)
+    page = render(
+        "local/pulse_file.html", Frame("threescore"), words=words, filters=filters, shown=shown
+    ).encode()
     if path == "-":
         click.echo(page)
         return

@@ -9,8 +9,8 @@ from rich.text import Text
 from threescore.agents import title_of
 from threescore.base.text import counted, one_line
 from threescore.base.times import local_time
+from threescore.cli.drawing import bar, section
 from threescore.cli.output import table
-from threescore.cli.pulse_view import bar, section
 from threescore.history.reports.savings import Saving, Savings
 from threescore.history.reports.session_report import SessionReport
 from threescore.history.reports.session_summary import SessionSummary

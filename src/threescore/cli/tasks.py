@@ -7,9 +7,9 @@ from rich.table import Table
 from rich.text import Text
 
 from threescore.base.text import counted, one_line
+from threescore.cli.drawing import banded
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, table, warn
-from threescore.cli.pulse_view import banded
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.tasks import TaskRow, list_tasks
 

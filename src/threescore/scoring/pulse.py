@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from math import sqrt
+from math import hypot, sqrt
 from typing import TypeVar
 
 from threescore.scoring.prompt import band_of
@@ -77,6 +77,11 @@ class Rate:
     @property
     def thin(self) -> bool:
         return self.total < FEWEST_TASKS_TO_COMPARE
+
+    def exceeds(self, other: "Rate") -> bool:
+        """By more than chance explains: Newcombe's 95% interval for the difference lies above 0."""
+        mine, theirs = self.percent or 0, other.percent or 0
+        return mine - theirs > hypot(mine - (self.low or 0), (other.high or 100) - theirs)
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from threescore import __version__
 from threescore.base.text import counted, printable
 from threescore.scoring import notation
+from threescore.scoring.view import BAND_TONES
 
 _POLICY = "default-src 'none'; style-src {styles}; img-src 'self' data:; form-action 'self'; base-uri 'none'"
 # For a server's Content-Security-Policy header. Every page also carries the policy in a meta element.
@@ -64,7 +65,9 @@ def environment() -> Environment:
         day=notation.day,
         counted=counted,
     )
-    made.globals.update(version=__version__, embedded_styles=lambda: Markup(stylesheet()))
+    made.globals.update(
+        version=__version__, band_tones=BAND_TONES, embedded_styles=lambda: Markup(stylesheet())
+    )
     return made
 
 

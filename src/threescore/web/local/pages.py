@@ -20,6 +20,7 @@ from threescore.history.reports.contents import (
 )
 from threescore.history.reports.cost import session_cost, total_cost
 from threescore.history.reports.filters import Filters
+from threescore.history.reports.pulse_view import pulse_view
 from threescore.history.reports.sessions import list_sessions, session_by_key, session_report, summaries
 from threescore.history.reports.task_detail import turns_of
 from threescore.history.reports.task_search import Search, find_task, search_tasks, tasks_in_session
@@ -27,7 +28,6 @@ from threescore.history.store.database import Store, open_store
 from threescore.scoring.session import FEWEST_COMMANDS
 from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
-from threescore.web.local.pulse_page import pulse_page
 from threescore.web.local.timeline import timeline_of
 from threescore.web.rendering import environment
 
@@ -35,7 +35,6 @@ TASKS_A_PAGE = 25
 TURNS_A_PAGE = 30
 SESSIONS_A_PAGE = 20
 COMMANDS_A_PAGE = 50
-_LOOPS_ON_PULSE = 2
 _TASKS_ON_SESSION = 8
 
 Number = Annotated[int, PathParameter(ge=1, le=10**15)]
@@ -45,9 +44,7 @@ Found = TypeVar("Found")
 @get("/", sync_to_thread=True)
 def pulse(request: AnyRequest) -> Response[str]:
     with visit_of(request) as visit:
-        filters = visit.address.filters
-        loops = search_tasks(visit.store, filters, Search(kind="loops"), limit=_LOOPS_ON_PULSE)
-        return _filtered_page(visit, "pulse", shown=pulse_page(visit.store, filters), loops=loops.tasks)
+        return _filtered_page(visit, "pulse", shown=pulse_view(visit.store, visit.address.filters))
 
 
 @get("/tasks", sync_to_thread=True)
@@ -138,7 +135,7 @@ def command(request: AnyRequest, key: Number, number: Number) -> Response[str]:
 def prepare(store: Store, filters: Filters, progress: Progress) -> None:
     """Does the work that is done once and then kept, so that no first visit waits for it."""
     total_cost(store, Filters(scripted=True))
-    pulse_page(store, filters)
+    pulse_view(store, filters)
     _choices(store.folder, edition_of(store), filters.repo)
     summaries(store, list_sessions(store, filters, limit=SESSIONS_A_PAGE), progress)
     for template in environment().list_templates(

@@ -9,11 +9,21 @@ from threescore.agents import title_of
 from threescore.base.text import one_line
 from threescore.history.reports.filters import Filters
 from threescore.scoring.notation import day
-from threescore.scoring.prompt import PromptScore, advise, band_of, explain, missing
+from threescore.scoring.prompt import PromptScore, advise, band_of, explain, missing, score_prompt
 from threescore.scoring.prompt.formula import DIMENSION_OF
 from threescore.scoring.prompt.rules import DIMENSIONS, RULES
 
-__all__ = ["DIMENSIONS", "RULES", "advise", "band_of", "explain", "missing", "one_line", "title_of"]
+__all__ = [
+    "DIMENSIONS",
+    "RULES",
+    "advise",
+    "band_of",
+    "explain",
+    "missing",
+    "one_line",
+    "score_prompt",
+    "title_of",
+]
 
 MOST_CHARACTERS = 20_000
 # Its evidence is all of the request, which would drown the words that earned the rest.

@@ -3,6 +3,7 @@
 from litestar import Response, Router, get
 from litestar.params import FromQuery
 
+from threescore.scoring.pulse_view import OwnHistory, pulse_sections
 from threescore.team.server.access import FOR_BROWSERS, OPEN_IF_PUBLIC, UNGUARDED
 from threescore.team.server.api import PageNumber
 from threescore.team.server.bodies import BoundedRequest
@@ -10,7 +11,6 @@ from threescore.team.server.service import service_of
 from threescore.team.store import reports
 from threescore.team.store.reports import Period, Since, today
 from threescore.team.store.tables import TEAM
-from threescore.web.pulse_view import PulseView
 from threescore.web.rendering import Link, stylesheet
 from threescore.web.team import forms
 from threescore.web.team.frame import STYLESHEET, error_page, page, see_other
@@ -65,7 +65,13 @@ def _pulse(request: BoundedRequest, since: Since | None, owner: int) -> Response
     database = service_of(request).database
     since = since or reports.default_since(database, owner, today())
     pulse = reports.pulse_of(database, Period.of(since, today()), owner)
-    return page(request, "pulse", view=PulseView(pulse), is_own=owner != TEAM, periods=_periods(since))
+    return page(
+        request,
+        "pulse",
+        sections=pulse_sections(pulse, OwnHistory()),
+        is_own=owner != TEAM,
+        periods=_periods(since),
+    )
 
 
 def _periods(chosen: Since) -> list[Link]:

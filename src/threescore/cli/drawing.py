@@ -1,0 +1,87 @@
+"""Draws the sections of a view in the terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from threescore.base.text import one_line
+from threescore.scoring.prompt import band_of
+from threescore.scoring.view import BAND_TONES, Badge, Figure, Section
+
+STYLES = {"good": "green", "watch": "yellow", "risk": "red", "accent": "cyan", "neutral": "dim"}
+_LONGEST_TREND = 8
+
+
+def banded(score: int | None) -> Text:
+    if score is None:
+        return Text("–", "dim")
+    band = band_of(score)
+    return Text.assemble((f"{band:<5}", STYLES[BAND_TONES[band]]), f" {score:>2}")
+
+
+def bar(value: float | None, width: int, style: str = "cyan") -> Text:
+    """`value` out of 100."""
+    filled = round((value or 0) * width / 100)
+    return Text.assemble(("━" * filled, style), ("·" * (width - filled), "dim"))
+
+
+def section(title: str | Text, aside: str, *parts: RenderableType) -> Iterator[RenderableType]:
+    yield Text()
+    yield Text.assemble((title, "bold") if isinstance(title, str) else title, (aside and f"  {aside}", "dim"))
+    for part in parts:
+        yield Padding(part, (0, 0, 0, 2), expand=False)
+
+
+def draw_sections(sections: Iterable[Section], width: int) -> Iterator[RenderableType]:
+    bar_width = 20 if width >= 80 else 10 if width >= 60 else 0
+    for one in sections:
+        title = [Text(one.title, "bold"), Text(one.value, "bold cyan"), _badge(one.badge)]
+        quotes = [
+            (_dim(q.label), _badge(q.badge), Text(f"“{one_line(q.text, 300)}”", "italic")) for q in one.quotes
+        ]
+        parts = [
+            Text(one.text),
+            _figures(one.facts, 0),
+            _figures(
+                [point for point in one.trend if point.percent is not None][-_LONGEST_TREND:], bar_width
+            ),
+            _figures(one.bars, bar_width),
+            _grid(quotes),
+            _dim(one.closing),
+        ]
+        yield from section(Text("  ").join(filter(None, title)), one.note, *filter(None, parts))
+
+
+def _figures(figures: Sequence[Figure], bar_width: int) -> Table | None:
+    return _grid(
+        [
+            (
+                Text(one_line(one.label, 40)),
+                *([bar(one.percent, bar_width, STYLES[one.tone])] if bar_width else []),
+                Text(one.value, justify="right"),
+                _dim(one.aside),
+            )
+            for one in figures
+        ]
+    )
+
+
+def _grid(rows: Sequence[Sequence[Text]]) -> Table | None:
+    """Only the last column wraps."""
+    made = Table.grid(padding=(0, 2))
+    for row in rows:
+        made.add_row(*row)
+    for column in made.columns:
+        column.no_wrap, column.overflow = column is not made.columns[-1], "fold"
+    return made if rows else None
+
+
+def _badge(badge: Badge | None) -> Text:
+    return Text(badge.text, STYLES[badge.tone]) if badge else Text()
+
+
+def _dim(text: str) -> Text:
+    return Text(text, "dim")
