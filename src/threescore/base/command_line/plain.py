@@ -1,0 +1,50 @@
+"""Lines that mean the same to every shell, and to an agent's permission rules."""
+
+from threescore.base.command_line.grammar import read_line
+from threescore.base.command_line.words import Word
+
+_LONGEST = 100_000
+_JOINTS = ("&&", "||", ";", "|")
+
+
+def join_words(argv: list[str]) -> str:
+    """As `shlex.join`, which imports `re`."""
+    return " ".join(
+        word if word and _is_plain(word) else "'" + word.replace("'", "'\\''") + "'" for word in argv
+    )
+
+
+def plain_commands(text: str) -> list[list[str]] | None:
+    """The commands of a line that has only literal words and `2>&1`, joined by `&&`, `||`, `;` and `|`.
+
+    Every character must be accounted for, so whatever else the parser may learn to read is still refused.
+    """
+    if len(text) > _LONGEST or "\n" in text or not (line := read_line(text)).is_understood:
+        return None
+    at = 0
+    for command in line.commands:
+        for word in command:
+            gap = text[at : word.start]
+            is_expected = _joint(gap) in _JOINTS if at and word is command[0] else not gap.strip(" \t")
+            if not (is_expected and _is_literal(word, text)) or "=" in command[0].text:
+                return None
+            at = word.end
+    return (
+        [[word.text for word in command] for command in line.commands]
+        if at and not _joint(text[at:])
+        else None
+    )
+
+
+def _joint(gap: str) -> str:
+    return gap.lstrip(" ").removeprefix("2>&1").strip(" \t")
+
+
+def _is_literal(word: Word, text: str) -> bool:
+    may_expand = '"' in word.bare and any(sign in text[word.start : word.end] for sign in "$`\\!")
+    names_program = word.text.startswith("=") and "=" in word.bare  # zsh expands `=name`.
+    return _is_plain(word.bare.replace("'", "").replace('"', "")) and not (may_expand or names_program)
+
+
+def _is_plain(text: str) -> bool:
+    return all(character.isalnum() or character in "_@%+=:,./-" for character in text)
