@@ -50,3 +50,8 @@ def read_text(path: str | os.PathLike[str], limit: int) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise ThreescoreError(f"{path}, line {line}, is not UTF-8.", fix="Save the file as UTF-8.") from error
+
+
+def find_program(name: str) -> str | None:
+    paths = [name] if os.sep in name else [os.path.join(folder, name) for folder in os.get_exec_path()]
+    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)

@@ -13,6 +13,14 @@ def settings_file() -> str:
     return os.path.join(folder, "settings.toml")
 
 
+def lineage(folder: str) -> list[str]:
+    """The folder, then each of its parents."""
+    folders = [folder]
+    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
+        folders.append(parent)
+    return folders
+
+
 def _moved_home() -> str:
     moved = os.environ.get("THREESCORE_HOME")
     return os.path.abspath(os.path.expanduser(moved)) if moved else ""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import marshal
 import os
-from _blake2 import blake2b
 
+from threescore.base.fast_imports import blake2b
 from threescore.base.files import make_private_folder, write_atomically
 from threescore.base.folders import data_folder
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _json import encode_basestring_ascii, make_scanner
+from threescore.base.fast_imports import json_core
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def loads(text: str) -> Any:
     text = text.strip(_WHITESPACE)
     options: Any = _Options
     try:
-        value, end = make_scanner(options)(text, 0)
+        value, end = json_core.make_scanner(options)(text, 0)
     except (StopIteration, RecursionError, SystemError) as error:
         # SystemError is how Python 3.11 reports bad JSON when `json.decoder` is not loaded.
         raise ValueError("not JSON") from error
@@ -37,7 +37,7 @@ def loads(text: str) -> Any:
 def dumps(value: object) -> str:
     """One line of ASCII."""
     if isinstance(value, str):
-        return encode_basestring_ascii(value)
+        return json_core.encode_basestring_ascii(value)
     if isinstance(value, dict):
         return "{" + ",".join(f"{dumps(str(key))}:{dumps(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):

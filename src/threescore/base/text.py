@@ -48,3 +48,8 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     """The first names, and how many more there are."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
+
+
+def without_colour(output: bytes) -> bytes:
+    first, *coloured = output.split(b"\x1b[")
+    return first + b"".join(part.lstrip(b"0123456789;?")[1:] for part in coloured)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import time
 
-from threescore.shell.storage.places import open_private, project_root, writable_folder
+from threescore.base.checkouts import project_root
+from threescore.shell.storage.places import open_private, writable_folder
 from threescore.shell.storage.records import digest_of
 
 NO_AGENT = "terminal"

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import os
 
+from threescore.base.checkouts import project_root
 from threescore.base.errors import ThreescoreError
-from threescore.base.folders import settings_file
+from threescore.base.folders import lineage, settings_file
 from threescore.base.settings import Settings, load_settings, read_toml, unknown_key
-from threescore.shell.storage.places import lineage, project_root
 from threescore.summaries import Rules
 
 TYPE_CHECKING = False

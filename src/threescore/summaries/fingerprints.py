@@ -1,7 +1,6 @@
 """Telling whether a run printed what it printed before."""
 
-from _blake2 import blake2b  # hashlib would load OpenSSL, which takes longer than a summary.
-
+from threescore.base.fast_imports import blake2b
 from threescore.summaries.records import as_bytes
 
 _DURATION = rb"\d[\d.,m ]{0,15}(?:s|sec|seconds?|min)\b"

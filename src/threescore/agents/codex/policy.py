@@ -11,8 +11,8 @@ import os
 from threescore.agents.live.commands import is_switched_off_in
 from threescore.agents.live.payload import dig, folder_from, paths_in, read_file
 from threescore.base import quick_json
+from threescore.base.folders import lineage
 from threescore.shell.lines import MAX_CHARACTERS, join_words, simple_argv
-from threescore.shell.storage.places import lineage
 from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries.commands import steps_of
 from threescore.summaries.families import family_of

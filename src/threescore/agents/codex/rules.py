@@ -8,12 +8,11 @@ from __future__ import annotations
 
 import os
 
+from threescore.base.fast_imports import ast
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import ast
     from typing import Any
-else:
-    import _ast as ast  # the node classes alone; `ast` takes as long to import as Python does to start
 
 # For each word of a command's start, the spellings that match.
 Pattern = list[list[str]]

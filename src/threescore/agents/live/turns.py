@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from threescore.agents.live import task_state
-from threescore.agents.live.payload import read_file
 from threescore.agents.live.task_state import TaskState
+from threescore.base.checkouts import branch_of
 from threescore.scoring.task_boundary import starts_new_task
 
 TYPE_CHECKING = False
@@ -58,20 +57,11 @@ def _current_task(caller: Caller, cwd: str) -> TaskState:
     from threescore.agents.reading.repositories import repository_of
 
     task = task_state.load_task(caller)
-    repo, branch = repository_of(cwd, previous=task.repo if task else None), _branch_of(cwd)
+    repo, branch = repository_of(cwd, previous=task.repo if task else None), branch_of(cwd)
     if task is None or starts_new_task(task_state.idle_ms(caller), (task.repo, repo), (task.branch, branch)):
         return TaskState(repo=repo, branch=branch, turns=[])
     task.branch = task.branch or branch
     return task
-
-
-def _branch_of(cwd: str) -> str:
-    from threescore.shell.storage.places import project_root
-
-    root = project_root(cwd)
-    worktree_pointer = read_file(os.path.join(root, ".git")).removeprefix("gitdir:").strip()
-    head = read_file(os.path.join(root, worktree_pointer or ".git", "HEAD"))
-    return head.partition("ref: refs/heads/")[2].strip()
 
 
 def _should_speak(when: str, score: PromptScore, is_first_ask: bool) -> bool:

@@ -3,8 +3,9 @@
 import os
 import re
 
+from threescore.base.checkouts import checkout_root, main_checkout
+
 _WORKTREE_SHAPE = re.compile(r"(?:/\.claude/worktrees|/\.worktrees|\.worktrees)/[^/]")
-_GIT_POINTER_BYTES = 4096
 
 
 def repository_of(folder: str, previous: str | None = None, remote: str | None = None) -> str:
@@ -34,27 +35,9 @@ def repository_name(repo: str) -> str:
 
 
 def _checkout_on_disk(folder: str) -> str | None:
-    if not os.path.isabs(folder):
-        return None
-    home, candidate = os.path.expanduser("~").replace("\\", "/"), folder
+    root = checkout_root(folder) if os.path.isabs(folder) else None
+    home = os.path.expanduser("~").replace("\\", "/")
     # A home folder kept in git does not make all that is in it one repository.
-    while candidate and (candidate == folder or candidate != home):
-        marker = f"{candidate}/.git"
-        if os.path.exists(marker):
-            return _main_checkout(candidate, marker)
-        candidate = candidate.rpartition("/")[0]
-    return None
-
-
-def _main_checkout(checkout: str, marker: str) -> str:
-    if not os.path.isfile(marker):
-        return checkout
-    try:
-        with open(marker, encoding="utf-8", errors="replace") as file:
-            pointer = file.read(_GIT_POINTER_BYTES).removeprefix("gitdir:").strip()
-    except OSError:
-        return checkout
-    git_folder = os.path.normpath(os.path.join(checkout, pointer)).replace("\\", "/")
-    common, _, name = git_folder.rpartition("/worktrees/")
-    is_worktree = bool(common) and "/" not in name
-    return common.removesuffix("/.git").removesuffix(".git") if is_worktree else checkout
+    if root is None or (folder.startswith(f"{home}/") and len(root) <= len(home)):
+        return None
+    return main_checkout(root)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from threescore.agents.reading.events import Command
 from threescore.base.redaction import mask_secrets
+from threescore.base.text import without_colour
 from threescore.history.reports.projections import logs_of
 from threescore.history.reports.sessions import SessionRow
 from threescore.history.store.chunks import events_of
 from threescore.history.store.database import Store
-from threescore.shell.report.output import without_colour
 from threescore.shell.storage.records import CommandRecord
 from threescore.shell.storage.show import read_answer, read_raw
 from threescore.summaries import as_bytes, summarize

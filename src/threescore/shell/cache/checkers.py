@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import os
 
-from threescore.shell.run.process import find_program
-from threescore.shell.storage.places import lineage
+from threescore.base.files import find_program
+from threescore.base.folders import lineage
 
 # checker: the arguments, one of which makes it read-only. Empty where it is read-only by default.
 _CHECKERS = {

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 
+from threescore.base.checkouts import git_folder, project_root
+from threescore.base.files import find_program
+from threescore.base.folders import lineage
 from threescore.shell.cache.snapshot import Unprovable
-from threescore.shell.run.process import find_program
-from threescore.shell.storage.places import is_within, lineage, project_root
+from threescore.shell.storage.places import is_within
 
 # A file or folder above the project, or in a settings folder, counts if its name has one of these.
 _SETTINGS_WORDS = (
@@ -40,7 +42,7 @@ def inputs_of(argv: list[str], programs: list[str], cwd: str, *, reads_git: bool
     named = _named_paths(argv[1:])
     paths = [
         root,
-        *(os.path.join(_git_folder(repository), name) for name in git_files),
+        *(os.path.join(git_folder(repository), name) for name in git_files),
         *(path for program in programs for path in _installation(program)),
         *_active_environments(),
         *named,
@@ -197,12 +199,6 @@ def _editable_projects(folder: str) -> list[str]:
             quoted = read_start(os.path.join(folder, name)).replace('"', "'").split("'")
             paths += [text for text in quoted if text.startswith("/") and len(text) > 1 and "\n" not in text]
     return paths
-
-
-def _git_folder(root: str) -> str:
-    """In a worktree, `.git` is a file that names the real folder."""
-    path = os.path.join(root, ".git")
-    return os.path.join(root, read_start(path).removeprefix("gitdir:").strip() or ".git")
 
 
 def read_start(path: str, limit: int = 1_000_000) -> str:

@@ -7,11 +7,11 @@ import select
 import stat
 import time
 
+from threescore.base.files import find_program
 from threescore.shell.cache.checkers import checker_programs
 from threescore.shell.cache.inputs import inputs_of, widest_project
 from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
 from threescore.shell.cache.workspace import environment_state
-from threescore.shell.run.process import find_program
 from threescore.shell.storage.raw import chunks_of, find_raw
 from threescore.shell.storage.records import digest_of
 

@@ -10,10 +10,11 @@ from __future__ import annotations
 import os
 import stat
 import time
-from _blake2 import blake2b
 
+from threescore.base.checkouts import VCS_FOLDERS
+from threescore.base.fast_imports import blake2b
 from threescore.base.folders import data_folder
-from threescore.shell.cache.workspace import HISTORY, TOOL_CACHES
+from threescore.shell.cache.workspace import TOOL_CACHES
 from threescore.shell.storage.places import spool_name
 from threescore.shell.storage.raw import chunks_of
 
@@ -34,7 +35,7 @@ class Snapshot:
         self.own_files: list[str] = []  # Those that no package manager put there.
         self._recent: dict[str, int] = {}
         self._trusted_before = time.time_ns() - _COARSEST_TICK_NS
-        self._skipped = TOOL_CACHES | HISTORY | {spool_name()}
+        self._skipped = TOOL_CACHES | {*VCS_FOLDERS, spool_name()}
         self._ours = os.path.realpath(data_folder())
         self._visited: set[tuple[int, int]] = set()
         self._unwalked: list[tuple[str, bool]] = []

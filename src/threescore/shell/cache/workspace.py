@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
+from threescore.base.checkouts import VCS_FOLDERS, project_root
 from threescore.base.folders import data_folder
-from threescore.shell.storage.places import project_root, spool_name
+from threescore.shell.storage.places import spool_name
 from threescore.shell.storage.records import digest_of
 
 MAX_FILES = 10_000
@@ -14,7 +15,6 @@ MAX_FILES = 10_000
 TOOL_CACHES = frozenset(
     "__pycache__ .mypy_cache .ruff_cache .pytest_cache .eslintcache .stylelintcache .DS_Store".split()  # noqa: SIM905
 )
-HISTORY = frozenset((".git", ".hg", ".jj"))
 # Too large to walk for every command. Installing or removing a package changes the folder's own time.
 _DEPENDENCIES = frozenset(("node_modules", "site-packages", "vendor"))
 _BY_PRODUCTS = frozenset((".cache", ".coverage", ".gradle", ".hypothesis", ".next", ".tox", "target"))
@@ -35,7 +35,7 @@ def environment_state() -> str:
 
 def workspace_state(cwd: str) -> str:
     """Empty, for unknown, if the project is too large or cannot be read."""
-    skipped = TOOL_CACHES | HISTORY | _BY_PRODUCTS | {spool_name()}
+    skipped = TOOL_CACHES | _BY_PRODUCTS | {*VCS_FOLDERS, spool_name()}
     ours = data_folder()
     folders = [project_root(cwd)]
     seen: list[str] = []

@@ -92,8 +92,3 @@ class Output:
         except OSError:
             self._may_store = False
         return self._may_store
-
-
-def without_colour(output: bytes) -> bytes:
-    first, *coloured = output.split(b"\x1b[")
-    return first + b"".join(part.lstrip(b"0123456789;?")[1:] for part in coloured)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from threescore.base.text import without_colour
 from threescore.shell.lines import join_words
-from threescore.shell.report.output import without_colour
 from threescore.summaries.commands import LineStep, steps_of
 
 

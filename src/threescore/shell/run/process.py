@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import sys
 
+from threescore.base.fast_imports import signal
+from threescore.base.files import find_program
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import signal
     from collections.abc import Callable
     from typing import TypeVar
 
     Started = TypeVar("Started")
-else:
-    import _signal as signal  # `signal` adds only enums, at a third of Python's start-up time.
 
 NOT_EXECUTABLE = 126
 NOT_FOUND = 127
@@ -131,11 +131,6 @@ def environment() -> dict[str, str]:
         del variables["LC_CTYPE"]
         variables.update(("LC_CTYPE", os.fsdecode(value)) for value in given)
     return variables
-
-
-def find_program(name: str) -> str | None:
-    paths = [name] if os.sep in name else [os.path.join(folder, name) for folder in os.get_exec_path()]
-    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
 def _as_a_shell_would(argv: list[str], start: Callable[[list[str]], Started]) -> Started:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 import time
 
-from threescore.shell.report.output import without_colour
+from threescore.base.text import without_colour
 from threescore.shell.storage.places import files_in, open_private, remove, writable_folder
 from threescore.shell.storage.records import digest_of, new_id
 

@@ -13,7 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_PROJECT_MARKS = (".git", ".hg", ".jj")
 _NO_SURPRISES = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -89,20 +88,6 @@ def remove(path: str) -> bool:
     except FileNotFoundError:
         return False
     return True
-
-
-def lineage(folder: str) -> list[str]:
-    """The folder, then each of its parents."""
-    parent = os.path.dirname(folder)
-    return [folder, *lineage(parent)] if parent != folder else [folder]
-
-
-def project_root(cwd: str) -> str:
-    """The nearest repository, or the folder itself outside one."""
-    for folder in lineage(cwd):
-        if any(os.path.lexists(os.path.join(folder, mark)) for mark in _PROJECT_MARKS):
-            return folder
-    return cwd
 
 
 def is_within(path: str, folder: str) -> bool:

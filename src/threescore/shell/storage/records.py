@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from _blake2 import blake2b  # `hashlib` would load OpenSSL.
+
+from threescore.base.fast_imports import blake2b
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from threescore.agents.live.setup.changes import read_settings, unusable
 from threescore.agents.live.setup.jsonc import Document
 from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import Target
+from threescore.base.checkouts import checkout_root
 from threescore.base.errors import ThreescoreError
 
 
@@ -54,8 +55,7 @@ def agents_present() -> list[str]:
 
 def project_root() -> Path:
     """The top of the repository that we are in, or else the current folder."""
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    return Path(checkout_root(os.getcwd()) or os.getcwd())
 
 
 def read_document(path: Path) -> Document:
