@@ -19,20 +19,15 @@ def test_a_rare_line_keeps_its_neighbours():
     )
 
 
-def test_a_minority_status_is_spelt_out():
+def test_a_minority_status_is_shown_each_time():
     shards = "".join(f"shard {n} finished with status {0 if n % 29 else 3}\n" for n in range(1, 500))
-    assert "15 like “shard finished with status 3”: 58, 87, 116" in shown(shards)
+    assert shown(shards).count("with status 3") == 17
 
 
 def test_many_failures_of_an_unknown_tool_are_each_shown_whole():
     case = sample("swedish-records")
     records = case.output.decode().partition("av 300\nAvvikelse")[2]
     assert records in case.printed()
-
-
-def test_progress_bars_on_their_own_lines_leave_the_last():
-    bars = "".join(f"{'█' * done}{'░' * (40 - done)} {done}/40\n" for done in range(28))
-    assert shown(f"{bars}upload refused\n", exit_code=1).startswith(f"{'█' * 27}{'░' * 13} 27/40\nupload")
 
 
 def test_data_that_was_asked_for_passes_through():
@@ -43,13 +38,6 @@ def test_data_that_was_asked_for_passes_through():
 def test_a_progress_bar_leaves_its_last_state_and_any_message():
     lines = sample("progress-latin1").printed().splitlines()
     assert lines[:2] == ["chunk 61 rejected by peer", "upload 100% |####################|"]
-
-
-def test_a_sentence_said_again_and_again_is_said_once():
-    advice = "Unused variables are often the result of typos, incomplete refactors, or other sources of bugs."
-    text = shown("".join(f"{name}.js\n{advice}\n" for name in ("a", "b b", "c c c") * 3), exit_code=1)
-    assert text.count(advice) == 1
-    assert text.count("Unused variables are often … as above") == 8
 
 
 def test_keeping_wins_over_folding_and_dropping():
@@ -76,8 +64,3 @@ def test_dropping_everything_hides_no_failure():
         case = sample(name)
         text = shown(case.output, case.command, case.exit_code, rules=Rules(drop=(".*",)))
         assert [fact for fact in case.must_keep if fact not in text] == [], name
-
-
-def test_counting_is_folded_and_a_skipped_number_shows():
-    numbers = "".join(f"{number}\n" for number in range(1, 500) if number != 300)
-    assert shown(numbers).startswith("1\n… 297 lines, counting up by one\n299\n301\n… 197 lines")

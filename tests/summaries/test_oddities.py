@@ -1,4 +1,4 @@
-"""One line, or a few, among hundreds that read the same."""
+"""One line, or a few, among hundreds that read the same in a log."""
 
 import random
 
@@ -14,7 +14,7 @@ def among(routine, odd_lines):
     chance = random.Random(1)
     lines = [routine(number, chance) for number in range(900)]
     lines[400 : 400 + len(odd_lines)] = odd_lines
-    return "\n".join(lines) + "\n"
+    return shown("".join(f"10:00:00 INFO {line}\n" for line in lines), "docker logs app")
 
 
 @pytest.mark.parametrize(
@@ -31,22 +31,22 @@ def among(routine, odd_lines):
     ids=["ratio", "high", "low", "slow", "unequal", "joined", "ending"],
 )
 def test_an_odd_line_stays_and_the_rest_is_folded(routine, odd):
-    text = shown(among(routine, [odd]))
+    text = among(routine, [odd])
     assert odd in text
     assert len(text.splitlines()) < 20
 
 
 def test_a_burst_of_one_status_among_many_is_seen_from_start_to_end():
-    burst = [f"10:00:00 GET /item/{number} 502" for number in range(400, 440)]
-    text = shown(among(lambda n, r: f"10:00:00 GET /item/{n} {r.choice(STATUSES)}", burst))
+    burst = [f"GET /item/{number} 502" for number in range(400, 440)]
+    text = among(lambda n, r: f"GET /item/{n} {r.choice(STATUSES)}", burst)
     assert burst[0] in text
     assert burst[-1] in text
 
 
 def test_a_minor_state_among_many_is_seen_in_any_language():
     stuck = [f"taak {number} is nu vastgelopen" for number in range(400, 440)]
-    text = shown(among(lambda n, r: f"taak {n} is nu {r.choice(STATES)}", stuck))
-    assert f"{stuck[0]}\n… 38 similar lines: 401 to 438\n{stuck[-1]}" in text
+    text = among(lambda n, r: f"taak {n} is nu {r.choice(STATES)}", stuck)
+    assert f"{stuck[0]}\n… 38 similar lines: 401 to 438\n10:00:00 INFO {stuck[-1]}" in text
 
 
 def test_a_server_error_is_found_in_a_huge_access_log():

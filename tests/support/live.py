@@ -21,7 +21,7 @@ PROJECT = {
     # and stops reading when a command exits.
     "long.sh": "#!/bin/sh\nseq -f 'step %g went well' 8000\nsleep 1\n"
     "seq -f 'step %g went well' 8001 9000\necho 'the last words'\nsleep 1\nexit 3\n",
-    "Makefile": "test-%:\n\t@touch $(or $(MARKS),.)/$*.ran\n\t@seq -f 'case %g went well' 300\n",
+    "Makefile": "test-%:\n\t@touch $(or $(MARKS),.)/$*.ran\n\t@seq -f 'checked case %g went well' 300\n",
 }
 # The arguments that let the agent run anything, in its sandbox where it has one. The prompt comes last.
 UNATTENDED = {

@@ -1,11 +1,12 @@
-"""The summariser for lines that no format knows: fold those that share a template, keep the rare."""
+"""The summariser for lines that no format knows: fold the templates that are noise, keep the rare."""
 
 import re
 from itertools import dropwhile
 
 from threescore.summaries.alarms import is_alarming
-from threescore.summaries.looks import is_code, is_timed
-from threescore.summaries.page import GONE, OPEN, Page, indent_of
+from threescore.summaries.looks import is_timed
+from threescore.summaries.noise import is_noise
+from threescore.summaries.page import GONE, Page, indent_of
 from threescore.summaries.templates import Template, find_templates, words_of
 from threescore.summaries.toolkit.lists import runs_of
 
@@ -20,9 +21,7 @@ _MOST_NAMED = 150
 _MOST_NUMBERED = 40
 _MOST_IN_A_LOG = 60
 _MOST_TIMED = 25
-_MOST_TABLE_ROWS = 500
 _MINORITY = 0.1
-_SENTENCE = r"(\W*(?:[^\W\d]\S* +){4})(?:\S+ +){5,}\S+"
 _CLOCK_WITH_COMMA = r"(?<=:\d\d),\d+"
 
 
@@ -32,7 +31,8 @@ def fold_routine_lines(page: Page, loose: list[int], *, is_report: bool) -> bool
     template_of = {index: template for template in templates for index in template.members}
     routine: dict[int, str] = {}
     for template in templates:
-        if not _may_be_failures(page, template, len(loose), is_report=is_report):
+        may_go = is_noise(page, template, is_report=is_report)
+        if may_go and not _may_be_failures(page, template, len(loose), is_report=is_report):
             routine |= _routine_lines(page, template, len(loose))
     rare = [index for index in loose if index not in template_of or index in template_of[index].odd]
     for index in set(rare) - {template.members[0] for template in templates}:
@@ -42,25 +42,6 @@ def fold_routine_lines(page: Page, loose: list[int], *, is_report: bool) -> bool
         routine.pop(index, None)
     folded = [run for run in _runs(page, sorted(routine)) if _fold(page, run, routine, template_of)]
     return bool(folded)
-
-
-def shorten_repeats(page: Page, loose: list[int]) -> bool:
-    """A sentence that a tool says again and again is cut to its opening, if no other opens so."""
-    sentences = [found for found in page.find(_SENTENCE, loose, up_to=OPEN) if _is_prose(found[1][0])]
-    by_opening: dict[str, list[int]] = {}
-    for index, sentence in sentences:
-        by_opening.setdefault(sentence[1], []).append(index)
-    shortened = False
-    for opening, (first, *repeats) in by_opening.items():
-        if len(repeats) > 1 and all(page.lines[index] == page.lines[first] for index in repeats):
-            for index in repeats:
-                page.rewrite(index, f"{opening}… as above")
-            shortened = True
-    return shortened
-
-
-def _is_prose(line: str) -> bool:
-    return not is_code(line) and not re.search(r"[{}=;|#]|\w\(", line)
 
 
 def _may_be_failures(page: Page, template: Template, total: int, *, is_report: bool) -> bool:
@@ -80,12 +61,8 @@ def _may_be_failures(page: Page, template: Template, total: int, *, is_report: b
 
 def _routine_lines(page: Page, template: Template, total: int) -> dict[int, str]:
     """The lines that may go, each with the words of it that must still be said."""
-    first, *others, _ = template.members
-    example, size = page.lines[first], len(template.members)
-    is_table = example.count("|") > 1 and not is_timed(example) and size <= _MOST_TABLE_ROWS
-    if is_table or is_code(example):
-        return {}
-    others = [index for index in others if index not in template.odd]
+    size = len(template.members)
+    others = [index for index in template.members[1:-1] if index not in template.odd]
     if size <= _most_spelt_out(page, template, total):
         columns = _varying(page, template)
         return {index: _words_at(page.lines[index], columns) for index in others}

@@ -32,7 +32,7 @@ def is_timed(line: str) -> bool:
 
 
 def is_log(lines: list[str]) -> bool:
-    sample = _sample(lines)
+    sample = [line for line in lines[:: len(lines) // _SAMPLE + 1] if line]
     entries = sum(any(level in line[:80] for level in _LOG_LEVELS) or is_timed(line) for line in sample)
     return entries > 0.6 * len(sample)
 
@@ -43,12 +43,3 @@ def is_code(line: str) -> bool:
         return False
     looks_so = text.endswith(_CODE_ENDINGS) or text.startswith(_CODE_OPENINGS) or re.match(_STATEMENT, line)
     return bool(looks_so) and not is_timed(line)
-
-
-def is_source(lines: list[str]) -> bool:
-    sample = _sample(lines)
-    return sum(map(is_code, sample)) > 0.3 * len(sample)
-
-
-def _sample(lines: list[str]) -> list[str]:
-    return [line for line in lines[:: len(lines) // _SAMPLE + 1] if line]

@@ -5,7 +5,7 @@ from threescore.summaries import rules as user_rules
 from threescore.summaries.alarms import reports_failure
 from threescore.summaries.formats import apply_formats, family_by_format
 from threescore.summaries.intent import picks_lines, wants_every_line
-from threescore.summaries.looks import is_binary, is_log, is_source
+from threescore.summaries.looks import is_binary, is_log
 from threescore.summaries.page import FIXED, GONE, PRINTED, Page, TangledError
 from threescore.summaries.records import CommandContext, Failure, Rules, Summary, as_bytes
 from threescore.summaries.tokens import estimate_tokens
@@ -23,7 +23,7 @@ def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped:
         return Summary(None, run.family)
     page = Page(output, run)
     looks_like_log = is_log(page.lines)
-    if wants_every_line(run.steps, looks_like_log=looks_like_log) or (skipped and page.has_diff):
+    if wants_every_line(run.steps, looks_like_log=looks_like_log) or (skipped and _holds_results(page)):
         return Summary(None, run.family)
     markers = _set_gaps_aside(page) if skipped else 0
     try:
@@ -59,6 +59,12 @@ def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
     return Summary(None, family, formats=formats, shows_failure=failed, failures=_told_apart(page.failures))
 
 
+def _holds_results(page: Page) -> bool:
+    from threescore.summaries.noise import is_row
+
+    return page.has_diff or (not is_log(page.lines) and 2 * sum(map(is_row, page.lines)) > len(page))
+
+
 def _lists_commits(run: CommandContext) -> bool:
     return run.family == "git" and all(
         {"log", "reflog"} & set(s.operands) for s in run.steps if s.program == "git"
@@ -81,11 +87,9 @@ def _fold(page: Page, *, is_report: bool) -> bool:
     loose = [index for index, line in enumerate(page.lines) if line and page.marks[index] <= PRINTED]
     if len(loose) < _FEWEST_TO_FOLD:
         return False
-    from threescore.summaries.general import fold_routine_lines, shorten_repeats
+    from threescore.summaries.general import fold_routine_lines
 
-    may_fold = not is_source([page.lines[index] for index in loose])
-    folded = may_fold and fold_routine_lines(page, loose, is_report=is_report)
-    return (is_report and shorten_repeats(page, loose)) or folded
+    return fold_routine_lines(page, loose, is_report=is_report)
 
 
 def _show_where_it_stopped(page: Page) -> None:

@@ -16,7 +16,6 @@ _INSIDE_REPORTS = ("stacks",)
 # Module, the family that it suggests, the families of command that it reads, clues.
 FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("diff", "", ANY, ("@@ -",)),
-    ("github_json", "github", _TOOLS, ('"node_id"',)),
     (
         "prefixes",
         "",
@@ -63,7 +62,6 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
         _TOOLS,
         ("✓", "✔", "√", "(pass)", " ... ok", "Passed", "PASS", " OK ", " s = .", "\t.: ("),
     ),
-    ("coverage", "", _TOOLS, (" Stmts ",)),
     ("cargo", "build", _TOOLS, ("   Compiling ", "    Checking ", "  Downloaded ")),
     (
         "make",
@@ -77,8 +75,6 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("pip", "install", _TOOLS, ("Collecting ", "Requirement already", "Resolved ", "Downloading ")),
     ("apt", "install", _TOOLS, ("Reading package lists", "Preparing to unpack")),
     ("docker", "", _TOOLS, (" sha256:", ": Pulling fs layer", ": Preparing\n")),
-    ("bars", "", _TOOLS, ("██", "░░")),
-    ("counting", "", _TOOLS, ("\n10\n11\n12\n",)),
 )
 
 

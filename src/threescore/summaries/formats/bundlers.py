@@ -14,7 +14,8 @@ def read(page: Page) -> None:
     sizes = {index: _size(row[1] or row[3], row[2] or row[4]) for index, row in page.find(_ASSET)}
     smaller = sorted(sizes, key=sizes.__getitem__)[:-_LARGEST]
     smaller = [index for index in smaller if ".html " not in page.lines[index]]
-    if len(smaller) > 2:
+    # Any other program's list of sizes is its result.
+    if len(smaller) > 2 and any(map(page.mentions, ("modules transformed", "built in ", " [emitted]"))):
         page.drop(*smaller)
         page.note(max(sizes), f"… {len(smaller):,} smaller files")
     for index, _ in page.find(r"resolve '.+' in '.+'"):  # Every name and folder that webpack tried.

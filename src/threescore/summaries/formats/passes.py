@@ -19,12 +19,12 @@ _PASSES = (
     r"  \S[^\t]*:\t+\.: \([\d.]+\)",  # test-unit
 )
 _ANNOUNCEMENT = r" +Start +\d+: \S+|\[ RUN      \] .+"
-_MIXED = r"\b[1-9]\d* (?:failed|skipped)"
+_SAYS_MORE = r"\b[1-9]\d* (?:failed|skipped)|[Bb]ench|±|\d ?[a-z]*/(?:s|sec|op|iter)\b"
 _FEWEST = 5
 
 
 def read(page: Page) -> None:
-    passes = [index for index, row in page.find("|".join(_PASSES)) if not re.search(_MIXED, row[0])]
+    passes = [index for index, row in page.find("|".join(_PASSES)) if not re.search(_SAYS_MORE, row[0])]
     indented = [index for index in passes if page.lines[index].startswith(" ")]
     if 2 * len(indented) > len(passes):  # Then a tick at the margin is one that a test printed.
         passes = indented

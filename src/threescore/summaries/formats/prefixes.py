@@ -12,7 +12,7 @@ _TASK = r"(?:test|build|lint|check|typecheck|fmt|format)[\w:-]{0,30}"
 _PREFIXES = (
     ("Z", rf"((?:[^\t]{{1,200}}\t){{2}}|){_STAMP}(?: |$)"),  # GitHub Actions
     ("#", r"(#\d+) \d+\.\d+(?: |$)"),  # docker build
-    ("|", r"([a-z][\w.-]{0,60}[-_]\d+) +\|(?: |$)"),  # docker compose
+    ("|", r"([a-z][\w.-]{0,60}[-_]\d+) +\|(?!.*\|)(?: |$)"),  # docker compose
     ("[", r"(\[[^\]]{1,80}\]) +\|(?: |$)"),  # act
     ("[", rf"(\[{_TASK}\])(?: |$)"),  # mise
     (">", r"(INTERNALERROR)>(?: |$)"),  # pytest
