@@ -157,11 +157,7 @@ def _wording(page: Page, template: Template) -> str:
 
 
 def _in_short(values: list[str]) -> str:
-    is_number = values[0].isdecimal() and len(values[0]) < 10
-    if (
-        is_number
-        and len(values) > 2
-        and values == [str(int(values[0]) + step) for step in range(len(values))]
-    ):
+    start = int(values[0]) if values[0].isdecimal() and len(values[0]) < 10 else 0
+    if len(values) > 2 and values == [str(start + step) for step in range(len(values))]:
         return f"{values[0]} to {values[-1]}"
     return ", ".join(values)

@@ -16,6 +16,7 @@ _INSIDE_REPORTS = ("stacks",)
 # Module, the family that it suggests, the families of command that it reads, clues.
 FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("diff", "", ANY, ("@@ -",)),
+    ("github_json", "github", _TOOLS, ('"node_id"',)),
     (
         "prefixes",
         "",
@@ -85,9 +86,9 @@ def apply_formats(page: Page) -> tuple[str, ...]:
     for name, _, families, clues in FORMATS:
         text = page.text((OPEN, PRINTED, HELD)) if name in _INSIDE_REPORTS else unclaimed
         if (families == ANY or page.run.family in families) and any(clue in text for clue in clues):
-            before = bytes(page.marks), len(page.labels), len(page.failures)
+            before = bytes(page.marks), len(page.labels), len(page.notes), len(page.failures)
             __import__(f"{__name__}.{name}", fromlist=["read"]).read(page)
-            if before != (bytes(page.marks), len(page.labels), len(page.failures)):
+            if before != (bytes(page.marks), len(page.labels), len(page.notes), len(page.failures)):
                 names.append(name)
                 unclaimed = page.text((OPEN, FIXED))
     return tuple(names)
