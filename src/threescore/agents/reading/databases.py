@@ -22,7 +22,7 @@ def read_only(path: str | Path) -> Iterator[sqlite3.Connection]:
     # With no -wal file nobody is writing and all rows are in the database, yet `mode=ro` would create one.
     mode = "immutable=1" if uses_wal and not os.path.exists(f"{path}-wal") else "mode=ro"
     try:
-        with closing(sqlite3.connect(f"{Path(path).as_uri()}?{mode}", _BUSY_SECONDS, uri=True)) as db:
+        with closing(sqlite3.connect(f"{Path(path).as_uri()}?{mode}", timeout=_BUSY_SECONDS, uri=True)) as db:
             db.row_factory = sqlite3.Row
             db.text_factory = lambda raw: raw.decode(errors="replace")
             yield db
