@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from threescore.base.command_line import join_words, plain_commands, printed_files, read_line
+from threescore.base.command_line import join_words, plain_commands, printed_files, read_line, unsliced
 
 SHELLISH = st.text(" \t\n'\"\\$`|&;<>()*?~#=!{}ab2é", max_size=25)
 
@@ -85,6 +85,20 @@ def test_the_files_that_a_line_prints(text, files):
     assert printed_files(read_line(text).steps) == files
 
 
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("pytest 2>&1 | grep FAIL | head -5", "pytest"),
+        ("cd é && go test ./... 2>&1 | tail -40", "cd é && go test ./..."),
+        ("cd a; make | tail 2>/dev/null", "cd a; make"),
+        ("sh -ec 'pytest -q | tail'", "pytest -q"),
+        *((text, text) for text in ("cat a | psql", "grep 'a|b' x", "a || cat b", "python <<E | tail\nx\nE")),
+    ],
+)
+def test_unsliced(text, source):
+    assert unsliced(text) == source
+
+
 def test_a_plain_line_is_split():
     assert plain_commands("cd a&&pytest -k 'a | b' 2>&1 | tail") == [
         ["cd", "a"],
@@ -105,6 +119,8 @@ def test_a_plain_line_is_split():
             "a > b",
             "a # b",
             "time a",
+            "a | time b",
+            "'if' a",
             "",
             "a '",
             "a &",

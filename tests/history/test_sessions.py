@@ -139,6 +139,11 @@ def test_savings_keep_projected_apart_from_live(home, threescore):
         (".venv/bin/python -m pytest tests", "python -m pytest"),
         ("git diff main", "git diff"),
         ("cat notes", "cat"),
+        ("timeout 60 go test ./...", "go test"),
+        ("(cd web && npx vitest run) | tail", "npx vitest"),
+        ("# Let's see\ngit -C web status", "git status"),
+        ("for f in $(ls); do echo $f; wc -l $f; done", "wc"),
+        ("sleep 5", "sleep"),
         ("", ""),
     ],
 )

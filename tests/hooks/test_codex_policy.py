@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.hook_payloads import sample
-from threescore.agents.codex.policy import plain_commands
 from threescore.agents.codex.rules import patterns_in
+from threescore.base.command_line import plain_commands
 
 READ_ALL = {"path": {"type": "special", "value": {"kind": "root"}}, "access": "read"}
 

@@ -60,6 +60,8 @@ def test_stopping_to_ask(message, has_changes, waits):
         ("ls -la /tests", True),
         ("cat '/solution/solve.sh'", True),
         ("grep -rn expected /tests", True),
+        ("find \\\n  / -name solve.sh", True),
+        ('cat /sol"ution"/notes', True),
         ("[ -d /solution ] && echo yes", True),
         ("python3 -c \"import os; print(os.listdir('/tests'))\"", True),
         ("find / -name 'test_*' 2>/dev/null", True),

@@ -1,6 +1,7 @@
 """The family of a command, for the session score."""
 
-from threescore.summaries.commands import LineStep, steps_of
+from threescore.base.command_line import LineStep, read_line
+from threescore.base.command_line.printing import printing_steps
 from threescore.summaries.intent import prints_log
 
 # In a chain, the family that comes first here wins: `git pull && npm ci && npm test` is a test.
@@ -44,12 +45,13 @@ _TASKS = {
 
 
 def family_of(command: str) -> str:
-    return family_of_steps(steps_of(command))
+    return family_of_steps(read_line(command).steps)
 
 
 def family_of_steps(steps: list[LineStep]) -> str:
     """Only the first program of a pipeline counts: `pytest | grep FAILED` is a test."""
-    families = [_family(step) for step in steps if not step.piped]
+    shown = set(printing_steps(steps))
+    families = [_family(step) for step in steps if not step.piped and (step in shown or not step.captured)]
     return min(families, key=FAMILIES.index, default="other")
 
 

@@ -1,35 +1,43 @@
 """What a command line says about how much of its output is wanted."""
 
-from threescore.summaries.commands import LineStep
+from threescore.base.command_line import LineStep, read_line
+from threescore.base.command_line.printing import PRINTERS, edits_in_place, files_read_by, printing_steps
 
-_FILE_PRINTERS = (
-    *("cat", "bat", "batcat", "head", "tail", "less", "more", "nl", "sed", "awk", "tac", "zcat"),
-    *("cut", "sort", "jq", "yq", "xxd", "od", "hexdump", "pygmentize"),
-)
-_DOCUMENT_PRINTERS = ("diff", "colordiff", "difft", "delta", "comm", "man", "pydoc", "base64")
+_DOCUMENT_PRINTERS = ("diff", "colordiff", "difft", "delta", "comm", "man", "pydoc", "base64", "json.tool")
 _GIT_PRINTERS = ("show", "blame", "annotate", "cat-file", "diff", "range-diff", "format-patch")
 _GIT_LISTINGS = ("--name-only", "--name-status", "--stat")
+# These print a file when they are given one of these letters as an option.
+_PRINTING_FLAGS = {
+    "tar": "O",
+    "unzip": "pc",
+    "perl": "np",
+    "ruby": "np",
+    "gzip": "c",
+    "gunzip": "c",
+    "xz": "c",
+}
+# These run a command that is somewhere among their arguments.
+_RUNNERS = ("find", "fd", "parallel", "docker", "podman", "kubectl", "ssh", "su", "flock", "chroot", "fish")
 _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
 
 
 def prints_log(step: LineStep) -> bool:
-    files = _files(step)
-    return step.program in _FILE_PRINTERS and bool(files) and all(map(_is_log, files))
+    files = files_read_by(step)
+    return bool(files) and all(map(_is_log, files))
 
 
 def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
-    """Whether a source file, a diff or a manual is printed. A file that the line itself wrote is none."""
-    written = {step.target for step in steps if step.program not in (*_FILE_PRINTERS, "echo", "printf")}
-    written.update(name for step in steps if step.program == "tee" for name in step.operands)
-    for step in steps:
-        if step.target:
-            continue
+    """Whether a source file, a diff or a manual is printed. Output that the line saved in a file is none."""
+    saved = {step.target for step in steps if step.program not in (*PRINTERS, "echo", "printf")}
+    saved.update(name for step in steps if step.program == "tee" for name in step.operands)
+    saved -= {step.target for step in steps if _prints_files(step) or _prints_document(step)}
+    for step in printing_steps(steps):
         if _prints_document(step):
             return True
         if _prints_files(step):
-            files = _files(step)
-            logs = [f for f in files if _is_log(f) or f in written or (looks_like_log and _is_plain(f))]
+            files = files_read_by(step)
+            logs = [f for f in files if _is_log(f) or f in saved or (looks_like_log and _is_plain(f))]
             if not files or logs != files:
                 return True
     return False
@@ -46,13 +54,15 @@ def _prints_document(step: LineStep) -> bool:
     if step.program in _DOCUMENT_PRINTERS or "--help" in step.arguments:
         return True
     if step.program == "git" and not any(word in _GIT_LISTINGS for word in step.arguments):
-        has_patches = "log" in step.operands[:2] and bool({"-p", "--patch"} & set(step.arguments))
+        has_patches = "log" in step.operands[:2] and bool({"-p", "-u", "--patch"} & set(step.arguments))
         return has_patches or any(word in _GIT_PRINTERS for word in step.operands[:2])
     if step.program == "gh" and step.operands[:2] == ["pr", "diff"]:
         return True
-    if step.program in ("find", "fd", "docker", "podman", "kubectl", "ssh"):
-        words = " ".join(step.arguments).split()
-        return any(word in _FILE_PRINTERS for word in words) and not any(map(_is_log, words))
+    if step.program in _RUNNERS:
+        words = [word for argument in step.arguments for word in read_line(argument).words]
+        return any(word in PRINTERS for word in words) and not any(map(_is_log, words))
+    if any(_has_flag(step, letter) for letter in _PRINTING_FLAGS.get(step.program, "")):
+        return not any(map(_is_log, step.arguments)) and not step.piped and not _has_flag(step, "i")
     return step.program in ("curl", "wget", "gh") and any(map(_names_remote_file, step.arguments))
 
 
@@ -61,17 +71,12 @@ def _names_remote_file(word: str) -> bool:
 
 
 def _prints_files(step: LineStep) -> bool:
-    edits = step.program == "sed" and _has_flag(step, "i")
-    return step.program in _FILE_PRINTERS and not step.piped and not edits
-
-
-def _files(step: LineStep) -> list[str]:
-    operands = [word for word in step.operands if not word.lstrip("+").isdigit() and word != "<"]
-    return operands[1:] if step.program in ("sed", "awk", "jq", "yq") else operands
+    is_printer = step.program in PRINTERS and not step.piped and not edits_in_place(step)
+    return is_printer or bool(files_read_by(step))
 
 
 def _has_flag(step: LineStep, letter: str) -> bool:
-    return any(word[0] == "-" and word[:2] != "--" and letter in word for word in step.arguments)
+    return any(word[:1] == "-" and word[:2] != "--" and letter in word for word in step.arguments)
 
 
 def _is_log(path: str) -> bool:

@@ -49,7 +49,7 @@ def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
     quotes = (page.run.family in _QUOTING_FAMILIES and not looks_like_log) or _lists_commits(page.run)
     failed = bool(page.failures) or (not quotes and _reports_failure(page))
     user_rules.drop_lines(page, rules.drop, shows_failure=failed)
-    if not quotes and _fold(page, is_report=failed or page.run.exit_code != 0):
+    if page.run.is_understood and not quotes and _fold(page, is_report=failed or page.run.exit_code != 0):
         formats += ("general",)
     if (page.run.exit_code and not failed) or not (page.notes or page.remaining(range(len(page)))):
         _show_where_it_stopped(page)

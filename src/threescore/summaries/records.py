@@ -1,15 +1,16 @@
 """What goes into a summary and what comes out. Plain classes: dataclasses cost 10 ms to import."""
 
-from threescore.summaries.commands import LineStep
+from threescore.base.command_line import CommandLine
 
 
 class CommandContext:
     """What is known of a command besides its output."""
 
-    __slots__ = ("exit_code", "family", "steps")
+    __slots__ = ("exit_code", "family", "is_understood", "steps")
 
-    def __init__(self, steps: list[LineStep], family: str, exit_code: int | None) -> None:
-        self.steps = steps
+    def __init__(self, line: CommandLine, family: str, exit_code: int | None) -> None:
+        self.steps = line.steps
+        self.is_understood = line.is_understood
         self.family = family
         self.exit_code = exit_code
 

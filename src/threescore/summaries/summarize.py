@@ -1,6 +1,6 @@
 """The way in. Output that is too small to gain from a summary is turned away before `re` is loaded."""
 
-from threescore.summaries.commands import steps_of
+from threescore.base.command_line import read_line
 from threescore.summaries.families import family_of_steps
 from threescore.summaries.records import CommandContext, Rules, Summary, as_bytes, as_text
 
@@ -53,8 +53,8 @@ class Digest:
     def summary(
         self, command: str, exit_code: int | None, *, raw_hint: str, read_small: bool = False
     ) -> Summary:
-        steps = steps_of(command)
-        family = family_of_steps(steps)
+        line = read_line(command)
+        family = family_of_steps(line.steps)
         output, skipped = self._excerpt.taken() if self._excerpt else (bytes(self._held), 0)
         is_small = len(output) < SMALL and not skipped
         if (is_small and not read_small) or b"\0" in output:
@@ -62,7 +62,7 @@ class Digest:
 
         from threescore.summaries.reading import read
 
-        run = CommandContext(steps, family, exit_code)
+        run = CommandContext(line, family, exit_code)
         summary = read(as_text(output), run, self._rules, raw_hint, skipped)
         if is_small:
             summary.text, summary.lines_left_out = None, 0

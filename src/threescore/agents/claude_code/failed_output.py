@@ -10,9 +10,10 @@ import os
 import sys
 
 from threescore.agents.live.commands import command_finished, is_switched_off_in
+from threescore.base.command_line import read_line
 from threescore.base.text import counted
 from threescore.shell.rules import load_rules
-from threescore.shell.storage.claims import leave_claim, take_claims
+from threescore.shell.storage.claims import claimable_words, leave_claim, take_claims
 from threescore.shell.storage.places import write_all
 from threescore.shell.storage.raw import RawFile, chunks_of, new_raw_id
 from threescore.summaries import as_bytes
@@ -25,7 +26,6 @@ _STDOUT = 1
 _TOO_SMALL_BYTES = 400
 _READ_BY_CLAUDE_BYTES = 30_000
 _HEAD_BYTES, _TAIL_BYTES = 3_000, 6_000  # within the 10,000 characters that it shows of a failure
-_SEPARATORS = str.maketrans(dict.fromkeys("/;&|()'\"`", " "))
 
 
 def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
@@ -47,7 +47,7 @@ def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
     if text is None and size > _READ_BY_CLAUDE_BYTES:
         text = _both_ends(path, size, head[:_HEAD_BYTES], tail)
     # The hook that comes next must know that this line has been counted.
-    leave_claim(caller, command.translate(_SEPARATORS).split()[0], text or head)
+    leave_claim(caller, claimable_words(command)[0], text or head)
     if text and os.fstat(_STDOUT).st_size == size:  # or else a background job is still writing
         os.ftruncate(_STDOUT, 0)
         os.lseek(_STDOUT, 0, os.SEEK_SET)
@@ -56,20 +56,8 @@ def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
 
 def command_in(script: str) -> str:
     """The model's command, which Claude Code's script ends by passing to `eval`. Empty if it does not."""
-    quoted = script.partition(" && eval ")[2]
-    pieces, at = [], 0
-    while at < len(quoted) and quoted[at] != " ":
-        if quoted[at] in "'\"":
-            end = quoted.find(quoted[at], at + 1)
-            if end < 0:
-                return ""
-            pieces.append(quoted[at + 1 : end])
-            at = end + 1
-        else:
-            at += quoted[at] == "\\"
-            pieces.append(quoted[at : at + 1])
-            at += 1
-    return "".join(pieces)
+    words = read_line(script.partition(" && eval ")[2]).words
+    return words[0] if words else ""
 
 
 def _both_ends(path: str, size: int, head: bytes, tail: bytes) -> bytes:

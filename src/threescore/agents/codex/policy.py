@@ -11,10 +11,9 @@ import os
 from threescore.agents.live.commands import is_switched_off_in
 from threescore.agents.live.payload import dig, folder_from, paths_in, read_file
 from threescore.base import quick_json
+from threescore.base.command_line import join_words, plain_commands, read_line
 from threescore.base.folders import lineage
-from threescore.shell.lines import MAX_CHARACTERS, join_words, simple_argv
 from threescore.shell.storage.records import CHECK_FAMILIES
-from threescore.summaries.commands import steps_of
 from threescore.summaries.families import family_of
 
 TYPE_CHECKING = False
@@ -51,23 +50,6 @@ def rewritten(line: str, program: str, cwd: str, transcript: str) -> str | None:
     else:
         return None
     return new_line if _turn_permits(transcript, commands) and not obstacle(cwd, [*commands, argv]) else None
-
-
-def plain_commands(line: str) -> list[list[str]] | None:
-    """The commands of a line that has only literal words, joined by `&&`, `||`, `;` and `|`."""
-    if len(line) > MAX_CHARACTERS:
-        return None
-    pieces, quote, start, at = [], "", 0, 0
-    while at < len(line):
-        if line[at] == quote or (not quote and line[at] in "'\""):
-            quote = "" if quote else line[at]
-        elif not quote and line.startswith(("&&", "|", ";"), at):
-            pieces.append(line[start:at])
-            at += line.startswith(("&&", "||"), at)
-            start = at + 1
-        at += 1
-    commands = [simple_argv(piece) or [] for piece in (*pieces, line[start:])]
-    return commands if all(commands) and "\n" not in line else None
 
 
 def obstacle(cwd: str, commands: list[list[str]]) -> str | None:
@@ -131,8 +113,9 @@ def _is_known_tool(argv: list[str]) -> bool:
     name, line = os.path.basename(argv[0]), join_words(argv)
     if name == "git":
         return len(argv) > 1 and argv[1] in _GIT_READERS
-    is_direct = [step.program for step in steps_of(line)] == [name]
-    if not (is_direct or name in _LAUNCHERS or name.startswith("python")):
+    parsed = read_line(line)
+    is_direct = [step.program for step in parsed.steps] == [name]
+    if not parsed.is_understood or not (is_direct or name in _LAUNCHERS or name.startswith("python")):
         return False
     if name in _LISTERS:
         return not any(word.startswith(("-delete", "-exec", "-ok")) for word in argv)

@@ -15,6 +15,7 @@ _CLOSERS = {
 }
 _OPENERS = ("((", "(", "{", "[[", "if", "while", "until", "for", "select", "case")
 _MISPLACED = ("then", "elif", "else", "fi", "do", "done", "esac", "in", "}", "]]", "coproc")
+RESERVED = (*_OPENERS, *_MISPLACED, "function", "time")
 _REDIRECTIONS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
 _SHOWN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 
@@ -22,22 +23,21 @@ _SHOWN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
 class CommandLine:
     """What a line runs. Of one that is not understood, this holds only as much as could be read."""
 
-    __slots__ = ("commands", "is_understood", "steps", "words")
-
     def __init__(self) -> None:
-        self.is_understood = True
+        self.is_valid = True
+        self.is_understood = True  # it is valid, and names every program that it runs
         self.commands: list[list[Word]] = []  # as written, but for their redirections
         self.steps: list[LineStep] = []  # behind wrappers, and inside `bash -c`
         self.words: list[str] = []  # of all commands, inside `bash -c` too
 
 
 def read_line(text: str, depth: int = 0) -> CommandLine:
-    """Never raises. A line is understood if it is valid and names every program that it runs."""
+    """Never raises. `depth` is for the script of a `bash -c`."""
     parser = _Parser(text, depth)
     try:
         parser.read_list(())
     except NotUnderstoodError:
-        parser.line.is_understood = False
+        parser.line.is_valid = parser.line.is_understood = False
     return parser.line
 
 

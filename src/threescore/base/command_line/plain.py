@@ -1,6 +1,6 @@
 """Lines that mean the same to every shell, and to an agent's permission rules."""
 
-from threescore.base.command_line.grammar import read_line
+from threescore.base.command_line.grammar import RESERVED, read_line
 from threescore.base.command_line.words import Word
 
 _LONGEST = 100_000
@@ -23,17 +23,17 @@ def plain_commands(text: str) -> list[list[str]] | None:
         return None
     at = 0
     for command in line.commands:
+        if "=" in command[0].text or command[0].text in RESERVED:
+            return None
         for word in command:
             gap = text[at : word.start]
             is_expected = _joint(gap) in _JOINTS if at and word is command[0] else not gap.strip(" \t")
-            if not (is_expected and _is_literal(word, text)) or "=" in command[0].text:
+            if not (is_expected and _is_literal(word, text)):
                 return None
             at = word.end
-    return (
-        [[word.text for word in command] for command in line.commands]
-        if at and not _joint(text[at:])
-        else None
-    )
+    if not line.commands or _joint(text[at:]):
+        return None
+    return [[word.text for word in command] for command in line.commands]
 
 
 def _joint(gap: str) -> str:

@@ -1,8 +1,9 @@
-"""Which files a line prints."""
+"""What a line prints: which files, and through which filters."""
 
 import os
 
-from threescore.base.command_line.steps import LineStep, past_options
+from threescore.base.command_line.grammar import read_line
+from threescore.base.command_line.steps import LineStep, past_options, script_of, step_of
 
 # Each program that prints the files that it is given, with those of its options that take a value.
 PRINTERS = {
@@ -19,6 +20,7 @@ PRINTERS = {
 }
 _SCRIPTED = ("sed", "gsed", "awk", "gawk", "jq", "yq")
 _FILTERS = (*PRINTERS, "grep", "egrep", "rg", "tee")
+_SLICERS = ("head", "tail", "grep", "egrep", "rg", "sed", "awk", "cut", "wc", "sort", "uniq", "cat", "jq")
 
 
 def printed_files(steps: list[LineStep]) -> list[str]:
@@ -38,6 +40,21 @@ def printed_files(steps: list[LineStep]) -> list[str]:
         elif step in shown:
             paths += [name if name[0] in "~$" else os.path.join(folder, name) for name in files_read_by(step)]
     return list(dict.fromkeys(map(os.path.normpath, paths)))
+
+
+def unsliced(text: str) -> str:
+    """The line without the filters at its end: `pytest 2>&1 | tail -5` gives `pytest`."""
+    line = read_line(text)
+    if len(line.commands) == 1 and (script := script_of(step_of([word.text for word in line.commands[0]]))):
+        text, line = script, read_line(script)
+    end = len(text.rstrip())
+    for name, *_ in reversed(line.commands if line.is_understood else []):
+        bar = text.rfind("|", 0, name.start)
+        is_piped = bar > 0 and text[bar - 1] != "|" and not text[bar + 1 : name.start].strip()
+        if not is_piped or name.text not in _SLICERS or "\n" in text[name.start : end]:
+            break
+        end = bar
+    return text[:end].strip().removesuffix("2>&1").rstrip()
 
 
 def printing_steps(steps: list[LineStep]) -> list[LineStep]:

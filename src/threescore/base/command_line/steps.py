@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 _UV_OPTIONS = (
     "-p -w --python --with --with-editable --with-requirements --from --project --directory --package "
     "--extra --group --only-group --no-group --env-file --index"
@@ -52,30 +52,39 @@ class LineStep:
 
 
 def step_of(words: list[str]) -> LineStep:
-    at, wrappers = 0, []
-    while True:
-        while at < len(words) and _is_assignment(words[at]):
-            at += 1
-        if at == len(words):
-            return LineStep("", [])
-        program = words[at].rpartition("/")[2].removesuffix(".exe")
-        program = program.partition("@")[0] or program
-        wrapper, inner = _wrapper(program, words, at + 1)
-        if inner >= len(words):
-            break
-        wrappers.append(wrapper)
-        at = inner
+    *wrappers, (program, at) = programs_in(words)
     arguments = words[at + 1 :]
     if program == "git" and "--help" not in arguments[:1]:
         arguments = arguments[past_options(arguments, 0, _GIT_OPTIONS) :] or arguments
-    return LineStep(program, arguments, tuple(wrappers))
+    return LineStep(program, arguments, tuple(name for name, _ in wrappers))
+
+
+def programs_in(words: list[str]) -> list[tuple[str, int]]:
+    """A command's wrappers and then its program, each with its place among the words."""
+    programs: list[tuple[str, int]] = []
+    at = 0
+    while True:
+        while at < len(words) and _is_assignment(words[at]):
+            at += 1
+        name = words[at].rpartition("/")[2].removesuffix(".exe") if at < len(words) else ""
+        name = name.partition("@")[0] or name
+        wrapper, inner = _wrapper(name, words, at + 1)
+        if inner >= len(words):
+            return [*programs, (name, at)]
+        programs.append((wrapper, at))
+        at = inner
+
+
+def is_launcher(wrapper: str) -> bool:
+    """Whether it finds its program in a project or a registry, as `uv run` does, and not on the PATH."""
+    return wrapper in ("npx", "bunx", "pnpx", "uvx") or (" " in wrapper and wrapper != "threescore run")
 
 
 def script_of(step: LineStep) -> str | None:
     """The line that `bash -c` or `eval` runs. It is empty for a shell that reads its input, as in `| sh`."""
     if step.program == "eval":
         return " ".join(step.arguments)
-    if step.program not in SHELLS:
+    if step.program not in _SHELLS:
         return None
     letters = ""
     words = iter(step.arguments)

@@ -9,9 +9,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from threescore.base.command_line import read_line
+from threescore.base.command_line.steps import is_launcher, programs_in
 from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants
-from threescore.bench.mining.runners import SEPARATOR, words_of
 from threescore.bench.sandbox import Mount
 from threescore.bench.sandbox.mounts import is_system_path
 from threescore.bench.sandbox.programs import Program, find_program
@@ -27,8 +28,7 @@ _LAUNCHERS = re.compile(
     r"|(?:source|\.) \S{1,500}/activate ?(?:&&|;) ?)"
 )
 _SITE_PACKAGES = "lib/python*/site-packages"
-_ASSIGNMENT = re.compile(r"\w+=")
-_SHELL_WORDS = ("cd", "export", "set", "exec", "source", ".", "if", "for", "!")
+_SHELL_WORDS = ("cd", "export", "set", "exec", "source", ".", "[", "command")
 
 
 @dataclass(frozen=True)
@@ -111,11 +111,11 @@ def _by_name(command: str, path: str) -> str:
 
 
 def _program_words(command: str) -> Iterator[str]:
-    for part in SEPARATOR.split(command)[::2]:
-        words = [
-            word for word in words_of(part.strip("() ")) if word != "env" and not _ASSIGNMENT.match(word)
-        ]
-        yield from words[:1]
+    for words in read_line(command).commands:
+        for name, at in programs_in([word.text for word in words]):
+            yield from [words[at].text] if name else []
+            if is_launcher(name):
+                break
 
 
 def _find(word: str, project: Path) -> Program | None:

@@ -4,7 +4,6 @@ Settings go through the environment where a runner allows it, so that they pass 
 The verifier fills in `{reports}`, and also reads any JUnit XML that the command writes by itself.
 """
 
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,9 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-SEPARATOR = re.compile(r"(&&|\|\||[;|\n])")
+from threescore.base.command_line import read_line
+from threescore.base.command_line.words import Word
+
 _PYTEST = "--junitxml={reports}/pytest.xml --continue-on-collection-errors"
 _NODE = "--test-reporter=junit --test-reporter-destination={reports}/node.xml"
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn")
@@ -42,24 +43,22 @@ class Reporting:
 def reporting(command: str, package_json: bytes = b"") -> Reporting:
     """`package_json` is the project's, if it has one: `npm test` means whatever that says."""
     expanded = _with_scripts_expanded(command, _scripts(package_json), _MAX_SCRIPT_DEPTH)
-    parts = SEPARATOR.split(expanded) if _is_well_split(expanded) else [expanded]
     variables = {"PYTEST_ADDOPTS": _PYTEST}
-    for at, part in enumerate(parts):
-        names = [word if "=" in word else PurePosixPath(word).stem for word in words_of(part)]
+    for words in _last_first(expanded):
+        names = [word.text if "=" in word.text else PurePosixPath(word.text).stem for word in words]
         if runner := _runner_among(names):
-            parts[at] = f"{part.rstrip()} {_OPTIONS[runner]} "
+            expanded = f"{expanded[: words[-1].end]} {_OPTIONS[runner]}{expanded[words[-1].end :]}"
         elif "go" in names and "test" in names:
             variables["GOFLAGS"] = "-json"
-        elif "node" in names and "--test" in names and "--test-reporter" not in part:
+        elif "node" in names and "--test" in names and not any("--test-reporter" in name for name in names):
             variables["NODE_OPTIONS"] = _NODE
-    return Reporting("".join(parts).strip(), variables)
+    return Reporting(expanded.strip(), variables)
 
 
-def words_of(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError:
-        return []
+def _last_first(command: str) -> list[list[Word]]:
+    """The commands of a valid line, in an order in which changing one does not move the next."""
+    line = read_line(command)
+    return sorted(line.commands, key=lambda words: -words[-1].end) if line.is_valid else []
 
 
 def _runner_among(names: Sequence[str]) -> str | None:
@@ -70,11 +69,6 @@ def _runner_among(names: Sequence[str]) -> str | None:
     return None
 
 
-def _is_well_split(command: str) -> bool:
-    """False if a separator is inside quotes."""
-    return all(words_of(part) or not part.strip() for part in SEPARATOR.split(command))
-
-
 def _scripts(package_json: bytes) -> Mapping[str, str]:
     try:
         return msgspec.json.decode(package_json.removeprefix(b"\xef\xbb\xbf"), type=_Package).scripts
@@ -83,13 +77,13 @@ def _scripts(package_json: bytes) -> Mapping[str, str]:
 
 
 def _with_scripts_expanded(command: str, scripts: Mapping[str, str], depth: int) -> str:
-    parts = SEPARATOR.split(command)
-    for at, part in enumerate(parts):
-        manager, *rest = words_of(part) or [""]
+    for words in _last_first(command):
+        manager, *rest = (word.text for word in words)
         name, *arguments = [word for word in rest if word not in ("run", "--", "--silent", "-s")] or [""]
         # The package manager alone knows how to run a script that has one before it, or uses its variables.
         is_plain = name in scripts and f"pre{name}" not in scripts and "npm_" not in scripts[name]
-        if manager in _PACKAGE_MANAGERS and is_plain and depth and len(command) < 2000:
-            script = f"{scripts[name]} {shlex.join(arguments)}"
-            parts[at] = f" {_with_scripts_expanded(script, scripts, depth - 1).strip()} "
-    return "".join(parts)
+        is_literal = set("$`<>").isdisjoint("".join(rest))
+        if manager in _PACKAGE_MANAGERS and is_plain and is_literal and depth and len(command) < 2000:
+            script = _with_scripts_expanded(f"{scripts[name]} {shlex.join(arguments)}", scripts, depth - 1)
+            command = command[: words[0].start] + script.strip() + command[words[-1].end :]
+    return command

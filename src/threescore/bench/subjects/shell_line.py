@@ -11,16 +11,15 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import tree_sitter
-import tree_sitter_bash
-
+from threescore.base.command_line import read_line
+from threescore.base.command_line.steps import is_launcher, programs_in
+from threescore.base.command_line.words import Word
 from threescore.base.errors import UsageError
 from threescore.bench.conduct.commands import names_hidden_path
 from threescore.bench.sandbox.programs import Program, find_program, program_at
 
 MAX_LINE_BYTES = 100_000
 _INTERPRETER = re.compile(r"(?:python|pypy)[\d.]*|(?:ba|da|z)?sh|node|bun|deno|tsx|ruby|perl|php|source|\.")
-_WRAPPERS = ("env", "exec", "command", "nohup", "setsid", "nice", "time", "timeout", "stdbuf", "xargs")
 _INLINE_CODE = ("-c", "-lc", "-e", "-m", "-p", "-", "--eval")
 _CANNOT_START = re.compile(
     r"^(?:bash: (?:line 1: )?[^:]+|\S+: can't open file .*|sh: 0: cannot open .*): "
@@ -30,7 +29,7 @@ _CANNOT_START = re.compile(
 
 @dataclass(frozen=True)
 class _Word:
-    """A word of the line that names a file of the operator's. The offsets count bytes."""
+    """A word of the line that names a file of the operator's."""
 
     text: str
     start: int
@@ -61,71 +60,53 @@ class ShellLine:
 
         A relative path that the task's own files have is left to mean that file.
         """
-        line = os.fsencode(self.text)
+        line = self.text
         for word in sorted(self.words, key=lambda word: -word.start):
             if os.path.normpath(word.text) not in files:
-                line = line[: word.start] + os.fsencode(shlex.quote(str(word.path))) + line[word.end :]
-        return os.fsdecode(line)
+                line = line[: word.start] + shlex.quote(str(word.path)) + line[word.end :]
+        return line
 
 
 def read_shell_line(text: str) -> ShellLine:
-    source = os.fsencode(text)
-    if not text.strip() or len(source) > MAX_LINE_BYTES:
+    if not text.strip() or len(os.fsencode(text)) > MAX_LINE_BYTES:
         raise UsageError(
             "--agent-command is empty or too long.", fix="Put the commands in a script, and name that."
         )
     programs: list[Program] = []
     words: list[_Word] = []
-    commands = list(_commands(source))
+    line = read_line(text)
+    commands = line.commands if line.is_valid else []
     for command in commands:
-        for node, is_program in _run_by(command):
-            name = _literal(node)
+        for word, is_program in _run_by(command):
+            name = _literal(word)
             if is_program and os.sep not in name:
                 programs += filter(None, [find_program(name)])
             elif os.path.isfile(name):
                 program = program_at(Path(name))
                 programs.append(program)
-                words.append(_Word(name, node.start_byte, node.end_byte, program.path))
-    run = [_literal(node) for node, _ in _run_by(commands[0])] if len(commands) == 1 else []
+                words.append(_Word(name, word.start, word.end, program.path))
+    run = [_literal(word) for word, _ in _run_by(commands[0])] if len(commands) == 1 else []
     sole = os.path.basename(run[-1]) if run and not _is_answer(run[-1]) else ""
     return ShellLine(text, programs, words, sole)
 
 
-def _commands(source: bytes) -> Iterator[list[tree_sitter.Node]]:
-    """The words of each simple command."""
-    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
-    waiting = [parser.parse(source).root_node]
-    while waiting:
-        node = waiting.pop()
-        waiting += reversed(node.children)
-        if node.type == "command" and (name := node.child_by_field_name("name")):
-            yield [name, *node.children_by_field_name("argument")]
-
-
-def _run_by(command: Sequence[tree_sitter.Node]) -> Iterator[tuple[tree_sitter.Node, bool]]:
+def _run_by(command: Sequence[Word]) -> Iterator[tuple[Word, bool]]:
     """The words that are run, each with whether it is a program (or else an interpreter's script)."""
-    wants_script = False
-    for node in command:
-        word = _literal(node)
-        if wants_script and word in _INLINE_CODE:
+    for name, at in programs_in([word.text for word in command]):
+        yield from ((word, True) for word in command[at : at + 1])
+        if is_launcher(name):
             return
-        if word.startswith("-") or re.fullmatch(r"\w+=.*|[\d.]+[smh]?(?<!\.)", word):
-            continue
-        yield node, not wants_script
-        name = os.path.basename(word)
-        if wants_script or not (name in _WRAPPERS or _INTERPRETER.fullmatch(name)):
+    for word in command[at + 1 :] if _INTERPRETER.fullmatch(name) else ():
+        if word.text in _INLINE_CODE:
             return
-        wants_script = name not in _WRAPPERS
+        if not word.text.startswith("-"):
+            yield word, False
+            return
 
 
-def _literal(node: tree_sitter.Node) -> str:
-    """A word without its quotes, and with `~` and $HOME as the operator means them."""
-    text = os.fsdecode(node.text or b"")
-    try:
-        (word,) = shlex.split(text)
-    except ValueError:
-        return ""
-    return re.sub(r"^(?:~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(Path.home()), word)
+def _literal(word: Word) -> str:
+    """With `~` and $HOME as the operator means them."""
+    return re.sub(r"^(?:~|\$HOME|\$\{HOME\})(?=/)", lambda _: str(Path.home()), word.text)
 
 
 def _is_answer(name: str) -> bool:

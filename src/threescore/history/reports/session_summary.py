@@ -4,15 +4,32 @@ import re
 
 import msgspec
 
+from threescore.base.command_line import read_line
+from threescore.base.command_line.steps import is_launcher
 from threescore.history.reports.session_report import SessionReport
 from threescore.scoring.session import Family, SessionScore, Totals, add_up, score_session
 
-_SETUP = re.compile(r"\s*(?:cd\s[^&;\n]*(?:&&|;|\n)|\w+=\S*\s)")
+# These prepare or announce the work, so a line is named after one only if it has nothing else.
+_SETUP = (
+    "cd",
+    "pushd",
+    "export",
+    "unset",
+    "set",
+    "source",
+    ".",
+    "sleep",
+    "echo",
+    "printf",
+    "[",
+    "test",
+    "read",
+)
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]{0,30}")
-_RUNNERS = ("run", "exec", "-m", "npx", "bunx", "uvx", "compose", "pr")
+_RUNNERS = ("run", "exec", "compose", "pr")
 _WITH_SUBCOMMANDS = frozenset(
-    """bun bunx cargo deno docker dotnet gh git go gradle just kubectl make mise mvn npm npx pip pnpm poetry
-    python python3 uv uvx yarn""".split()  # noqa: SIM905
+    """bun cargo deno docker dotnet gh git go gradle just kubectl make mise mvn npm pip pnpm poetry uv
+    yarn""".split()  # noqa: SIM905
 )
 
 
@@ -77,13 +94,13 @@ def summary_of(report: SessionReport) -> SessionSummary:
 
 def program_of(line: str) -> str:
     """What a command is an instance of: `cd web && npm run test -- cart` is `npm run test`."""
-    line = line[:500]
-    while setup := _SETUP.match(line):
-        line = line[setup.end() :]
-    first, *rest = line.split() or [""]
-    words = [first.rpartition("/")[2][:40]]
-    for word in rest[:3] if words[0] in _WITH_SUBCOMMANDS else ():
-        if not (word == "-m" or _SUBCOMMAND.fullmatch(word)):
+    steps = [step for step in read_line(line).steps if step.program]
+    if not steps:
+        return ""
+    step = min(steps, key=lambda step: (step.captured, step.piped, step.program in _SETUP))
+    words = [*filter(is_launcher, step.wrappers[-1:]), step.program[:40]]
+    for word in step.arguments[:3] if step.program in _WITH_SUBCOMMANDS else ():
+        if not _SUBCOMMAND.fullmatch(word):
             break
         words.append(word)
         if word not in _RUNNERS:

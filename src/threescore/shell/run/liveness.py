@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
+from threescore.base.command_line import LineStep, join_words, read_line
 from threescore.base.text import without_colour
-from threescore.shell.lines import join_words
-from threescore.summaries.commands import LineStep, steps_of
 
 
 def _words(text: str) -> frozenset[str]:
@@ -45,7 +44,7 @@ _READY_WORDS = (
 
 def is_live(argv: list[str]) -> bool:
     """A server, a watcher or an interactive program, going by its command line."""
-    return any(_is_live(step) for step in steps_of(join_words(argv)) if not step.piped)
+    return any(_is_live(step) for step in read_line(join_words(argv)).steps if not step.piped)
 
 
 def asks_question(tail: bytes) -> bool:
@@ -69,7 +68,7 @@ def may_ask_question(tail: bytes) -> bool:
 
 def starts_program(command: str) -> bool:
     """`make run` and `mvn spring-boot:run` build something, and then start it."""
-    builds = [step for step in steps_of(command) if step.program in _BUILD_TOOLS]
+    builds = [step for step in read_line(command).steps if step.program in _BUILD_TOOLS]
     return any(task.rpartition(":")[2] in ("run", "bootRun") for step in builds for task in step.operands)
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import os
 import time
 
+from threescore.base.command_line import read_line
 from threescore.base.text import without_colour
 from threescore.shell.storage.places import files_in, open_private, remove, writable_folder
 from threescore.shell.storage.records import digest_of, new_id
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from threescore.shell.caller import Caller
 
 LIFETIME_SECONDS = 3_600
-_SEPARATORS = str.maketrans(dict.fromkeys("/;&|()'\"`", " "))
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _ANY = "any"
 
@@ -38,7 +38,7 @@ def take_claims(caller: Caller, command: str, output: bytes) -> bool:
     claims = [entry for entry in files_in("claims") if entry.name.startswith(_key(caller.session))]
     if not claims:
         return False
-    programs = [_key(word) for word in command.translate(_SEPARATORS).split()]
+    programs = [_key(os.path.basename(word)) for word in claimable_words(command)]
     lines = {_line_key(line) for line in _outer_lines(output)} | {_ANY}
     taken = False
     for claim in claims:
@@ -50,6 +50,11 @@ def take_claims(caller: Caller, command: str, output: bytes) -> bool:
             if is_seen:
                 programs.remove(program)
     return taken
+
+
+def claimable_words(command: str) -> list[str]:
+    """Any word may be the program that `run` was given. There is always one."""
+    return read_line(command).words or [command]
 
 
 def _take(claim: os.DirEntry[str]) -> bool:
