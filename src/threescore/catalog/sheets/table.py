@@ -1,6 +1,5 @@
 """Finds the table in a CSV file: its encoding, its separator, its heading row and its columns."""
 
-import codecs
 import csv
 import io
 import itertools
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from threescore.base.errors import ThreescoreError
 
 MAX_BYTES = 50_000_000
+_ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "windows-1252")
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 50
 
@@ -83,16 +83,17 @@ def _decode(content: bytes, source: str, warnings: list[str]) -> str:
         raise ThreescoreError(f"{source} is larger than {MAX_BYTES:,} bytes.", fix="Split it.")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise ThreescoreError(f"{source} is a workbook or an archive, not CSV.", fix="Save it as CSV UTF-8.")
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-        warnings.append(f"{source} is not UTF-8, so it was read as Windows-1252. Check any accented letters.")
-    if "\0" in text or (warnings and "\ufffd" in text):
+    from bs4 import UnicodeDammit
+
+    # Not a statistical detector: on a short sheet those take sound UTF-8 for something else.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or decoded.original_encoding not in _ENCODINGS:
         raise ThreescoreError(
             f"{source} is not text in an encoding that we know.", fix="Save it as CSV UTF-8."
         )
+    if decoded.original_encoding == "windows-1252":
+        warnings.append(f"{source} is not UTF-8, so it was read as Windows-1252. Check any accented letters.")
     return text.rstrip("\x1a")
 
 
