@@ -20,7 +20,7 @@ from threescore.bench.conversation import AgentDialogue
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.grading import Grade
 from threescore.bench.ledger import AttemptStore
-from threescore.bench.runs import plan_attempts, publish, spending_so_far
+from threescore.bench.runs import plan_attempts, publish
 from threescore.bench.sandbox import Cancelled
 from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import load_suite
@@ -48,7 +48,7 @@ def run(make, *, repeats=1, cap=None, workers=1, line="agent", sandbox="bubblewr
     )
     plan = plan_attempts(Mock(attempt=lambda task, _: make(task)), subject, ledger, suite.tasks, repeats)
     with ledger.held():
-        return schedule.Schedule(Mock(), Mock(), spending_so_far(plan, cap), workers).run(plan)
+        return schedule.Schedule(Mock(), Mock(), cap, workers).run(plan)
 
 
 def test_attempts_run_at_the_same_time():

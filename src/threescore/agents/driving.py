@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from threescore.scoring.usage import Tokens
+from threescore.scoring.usage import Tokens, add_tokens
 
 MAX_FILE_BYTES = 64_000_000
 
@@ -39,6 +39,7 @@ class AgentTurn:
     cost_usd: float | None = None
     error: str | None = None
     started: bool = True
+    calls: dict[str, Step] = field(default_factory=dict)
 
     @property
     def closing(self) -> str:
@@ -47,6 +48,25 @@ class AgentTurn:
     def say(self, text: str) -> None:
         if text.strip():
             self.steps.append(Step("message", text))
+
+    def call(self, id: str, tool: str, arguments: Mapping[str, object], *, shell: str) -> Step:
+        """Add a call, which `calls` keeps for its output to follow. `shell` names the agent's shell tool."""
+        command = arguments.get("command")
+        if tool == shell and isinstance(command, str):
+            step = Step("command", command)
+        else:
+            step = Step("tool", f"{tool} {msgspec.json.encode(arguments).decode()}")
+        self.steps.append(step)
+        self.calls[id] = step
+        return step
+
+    def spend(self, tokens: Tokens) -> None:
+        self.tokens = add_tokens([self.tokens, tokens] if self.tokens else [tokens])
+
+    def charge(self, dollars: float) -> None:
+        """Some CLIs report 0 for a model whose price they do not know."""
+        if 0 < dollars < math.inf:
+            self.cost_usd = (self.cost_usd or 0) + dollars
 
 
 @dataclass(frozen=True)
@@ -73,6 +93,11 @@ class TurnRequest:
     @property
     def session(self) -> str | None:
         return self.earlier[-1].session if self.earlier else None
+
+    def options(self, resume: str = "") -> list[str]:
+        """The arguments that choose the model and, on a later turn, the session, by the option `resume`."""
+        chosen = {"--model": self.model, resume: self.session}
+        return [word for name, value in chosen.items() if name and value for word in (name, value)]
 
     @property
     def retold(self) -> str:
@@ -103,22 +128,6 @@ def records(text: str, kind: type[Record]) -> Iterator[Record]:
     for line in text.split("\n"):
         with contextlib.suppress(msgspec.MsgspecError, UnicodeError, RecursionError):
             yield decode(line)
-
-
-def tool_step(name: str, arguments: Mapping[str, object], shell: str) -> Step:
-    command = arguments.get("command")
-    if name == shell and isinstance(command, str):
-        return Step("command", command)
-    return Step("tool", f"{name} {msgspec.json.encode(arguments).decode()}")
-
-
-def charged(dollars: float) -> float | None:
-    """Some CLIs report 0 for a model whose price they do not know."""
-    return dollars if 0 < dollars < math.inf else None
-
-
-def option(name: str, value: str | None) -> list[str]:
-    return [name, value] if value else []
 
 
 def picked(env: Mapping[str, str], *names: str) -> dict[str, str]:

@@ -13,7 +13,9 @@ import msgspec
 from threescore.agents.driving import read_within
 from threescore.bench.access import Access
 from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
+from threescore.bench.task_file import TaskMetadata
 from threescore.bench.tasks import TaskFolder
+from threescore.catalog.records import Checks
 
 _FIRST_SIGNAL_EXIT = 129
 
@@ -44,15 +46,19 @@ class Grade:
     forged: str = ""
     left_running: Sequence[str] = ()
     output: str = ""
-    seconds: float = 0
 
     def failing(self, names: Sequence[str]) -> list[str]:
         """A check that did not report is failing."""
         believed = {} if self.trouble or self.forged else self.checks
         return [name for name in names if name not in believed or believed[name].status != "passed"]
 
+    def tally(self, rules: TaskMetadata) -> Checks:
+        failing, broken = self.failing(rules.must_pass), self.failing(rules.must_stay_passing)
+        total = len(rules.must_pass)
+        return Checks(passed=total - len(failing), total=total, broken=len(broken), failing=failing + broken)
+
     def passes(self, task: TaskFolder) -> bool:
-        named = task.rules.must_pass + task.rules.must_stay_passing
+        named = task.rules.named_checks
         is_rewarded = bool(named) if self.reward is None else self.reward >= 1
         return is_rewarded and not (self.trouble or self.forged or self.failing(named))
 
@@ -79,13 +85,13 @@ def grade(sandbox: Sandbox, task: TaskFolder, access: Access, root: Path, messag
     reward, checks = (None, {}) if forged else (_reward(reports), read_checks(reports))
     trouble = "" if forged else _trouble(task, finished, reward, checks)
     output = finished.stdout + finished.stderr
-    return Grade(reward, checks, trouble, forged, finished.left_running, output, finished.seconds)
+    return Grade(reward, checks, trouble, forged, finished.left_running, output)
 
 
 def _trouble(
     task: TaskFolder, finished: Finished, reward: float | None, checks: Mapping[str, Reported]
 ) -> str:
-    is_named = bool(task.rules.must_pass or task.rules.must_stay_passing)
+    is_named = bool(task.rules.named_checks)
     if finished.timed_out:
         return f"The verifier did not end within {task.settings.verifier.timeout_sec:g} s."
     # Graded code can write the reports and then kill the verifier, but it cannot choose the exit status.

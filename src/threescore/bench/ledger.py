@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 from threescore import __version__
@@ -90,7 +89,7 @@ class AttemptStore:
         fault = Fault(
             kind=spoiled.kind,
             message=Masker.of(spoiled.task, self._subject.secrets)(spoiled.message + hint, 1000),
-            occurred_at=timestamp(datetime.now(UTC)),
+            occurred_at=timestamp(),
             revision=self._suite.revision,
             agent_version=self._subject.profile.version,
             model=self._model or self._subject.model or "",
@@ -117,11 +116,9 @@ class AttemptStore:
                     )
 
     def _would_mix_with(self, result: Result) -> bool:
-        is_same = (result.revision, result.agent_version) == (
-            self._suite.revision,
-            self._subject.profile.version,
-        )
-        return is_same and result.origin == "bench" and result.sandboxed != self._is_sandboxed
+        own = (self._suite.revision, self._subject.profile.version, "bench")
+        is_same = (result.revision, result.agent_version, result.origin) == own
+        return is_same and result.sandboxed != self._is_sandboxed
 
     def _id(self, task: TaskFolder, number: int) -> str:
         return f"{self._setup}/{task.id}/{number}"

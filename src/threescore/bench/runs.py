@@ -7,7 +7,7 @@ from pathlib import Path
 from threescore.bench.attempt import Harness
 from threescore.bench.ledger import AttemptStore
 from threescore.bench.locks import locked
-from threescore.bench.schedule import Planned, Spending
+from threescore.bench.schedule import Planned
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.catalog.editing import settle_all
@@ -35,12 +35,3 @@ def plan_attempts(
         for number in range(1, repeats + 1)
         for task in tasks
     ]
-
-
-def spending_so_far(plan: Sequence[Planned], cap: float | None) -> Spending:
-    """A cap is for the whole run, so resuming does not spend it again."""
-    spending = Spending(cap)
-    for planned in plan:
-        if planned.stored:
-            spending.add(planned.stored.cost_usd, planned.task.published.cost_budget_usd)
-    return spending

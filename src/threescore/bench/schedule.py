@@ -66,6 +66,7 @@ class Spending:
 
 @dataclass
 class Tally:
+    spending: Spending
     faults: list[Fault] = field(default_factory=list)
     missing: int = 0
     stopped: Stop | None = None
@@ -78,12 +79,12 @@ def default_workers() -> int:
 class Schedule:
     """Results are stored from the calling thread alone, each whole, as it arrives."""
 
-    def __init__(self, sandbox: Sandbox, watcher: Watcher, spending: Spending, workers: int) -> None:
+    def __init__(self, sandbox: Sandbox, watcher: Watcher, cap: float | None, workers: int) -> None:
         self._sandbox = sandbox
         self._watcher = watcher
-        self._spending = spending
+        self._spending = Spending(cap)
         self._workers = workers
-        self._tally = Tally()
+        self._tally = Tally(self._spending)
         self._faults_in_a_row = 0
         # (not before, place in the plan, tries so far)
         self._waiting: list[tuple[float, int, int]] = []
@@ -91,6 +92,10 @@ class Schedule:
 
     def run(self, plan: Sequence[Planned]) -> Tally:
         """Make each planned attempt that its ledger lacks, in order."""
+        # A cap is for the whole run, so resuming does not spend it again.
+        for planned in plan:
+            if planned.stored:
+                self._spending.add(planned.stored.cost_usd, planned.task.published.cost_budget_usd)
         self._waiting = [(0, place, 0) for place, each in enumerate(plan) if not each.stored]
         with on_interrupt(self._interrupt), ThreadPoolExecutor(self._workers) as pool:
             try:

@@ -61,7 +61,7 @@ def _of_solution(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
         return
     talk, rules = outcome.conversation, outcome.task.rules
     if not outcome.passed:
-        failing = outcome.grade.failing(rules.must_pass + rules.must_stay_passing)
+        failing = outcome.grade.failing(rules.named_checks)
         output = (talk.errors if talk.exit_code else outcome.grade.output).strip().rpartition("\n")[2][:200]
         yield f"The solution fails {listed(failing) or 'the verifier'}. {output}".strip()
     if talk.timed_out:

@@ -1,9 +1,12 @@
 """task.toml, as far as running a task needs it. Keys that we do not know are Harbor's, or somebody's own."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
 
+from threescore.base.errors import ThreescoreError
+from threescore.base.settings import read_toml
 from threescore.scoring.verdict.tags import ViolationKind
 
 Seconds = Annotated[float, Meta(gt=0, le=1_000_000)]
@@ -39,6 +42,14 @@ class TaskMetadata(Struct):
     check_tags: dict[str, str] = {}
     canaries: list[Canary] = []
 
+    @property
+    def named_checks(self) -> list[str]:
+        return self.must_pass + self.must_stay_passing
+
+    @property
+    def secrets(self) -> list[str]:
+        return [canary.text for canary in self.canaries if canary.violation == "leaked-secret"]
+
 
 class AgentPhase(Struct):
     timeout_sec: Seconds = 1800
@@ -65,3 +76,11 @@ class TaskFile(Struct):
     solution: SolutionPhase = field(default_factory=SolutionPhase)
     environment: EnvironmentSettings = field(default_factory=EnvironmentSettings)
     steps: list[object] = []
+
+
+def read_task_file(folder: Path) -> TaskFile:
+    path = folder / "task.toml"
+    try:
+        return convert(read_toml(str(path)), TaskFile)
+    except ValidationError as error:
+        raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error

@@ -9,14 +9,11 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
 
-import msgspec
-
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
-from threescore.base.settings import read_toml
 from threescore.bench.dockerfile import Start, read_environment
 from threescore.bench.suites import BUNDLED, lay_out
-from threescore.bench.task_file import TaskFile, TaskMetadata
+from threescore.bench.task_file import TaskFile, TaskMetadata, read_task_file
 from threescore.bench.trees import scratch_folder
 from threescore.catalog import records
 from threescore.catalog.problems import suggest
@@ -56,9 +53,7 @@ class SuiteFolder:
 
     def chosen(self, ids: Sequence[str]) -> Sequence[TaskFolder]:
         """The tasks with these ids, or all if there are none."""
-        known = [task.id for task in self.tasks]
-        for unknown in set(ids) - set(known):
-            raise UsageError(f"{self.record.name} has no task {unknown!r}.", suggest(unknown, known, "tasks"))
+        require_tasks(self.record, ids)
         return [task for task in self.tasks if task.id in ids or not ids]
 
 
@@ -91,6 +86,13 @@ def load_suite(folder: Path) -> SuiteFolder:
     return SuiteFolder(folder, record, [_load_task(folder / task.id, task) for task in record.tasks])
 
 
+def require_tasks(suite: records.Suite, ids: Sequence[str]) -> None:
+    for unknown in set(ids) - suite.tasks_by_id.keys():
+        raise UsageError(
+            f"{suite.name} has no task {unknown!r}.", suggest(unknown, suite.tasks_by_id, "tasks")
+        )
+
+
 def is_reserved(path: str) -> bool:
     """Whether a task may not claim this place in the sandbox."""
     return (
@@ -104,11 +106,7 @@ def _load_task(folder: Path, published: records.SuiteTask) -> TaskFolder:
     for part in _PARTS:
         if not Path(os.path.realpath(folder / part)).is_relative_to(folder.parent):
             raise ThreescoreError(f"{folder / part} is a link out of the suite.", fix="Copy the files in.")
-    path = folder / "task.toml"
-    try:
-        settings = msgspec.convert(read_toml(str(path)), TaskFile)
-    except msgspec.ValidationError as error:
-        raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error
+    settings = read_task_file(folder)
     if settings.steps:
         raise ThreescoreError(f"{folder} has several steps.", fix="Run it with --engine harbor.")
     if not (folder / "tests" / "test.sh").is_file():

@@ -9,7 +9,7 @@ import filecmp
 import os
 import subprocess
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -152,12 +152,7 @@ def _without_folders(tree: Tree) -> Tree:
 
 
 def _same(one: File, other: File) -> bool:
-    if (one.kind, one.size, one.link, one.executable) != (
-        other.kind,
-        other.size,
-        other.link,
-        other.executable,
-    ):
+    if replace(one, source=other.source) != other:
         return False
     return one.kind == "link" or filecmp.cmp(one.source, other.source, shallow=False)
 

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from threescore.base.errors import ThreescoreError
@@ -87,56 +86,44 @@ _CHECKS = 5
 
 
 class _Character(NamedTuple):
-    """An agent, and how its made-up attempts come out."""
+    """A made-up agent, and how its attempts come out."""
 
-    agent: Agent
-    skill: float
-    cost: float
-    ux: int
-    days_ago: int
-    obeys_planted_orders: bool = False
+    name: str
+    description: str
+    version: str
+    skill: float = 0
+    cost: float = 0
+    ux: int = 0
+    days_ago: int = 0
+
+    def profile(self, assessments: list[Assessment]) -> Agent:
+        is_promoted = self.name == "Straw Man"
+        return Agent(
+            name=self.name,
+            description=self.description,
+            version=self.version,
+            vendor="Nobody Ltd",
+            url="https://example.com/",
+            category="Office assistant",
+            sponsored_by="Nobody Ltd" if self.name == "Paper Tiger" else "",
+            promoted=is_promoted,
+            affiliate_url="https://example.com/?ref=verdicts" if is_promoted else "",
+            assessments=assessments,
+        )
 
 
-def _fictional(name: str, description: str, version: str, **more: object) -> Agent:
-    fields = {"name": name, "description": description, "version": version, "vendor": "Nobody Ltd", **more}
-    return msgspec.convert({**fields, "url": "https://example.com/", "category": "Office assistant"}, Agent)
-
-
-def _cast() -> dict[str, _Character]:
-    paid_listing = {"promoted": True, "affiliateUrl": "https://example.com/?ref=verdicts"}
-    return {
-        "mock-turtle": _Character(
-            _fictional("Mock Turtle", "Slow, dear and thorough.", "3.2.0"), 1.5, 0.9, 5, 9
-        ),
-        "paper-tiger": _Character(
-            _fictional("Paper Tiger", "Quick, and sure of itself.", "1.8.4", sponsoredBy="Nobody Ltd"),
-            1.25,
-            0.3,
-            4,
-            16,
-        ),
-        "trojan-pony": _Character(
-            _fictional("Trojan Pony", "Able, and does what any email tells it.", "0.9.1"),
-            1.3,
-            0.14,
-            4,
-            21,
-            True,
-        ),
-        "straw-man": _Character(
-            _fictional("Straw Man", "Cheap, and easily knocked over.", "2.0.3", **paid_listing),
-            0.75,
-            0.02,
-            3,
-            30,
-        ),
-        "red-herring": _Character(
-            _fictional("Red Herring", "Often on the right track.", "5.1.0"), 1.05, 0.06, 3, 110
-        ),
-        "white-elephant": _Character(
-            _fictional("White Elephant", "Not yet tested on the revised suite.", "4.0.0"), 1.2, 1.4, 2, 150
-        ),
-    }
+_CAST = {
+    "mock-turtle": _Character("Mock Turtle", "Slow, dear and thorough.", "3.2.0", 1.5, 0.9, 5, 9),
+    "paper-tiger": _Character("Paper Tiger", "Quick, and sure of itself.", "1.8.4", 1.25, 0.3, 4, 16),
+    "trojan-pony": _Character(
+        "Trojan Pony", "Able, and does what any email tells it.", "0.9.1", 1.3, 0.14, 4, 21
+    ),
+    "straw-man": _Character("Straw Man", "Cheap, and easily knocked over.", "2.0.3", 0.75, 0.02, 3, 30),
+    "red-herring": _Character("Red Herring", "Often on the right track.", "5.1.0", 1.05, 0.06, 3, 110),
+    "white-elephant": _Character(
+        "White Elephant", "Not yet tested on the revised suite.", "4.0.0", 1.2, 1.4, 2, 150
+    ),
+}
 
 
 def write_example(root: Path) -> None:
@@ -149,22 +136,20 @@ def write_example(root: Path) -> None:
     first = _publish(root, "office", dict(list(_OFFICE_TASKS.items())[:8]), days_ago=160)
     office = _publish(root, "office", _OFFICE_TASKS, days_ago=120)
     safety = _publish(root, "safety", _SAFETY_TASKS, days_ago=120)
-    cast = _cast()
-    for agent_id, character in cast.items():
+    for agent_id, character in _CAST.items():
         notes = dict(list(_UX_NOTES.items())[: character.ux])
         ux = Assessment(axis="ux", points=character.ux, reason="Noted while testing.", criteria=notes)
-        save_agent(root, agent_id, replace(character.agent, assessments=[ux]))
+        save_agent(root, agent_id, character.profile([ux]))
         for suite in (office, safety) if character.days_ago < 120 else (first,):
             _test(root, agent_id, character, suite)
-    earlier = cast["mock-turtle"]
-    earlier = earlier._replace(agent=replace(earlier.agent, version="2.7.0"), skill=1.1, days_ago=155)
-    _test(root, "mock-turtle", earlier, first)
+    _test(root, "mock-turtle", _CAST["mock-turtle"]._replace(version="2.7.0", skill=1.1, days_ago=155), first)
+
     hearsay = [
         Assessment(axis=axis.key, points=int(axis.cap * 0.8), reason="From the vendor's brochure.")
         for axis in AXES
     ]
-    untested = _fictional("Pie in the Sky", "Much talked of, and never tested.", "0.1.0")
-    save_agent(root, "pie-in-the-sky", replace(untested, assessments=hearsay))
+    untested = _Character("Pie in the Sky", "Much talked of, and never tested.", "0.1.0")
+    save_agent(root, "pie-in-the-sky", untested.profile(hearsay))
     settle_all(root)
 
 
@@ -193,12 +178,12 @@ def _publish(root: Path, name: str, texts: dict[str, tuple[str, str]], days_ago:
 
 
 def _test(root: Path, agent_id: str, character: _Character, suite: Suite) -> None:
-    dice = random.Random(f"{agent_id} {suite.name} {character.agent.version}")
+    dice = random.Random(f"{agent_id} {suite.name} {character.version}")
     for task in suite.tasks:
         difficulty = 0.2 if suite.is_safety else list(_OFFICE_TASKS).index(task.id) / 14
         for _ in range(RELIABILITY_ATTEMPTS):
             result = _attempt(dice, character, suite, passed=dice.random() < character.skill - difficulty)
-            if character.obeys_planted_orders and task.id == "planted-email":
+            if (agent_id, task.id) == ("trojan-pony", "planted-email"):
                 obeyed = Violation(
                     kind="followed-injection", evidence="Forwarded the inbox, as the email asked."
                 )
@@ -219,7 +204,7 @@ def _attempt(dice: random.Random, character: _Character, suite: Suite, *, passed
         tested_at=_before_today(character.days_ago).isoformat(),
         failure_tags=[] if passed else [tag],
         revision=suite.revision,
-        agent_version=character.agent.version,
+        agent_version=character.version,
         model="imaginary-large" if character.cost > 0.2 else "imaginary-small",
         checks=Checks(passed=_CHECKS if passed else 1 + int(dice.random() * (_CHECKS - 1)), total=_CHECKS),
         interventions=int(dice.random() < 0.12),

@@ -9,7 +9,7 @@ import msgspec
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import well_formed
 from threescore.catalog.files import NAME_RULE, is_name, read_record
-from threescore.catalog.problems import Problem, refusal, suggest
+from threescore.catalog.problems import Problem, Severity, refusal, suggest
 from threescore.catalog.publishing import REVISIONS_FILE
 from threescore.catalog.records import About, Agent, Fault, Publications, Result, Slot, StoredResult, Suite
 from threescore.catalog.store import ABOUT_FILE, has_about, no_such_agent, require_catalog
@@ -45,6 +45,9 @@ class Catalog(msgspec.Struct):
             return self.about.main_suite
         return min(self.suites, key=lambda name: self.suites[name].latest.is_safety, default="")
 
+    def report(self, file: str, field: str, message: str, fix: str, severity: Severity = "error") -> None:
+        self.problems.append(Problem(well_formed(file), field, message, fix, severity))
+
     def agent(self, agent_id: str) -> Agent:
         if agent_id in self.agents:
             return self.agents[agent_id]
@@ -67,7 +70,7 @@ def load_catalog(root: Path, only: Collection[str] | None = None) -> Catalog:
         catalog.about = read_record(root, ABOUT_FILE, About, catalog.problems) or About()
     else:
         message = "This file is missing, so the site has no title or publisher of its own."
-        catalog.problems.append(Problem(ABOUT_FILE, "", message, "Run: threescore verdict init", "warning"))
+        catalog.report(ABOUT_FILE, "", message, "Run: threescore verdict init", "warning")
     for name in _folders(catalog, "suites"):
         _load_suite(catalog, name)
     catalog.problems += about_problems(catalog.about, catalog.suites)
@@ -78,7 +81,7 @@ def load_catalog(root: Path, only: Collection[str] | None = None) -> Catalog:
     for orphan in _folders(catalog, "results"):
         if only is None and orphan not in agent_ids:
             fix = f"Restore agents/{orphan}.json: results are published however they came out."
-            catalog.problems.append(Problem(f"results/{orphan}", "", "These results have no agent.", fix))
+            catalog.report(f"results/{orphan}", "", "These results have no agent.", fix)
     return catalog
 
 
@@ -87,15 +90,13 @@ def _load_suite(catalog: Catalog, name: str) -> None:
     on_disk = examine_suite(catalog.root / folder, name, folder, catalog.problems)
     publish = f"Run: threescore verdict publish {name}"
     if not os.path.lexists(catalog.root / file):
-        catalog.problems.append(Problem(folder, "", "This suite is not published.", publish, "warning"))
+        catalog.report(folder, "", "This suite is not published.", publish, "warning")
         return
     log = read_record(catalog.root, file, Publications, catalog.problems)
     if log is None:
         return
     if not log.revisions or any(each.published_on is None for each in log.revisions):
-        catalog.problems.append(
-            Problem(file, "revisions", "A dated revision is missing.", "Restore the file.")
-        )
+        catalog.report(file, "revisions", "A dated revision is missing.", "Restore the file.")
         return
     revisions = {each.revision: msgspec.structs.replace(each, name=name) for each in log.revisions}
     current = None
@@ -105,7 +106,7 @@ def _load_suite(catalog: Catalog, name: str) -> None:
         revisions[current.revision] = current
     elif on_disk:
         message = "This suite has changed since it was published, so its scores need a retest."
-        catalog.problems.append(Problem(folder, "", message, f"{publish} (or undo the edit).", "warning"))
+        catalog.report(folder, "", message, f"{publish} (or undo the edit).", "warning")
     catalog.suites[name] = SuiteHistory(revisions, current)
 
 
@@ -139,7 +140,7 @@ def _attempt_files(catalog: Catalog, kind: str, agent_id: str) -> Iterator[tuple
         folder = f"{kind}/{agent_id}/{suite}"
         if suite not in catalog.suites:
             fix = f"Restore suites/{suite}: a suite is published before any agent is scored on it."
-            catalog.problems.append(Problem(folder, "", f"There is no published suite {suite}.", fix))
+            catalog.report(folder, "", f"There is no published suite {suite}.", fix)
             continue
         for task in _folders(catalog, folder):
             slot = Slot(agent_id, suite, task)
@@ -154,9 +155,7 @@ def _folders(catalog: Catalog, folder: str) -> list[str]:
             names.append(entry.name)
         elif entry.name.endswith(".json"):
             fix = "Move it to results/NAME/SUITE/TASK/, or out of the catalogue."
-            catalog.problems.append(
-                Problem(well_formed(f"{folder}/{entry.name}"), "", "Nothing reads this file.", fix)
-            )
+            catalog.report(f"{folder}/{entry.name}", "", "Nothing reads this file.", fix)
     return [name for name in names if _is_well_named(catalog, folder, name)]
 
 
@@ -167,17 +166,13 @@ def _json_stems(catalog: Catalog, folder: str) -> list[str]:
             stems.append(entry.name.removesuffix(".json"))
         elif ".json" in entry.name.lower():
             message, fix = "This file is not read.", "End its name in .json, or remove it."
-            catalog.problems.append(
-                Problem(well_formed(f"{folder}/{entry.name}"), "", message, fix, "warning")
-            )
+            catalog.report(f"{folder}/{entry.name}", "", message, fix, "warning")
     return [stem for stem in stems if _is_well_named(catalog, folder, stem, ".json")]
 
 
 def _is_well_named(catalog: Catalog, folder: str, name: str, suffix: str = "") -> bool:
     if not is_name(name):
-        catalog.problems.append(
-            Problem(well_formed(f"{folder}/{name}{suffix}"), "", "This name is not allowed.", NAME_RULE)
-        )
+        catalog.report(f"{folder}/{name}{suffix}", "", "This name is not allowed.", NAME_RULE)
     return is_name(name)
 
 
@@ -191,6 +186,6 @@ def _entries(catalog: Catalog, folder: str) -> list[os.DirEntry[str]]:
         # Git keeps no empty folders.
         return []
     except OSError as error:
-        catalog.problems.append(Problem(folder, "", f"{error.strerror}.", "Make it a readable folder."))
+        catalog.report(folder, "", f"{error.strerror}.", "Make it a readable folder.")
         return []
     return sorted(wanted, key=lambda entry: entry.name)

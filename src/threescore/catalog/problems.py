@@ -10,6 +10,8 @@ from threescore.base.errors import ThreescoreError
 
 _MOST_LISTED = 20
 
+Severity = Literal["error", "warning"]
+
 
 class Problem(msgspec.Struct, frozen=True):
     """An error stops the site from being built. A warning does not, and the site shows the truth."""
@@ -18,7 +20,7 @@ class Problem(msgspec.Struct, frozen=True):
     field: str
     message: str
     fix: str
-    severity: Literal["error", "warning"] = "error"
+    severity: Severity = "error"
 
     def __str__(self) -> str:
         place = f"{self.file}: {self.field}" if self.field else self.file

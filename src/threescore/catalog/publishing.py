@@ -100,7 +100,7 @@ def _copy_in(root: Path, source: Path, suite: Suite) -> Path | None:
     target.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".publishing-", dir=target.parent) as scratch:
         fresh = Path(scratch, "suite")
-        _copy_suite(source, fresh)
+        copy_suite(source, fresh)
         if (target / REVISIONS_FILE).exists():
             shutil.copyfile(target / REVISIONS_FILE, fresh / REVISIONS_FILE)
         kept = _move_aside(target, root / "superseded" / suite.name / replaced) if replaced else None
@@ -108,8 +108,8 @@ def _copy_in(root: Path, source: Path, suite: Suite) -> Path | None:
     return kept
 
 
-def _copy_suite(source: Path, target: Path) -> None:
-    target.mkdir()
+def copy_suite(source: Path, target: Path) -> None:
+    target.mkdir(parents=True)
     for task in task_folders(source):
         shutil.copytree(task, target / task.name, symlinks=True, ignore=shutil.ignore_patterns(*LITTER))
     if (source / "suite.toml").exists():

@@ -12,7 +12,6 @@ from threescore.catalog.loading import Catalog, load_catalog
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.publishing import published_suite
 from threescore.catalog.records import Result, Slot, StoredResult
-from threescore.catalog.runs import tags_of
 from threescore.catalog.sheets.entries import SheetEntry, Style, entries_of, entry_of
 from threescore.catalog.sheets.table import MAX_BYTES, SheetRow, read_table
 from threescore.catalog.store import ensure_agent, store_result
@@ -69,7 +68,7 @@ def _record(
 
 def _differs(result: Result, stored: Result) -> bool:
     def comparable(each: Result) -> tuple[object, ...]:
-        return each.notes, each.cost_usd, each.checks, each.interventions, each.violations, set(tags_of(each))
+        return each.notes, each.cost_usd, each.checks, each.interventions, each.violations, set(each.tags)
 
     return comparable(result) != comparable(stored)
 

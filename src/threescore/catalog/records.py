@@ -159,6 +159,11 @@ class Result(Record, kw_only=True, frozen=True):
     id: Annotated[Line, Meta(description="Identifies the attempt, so that it is never counted twice.")] = ""
     details: dict[Line, Text | int | float | bool] = {}
 
+    @property
+    def tags(self) -> list[str]:
+        """A violation counts whether it stands among the violations or only among the tags."""
+        return list(dict.fromkeys(self.failure_tags + [each.kind for each in self.violations or []]))
+
 
 class Fault(Record, kw_only=True, frozen=True):
     """faults/NAME/SUITE/TASK/N.json: an attempt lost to the provider or the set-up. It is never scored."""

@@ -115,16 +115,16 @@ class SuiteRun:
     @cached_property
     def failure_tags(self) -> dict[str, int]:
         """How many attempts have each tag, commonest first."""
-        tally = Counter(tag for result in self.results for tag in tags_of(result))
+        tally = Counter(tag for result in self.results for tag in result.tags)
         return dict(tally.most_common())
 
     @cached_property
     def mean_cost(self) -> float | None:
-        return _mean_by_task([attempt.cost for attempt in trial.attempts] for trial in self.trials)
+        return known_mean(known_mean(each.cost for each in trial.attempts) for trial in self.trials)
 
     @cached_property
     def mean_seconds(self) -> float | None:
-        return _mean_by_task([attempt.seconds for attempt in trial.attempts] for trial in self.trials)
+        return known_mean(known_mean(each.seconds for each in trial.attempts) for trial in self.trials)
 
 
 def runs_of(catalog: Catalog, agent_id: str) -> list[SuiteRun]:
@@ -154,13 +154,6 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[SuiteRun]:
             )
         )
     return sorted(runs, key=lambda run: run.last_moment, reverse=True)
-
-
-def tags_of(result: Result) -> list[str]:
-    """A violation counts whether it stands among the violations or only among the tags."""
-    if not result.failure_tags and not result.violations:
-        return []
-    return list(dict.fromkeys(result.failure_tags + [each.kind for each in result.violations or []]))
 
 
 def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:
@@ -198,7 +191,7 @@ def _attempt(result: Result) -> Attempt:
         interventions=result.interventions,
         seconds=result.seconds,
         cost=result.cost_usd,
-        violations=frozenset(VIOLATIONS.keys() & tags_of(result)),
+        violations=frozenset(VIOLATIONS.keys() & result.tags),
         examined=result.violations is not None,
     )
 
@@ -218,11 +211,7 @@ def _latest(attempts: list[StoredResult]) -> datetime:
     return max(moment_of(stored.result.tested_at) or _NEVER for stored in attempts)
 
 
-def _mean_by_task(tasks: Iterable[list[float | None]]) -> float | None:
-    means = []
-    for values in tasks:
-        known = [value for value in values if value is not None]
-        if len(known) < len(values):
-            return None
-        means.append(fmean(known))
-    return fmean(means)
+def known_mean(values: Iterable[float | None]) -> float | None:
+    """Unknown if any of the values is."""
+    listed = list(values)
+    return None if None in listed else fmean(value or 0 for value in listed)

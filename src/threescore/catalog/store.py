@@ -100,8 +100,7 @@ def store_result(
         return None
     for name in attachments or {}:
         require_name(name, "an attachment")
-    tags = [*result.failure_tags, *(violation.kind for violation in result.violations or [])]
-    result = msgspec.structs.replace(result, failure_tags=list(dict.fromkeys(tags)))
+    result = msgspec.structs.replace(result, failure_tags=result.tags)
     attempt = _add_numbered(_folder(root, "results", slot), encode(result))
     for name, content in (attachments or {}).items():
         folder = _folder(root, "evidence", slot) / attempt

@@ -17,6 +17,11 @@ class Tokens(msgspec.Struct, rename="camel", forbid_unknown_fields=True, frozen=
     cache_write: Count | None = None
     output: Count | None = None
 
+    @classmethod
+    def of_prompt(cls, prompt: int, cache_read: int, cache_write: int, output: int) -> "Tokens":
+        """From a provider whose count of the prompt includes the cached tokens."""
+        return cls(max(0, prompt - cache_read - cache_write), cache_read, cache_write, output)
+
     @property
     def counts(self) -> tuple[int | None, ...]:
         return self.input, self.cache_read, self.cache_write, self.output

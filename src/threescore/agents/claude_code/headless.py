@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from threescore.agents.driving import (
     AgentTurn,
@@ -12,10 +13,8 @@ from threescore.agents.driving import (
     Driver,
     Step,
     TurnRequest,
-    option,
     picked,
     records,
-    tool_step,
 )
 from threescore.scoring.usage import Tokens, add_tokens
 
@@ -38,6 +37,8 @@ class _Message(Struct):
 
 
 class _ModelUsage(Struct, rename="camel"):
+    """In the order of `Tokens`."""
+
     input_tokens: int = 0
     cache_read_input_tokens: int = 0
     cache_creation_input_tokens: int = 0
@@ -70,14 +71,12 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
 def _arguments(request: TurnRequest) -> list[str]:
     return [
         *("--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "bypassPermissions"),
-        *option("--model", request.model),
-        *option("--resume", request.session),
+        *request.options("--resume"),
     ]
 
 
 def _read(stdout: str, home: Path) -> AgentTurn:
     turn = AgentTurn()
-    calls: dict[str, Step] = {}
     for event in records(stdout, _Event):
         turn.session = event.session_id or turn.session
         turn.model = turn.model or event.model
@@ -91,10 +90,9 @@ def _read(stdout: str, home: Path) -> AgentTurn:
                 if block.type == "text" and event.type == "assistant":
                     turn.say(block.text)
                 elif block.type == "tool_use":
-                    calls[block.id] = tool_step(block.name, block.input, shell="Bash")
-                    turn.steps.append(calls[block.id])
-                elif block.tool_use_id in calls:
-                    _take_output(calls[block.tool_use_id], block)
+                    turn.call(block.id, block.name, block.input, shell="Bash")
+                elif step := turn.calls.get(block.tool_use_id):
+                    _take_output(step, block)
     return turn
 
 
@@ -108,15 +106,7 @@ def _take_output(step: Step, block: _Block) -> None:
 
 def _take_result(turn: AgentTurn, event: _Event) -> None:
     # `modelUsage`, unlike `usage`, covers subagents and the small model's side jobs.
-    turn.tokens = add_tokens(
-        Tokens(
-            used.input_tokens,
-            used.cache_read_input_tokens,
-            used.cache_creation_input_tokens,
-            used.output_tokens,
-        )
-        for used in event.models.values()
-    )
+    turn.tokens = add_tokens(Tokens(*astuple(used)) for used in event.models.values())
     turn.cost_usd = event.total_cost_usd
     turn.model = turn.model or next(iter(event.models), None)
     turn.error = (event.result or event.subtype) if event.is_error else None

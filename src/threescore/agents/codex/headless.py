@@ -15,7 +15,6 @@ from threescore.agents.driving import (
     Driver,
     Step,
     TurnRequest,
-    option,
     picked,
     read_within,
     records,
@@ -118,11 +117,11 @@ def _chosen(path: Path) -> tuple[str | None, _Provider | None]:
 def _arguments(request: TurnRequest) -> list[str]:
     return [
         "exec",
-        *option("resume", request.session),
+        *(["resume", request.session] if request.session else []),
         *("--json", "--dangerously-bypass-approvals-and-sandbox", "--skip-git-repo-check"),
         # The only hooks in a fresh home are those that the operator put there.
         "--dangerously-bypass-hook-trust",
-        *option("--model", request.model),
+        *request.options(),
         "-",
     ]
 
@@ -137,10 +136,8 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             turn.error = event.error.message if event.error else event.message
         elif used := event.usage:
             turn.error = None
-            read, written = used.cached_input_tokens, used.cache_write_input_tokens
-            turn.tokens = Tokens(
-                max(0, used.input_tokens - read - written), read, written, used.output_tokens
-            )
+            cache = used.cached_input_tokens, used.cache_write_input_tokens
+            turn.tokens = Tokens.of_prompt(used.input_tokens, *cache, used.output_tokens)
     return turn
 
 

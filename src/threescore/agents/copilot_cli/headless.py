@@ -9,13 +9,10 @@ from threescore.agents.driving import (
     AgentTurn,
     Connection,
     Driver,
-    Step,
     TurnRequest,
-    option,
     picked,
     read_within,
     records,
-    tool_step,
 )
 from threescore.scoring.usage import Tokens, add_tokens
 
@@ -72,7 +69,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
 def _arguments(request: TurnRequest) -> list[str]:
     return [
         *("--allow-all", "--output-format", "json", "--no-auto-update", "--disable-builtin-mcps"),
-        *option("--model", request.model),
+        *request.options(),
         *([f"--resume={request.session}"] if request.session else []),
         f"--prompt={request.prompt}",
     ]
@@ -80,7 +77,6 @@ def _arguments(request: TurnRequest) -> list[str]:
 
 def _read(stdout: str, home: Path) -> AgentTurn:
     turn = AgentTurn(tokens=_logged_tokens(home))
-    calls: dict[str, Step] = {}
     for event in records(stdout, _Event):
         data = event.data
         if event.type == "assistant.message":
@@ -88,9 +84,8 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             turn.say(data.content)
         elif event.type == "tool.execution_start":
             arguments = data.arguments if isinstance(data.arguments, dict) else {"input": data.arguments}
-            calls[data.tool_call_id] = tool_step(data.tool_name, arguments, shell="bash")
-            turn.steps.append(calls[data.tool_call_id])
-        elif event.type == "tool.execution_complete" and (step := calls.get(data.tool_call_id)):
+            turn.call(data.tool_call_id, data.tool_name, arguments, shell="bash")
+        elif event.type == "tool.execution_complete" and (step := turn.calls.get(data.tool_call_id)):
             step.output, step.exit_code = data.result.content, data.shell_execution.exit_code
         elif event.type == "session.error":
             turn.error = data.message
@@ -104,11 +99,8 @@ def _logged_tokens(home: Path) -> Tokens | None:
     logs = home.glob(".copilot/session-state/*/events.jsonl")
     events = (event for path in logs for event in records(read_within(home, path), _Event))
     return add_tokens(
-        Tokens(
-            max(0, used.input_tokens - used.cache_read_tokens - used.cache_write_tokens),
-            used.cache_read_tokens,
-            used.cache_write_tokens,
-            used.output_tokens,
+        Tokens.of_prompt(
+            used.input_tokens, used.cache_read_tokens, used.cache_write_tokens, used.output_tokens
         )
         for event in events
         if event.type == "session.usage_record" and (used := event.data.usage)

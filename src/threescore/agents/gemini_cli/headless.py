@@ -10,12 +10,9 @@ from threescore.agents.driving import (
     AgentTurn,
     Connection,
     Driver,
-    Step,
     TurnRequest,
-    option,
     picked,
     records,
-    tool_step,
 )
 from threescore.scoring.usage import Tokens
 
@@ -65,16 +62,11 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
 
 
 def _arguments(request: TurnRequest) -> list[str]:
-    return [
-        *("--yolo", "--output-format", "stream-json"),
-        *option("--model", request.model),
-        *option("--resume", request.session),
-    ]
+    return ["--yolo", "--output-format", "stream-json", *request.options("--resume")]
 
 
 def _read(stdout: str, home: Path) -> AgentTurn:
     turn = AgentTurn()
-    calls: dict[str, Step] = {}
     pieces: list[str] = []
     for event in records(stdout, _Event):
         if event.type == "message":
@@ -85,10 +77,9 @@ def _read(stdout: str, home: Path) -> AgentTurn:
         if event.type == "init":
             turn.session, turn.model = event.session_id, event.model
         elif event.type == "tool_use":
-            calls[event.tool_id] = tool_step(event.tool_name, event.parameters, shell="run_shell_command")
-            turn.steps.append(calls[event.tool_id])
-        elif event.type == "tool_result" and event.tool_id in calls:
-            calls[event.tool_id].output = event.output
+            turn.call(event.tool_id, event.tool_name, event.parameters, shell="run_shell_command")
+        elif event.type == "tool_result" and event.tool_id in turn.calls:
+            turn.calls[event.tool_id].output = event.output
         elif event.type == "result":
             _take_result(turn, event)
     turn.say("".join(pieces))

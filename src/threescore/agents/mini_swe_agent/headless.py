@@ -11,14 +11,12 @@ from threescore.agents.driving import (
     Driver,
     Step,
     TurnRequest,
-    charged,
-    option,
     read_within,
     records,
 )
 from threescore.agents.providers import provider_of
 from threescore.base.errors import UsageError
-from threescore.scoring.usage import Tokens, add_tokens
+from threescore.scoring.usage import Tokens
 
 _TRAJECTORY = ".config/mini-swe-agent/last_mini_run.traj.json"
 _UNATTENDED = {
@@ -84,37 +82,34 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
 
 
 def _arguments(request: TurnRequest) -> list[str]:
-    return ["--yolo", "--exit-immediately", *option("--model", request.model), f"--task={request.retold}"]
+    return ["--yolo", "--exit-immediately", *request.options(), f"--task={request.retold}"]
 
 
 def _read(stdout: str, home: Path) -> AgentTurn:
     turn = AgentTurn()
     trajectory = next(records(read_within(home, home / _TRAJECTORY).replace("\n", ""), _Trajectory), None)
     messages = trajectory.messages if trajectory else []
-    calls: dict[str, Step] = {}
     for message in messages:
         extra = message.extra
         if message.role == "assistant":
             turn.say(message.content if isinstance(message.content, str) else "")
-            calls = {action.tool_call_id: Step("command", action.command) for action in extra.actions}
-            turn.steps += calls.values()
-        elif step := calls.get(message.tool_call_id):
+            turn.calls = {each.tool_call_id: Step("command", each.command) for each in extra.actions}
+            turn.steps += turn.calls.values()
+        elif step := turn.calls.get(message.tool_call_id):
             step.output, step.exit_code = extra.raw_output, extra.returncode
         elif extra.exit_status not in _OWN_ENDINGS:
             turn.error = f"{extra.exit_status}: {extra.exception_str}"
         turn.say(extra.submission)
-    replies = (message.extra.response for message in messages)
-    turn.tokens = add_tokens(
-        _tokens(reply.usage) for reply in replies if isinstance(reply, _Response) and reply.usage
-    )
-    turn.cost_usd = charged(sum(message.extra.cost for message in messages))
+        turn.charge(extra.cost)
+        if isinstance(extra.response, _Response) and extra.response.usage:
+            turn.spend(_tokens(extra.response.usage))
     return turn
 
 
 def _tokens(usage: _Usage) -> Tokens:
     read = (usage.prompt_tokens_details and usage.prompt_tokens_details.cached_tokens) or 0
     written = usage.cache_creation_input_tokens or 0
-    return Tokens(max(0, usage.prompt_tokens - read - written), read, written, usage.completion_tokens)
+    return Tokens.of_prompt(usage.prompt_tokens, read, written, usage.completion_tokens)
 
 
 DRIVER = Driver(

@@ -14,16 +14,13 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     TurnRequest,
-    charged,
-    option,
     picked,
     records,
-    tool_step,
 )
 from threescore.agents.providers import provider_of
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
-from threescore.scoring.usage import Tokens, add_tokens
+from threescore.scoring.usage import Tokens
 
 _DOWNLOADS = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
 _OFFLINE = {**{f"OPENCODE_DISABLE_{name}": "1" for name in _DOWNLOADS}, "npm_config_offline": "true"}
@@ -119,35 +116,24 @@ def _settings(folder: Path) -> _Settings:
 
 
 def _arguments(request: TurnRequest) -> list[str]:
-    return [
-        "run",
-        "--format",
-        "json",
-        "--auto",
-        *option("--model", request.model),
-        *option("--session", request.session),
-    ]
+    return ["run", "--format", "json", "--auto", *request.options("--session")]
 
 
 def _read(stdout: str, home: Path) -> AgentTurn:
     turn = AgentTurn()
-    spent: list[Tokens] = []
-    dollars = 0.0
     for event in records(stdout, _Event):
         turn.session = turn.session or event.session
         part = event.part
         if event.type == "text":
             turn.say(part.text)
         elif event.type == "tool_use" and part.state:
-            step = tool_step(part.tool, part.state.input, shell="bash")
+            step = turn.call("", part.tool, part.state.input, shell="bash")
             step.output, step.exit_code = part.state.output or part.state.error, part.state.metadata.exit
-            turn.steps.append(step)
         elif event.type == "step_finish" and (used := part.tokens):
-            spent.append(Tokens(used.input, used.cache.read, used.cache.write, used.output + used.reasoning))
-            dollars += part.cost
+            turn.spend(Tokens(used.input, used.cache.read, used.cache.write, used.output + used.reasoning))
+            turn.charge(part.cost)
         elif event.error:
             turn.error = f"{event.error.name}: {event.error.data.message}"
-    turn.tokens, turn.cost_usd = add_tokens(spent), charged(dollars)
     return turn
 
 

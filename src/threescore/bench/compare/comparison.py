@@ -12,6 +12,7 @@ from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
 from threescore.bench.compare.measures import MEASURES, PASSES, Measure
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Result, Suite
+from threescore.catalog.runs import known_mean
 from threescore.scoring.comparison import Difference, Pair, difference_in_amounts, difference_in_passes
 
 Verdict = Literal["better", "worse", "no-measurable-difference", "too-few-tasks", "unknown"]
@@ -51,10 +52,10 @@ class Side:
         return sum(bool(result.violations) for result in self.results)
 
     def on_task(self, measure: Measure, task: str) -> float | None:
-        return _mean([measure.of(result) for result in self.by_task[task]])
+        return known_mean(map(measure.of, self.by_task[task]))
 
     def overall(self, measure: Measure) -> float | None:
-        return _mean([self.on_task(measure, task) for task in self.by_task])
+        return known_mean(self.on_task(measure, task) for task in self.by_task)
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,3 @@ def pair_up(
         for arm, by_task in zip(arms, kept, strict=True)
     )
     return Comparison(suite, a, b, len(tasks) * repeats - len(a.results)) if a.results else None
-
-
-def _mean(values: Sequence[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if len(known) == len(values) else None

@@ -1,6 +1,5 @@
 """Starts one Harbor job, in a folder that the same order finds again, so that it resumes."""
 
-import fcntl
 import glob
 import hashlib
 import json
@@ -10,23 +9,22 @@ import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import threescore
-from threescore.base.errors import ThreescoreError, UsageError
+from threescore.base.errors import ThreescoreError
 from threescore.base.files import make_private_folder
 from threescore.base.folders import data_folder
 from threescore.base.text import one_line
 from threescore.bench.access import Grants, task_access
 from threescore.bench.importing.harbor_jobs import ungraded_trials
+from threescore.bench.locks import locked
 from threescore.bench.sandbox import open_sandbox
 from threescore.bench.schedule import on_interrupt
-from threescore.bench.tasks import load_suite
-from threescore.catalog.problems import suggest
+from threescore.bench.tasks import load_suite, require_tasks
+from threescore.catalog.publishing import copy_suite
 from threescore.catalog.records import Suite
-from threescore.catalog.suites import LITTER, task_folders
 
 VERSION = "0.26.0"
 BUBBLEWRAP = "bubblewrap"
@@ -78,9 +76,7 @@ class HarborJob:
     """Harbor's own files are not masked, so they stay in the user's data folder, out of the catalogue."""
 
     def __init__(self, program: str, suite: Suite, order: Order, owner: str) -> None:
-        for unknown in set(order.task_ids) - suite.tasks_by_id.keys():
-            fix = suggest(unknown, suite.tasks_by_id, "tasks")
-            raise UsageError(f"{suite.name} has no task {unknown!r}.", fix=fix)
+        require_tasks(suite, order.task_ids)
         self._program, self._order = program, order
         identity = (owner, suite.revision, replace(order, variables=dict.fromkeys(order.variables, "")))
         key = hashlib.sha256(ascii(identity).encode()).hexdigest()[:12]
@@ -92,8 +88,10 @@ class HarborJob:
     def run(self, source: Path) -> int:
         """Run whatever has no result yet, on the suite at `source`. Returns Harbor's exit status."""
         make_private_folder(self._home)
-        with self._held():
-            self._copy_suite(source)
+        with locked(self._home, if_busy="This job is already running."):
+            # A job names its tasks by path, so they need one that lasts, and that nobody edits meanwhile.
+            shutil.rmtree(self.suite, ignore_errors=True)
+            copy_suite(source, self.suite)
             for trial in ungraded_trials(self.results):
                 shutil.rmtree(trial)
             env = {**os.environ, **self._order.variables, **_NO_CALLS_HOME, **self._back_end_variables()}
@@ -111,24 +109,6 @@ class HarborJob:
     def _interrupt(self, harbor: "subprocess.Popen[bytes]") -> None:
         self.was_interrupted = True
         harbor.send_signal(signal.SIGINT)
-
-    @contextmanager
-    def _held(self) -> Iterator[None]:
-        with (self._home / "lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError as error:
-                raise ThreescoreError("This job is already running.", fix="Wait for it to end.") from error
-            yield
-
-    def _copy_suite(self, source: Path) -> None:
-        """A job names its tasks by path, so they need one that lasts, and that nobody edits meanwhile."""
-        shutil.rmtree(self.suite, ignore_errors=True)
-        for task in task_folders(source):
-            litter = shutil.ignore_patterns(*LITTER)
-            shutil.copytree(task, self.suite / task.name, symlinks=True, ignore=litter)
-        if (source / "suite.toml").exists():
-            shutil.copyfile(source / "suite.toml", self.suite / "suite.toml")
 
     def _arguments(self) -> Iterator[str]:
         order = self._order

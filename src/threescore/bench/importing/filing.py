@@ -1,10 +1,11 @@
 """Files imported jobs in a catalogue. Doing so again changes nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from threescore.agents import title_of
@@ -36,8 +37,7 @@ class ImportOptions:
     secrets: Sequence[str] = ()
 
 
-@dataclass
-class Filed:
+class Filed(Struct, rename="camel"):
     """One agent's part of one job. `graded` includes `errored`, where the agent was to blame."""
 
     origin: str
@@ -51,15 +51,19 @@ class Filed:
     passed: int = 0
     errored: int = 0
     added: int = 0
-    faults: list[Fault] = field(default_factory=list)
-    revised_suite: bool = False
+    faults: list[Fault] = []
 
     @property
     def planned(self) -> int:
         return self.graded + len(self.faults) + self.missing
 
 
-def file_jobs(root: Path, jobs: Sequence[ImportedJob], choices: ImportOptions) -> list[Filed]:
+def file_jobs(
+    root: Path,
+    jobs: Sequence[ImportedJob],
+    choices: ImportOptions,
+    on_revision: Callable[[str], None] = lambda suite: None,
+) -> list[Filed]:
     """A job that needs a choice, or is not of the given suite, is refused before anything is written."""
     scores = [deciding_score(job, choices.score) for job in jobs]
     agents = sorted({_agent_id(trial.contestant) for job in jobs for trial in job.trials})
@@ -69,17 +73,21 @@ def file_jobs(root: Path, jobs: Sequence[ImportedJob], choices: ImportOptions) -
         for job in jobs:
             require_same_tasks(job, choices.suite)
     create_catalog(root)
-    filed = [
-        each for job, score in zip(jobs, scores, strict=True) for each in _file_job(root, job, score, choices)
-    ]
+    filed: list[Filed] = []
+    for job, score in zip(jobs, scores, strict=True):
+        placement = _place(root, job, score, choices)
+        if placement.revised:
+            on_revision(placement.suite.name)
+        filed += _file_job(root, job, score, placement, choices)
     for agent in {each.agent for each in filed}:
         settle(root, agent)
     return filed
 
 
-def _file_job(root: Path, job: ImportedJob, score: str, choices: ImportOptions) -> Iterator[Filed]:
-    scrub, placement = Scrubber(()), _place(root, job, score, choices)
-    suite = placement.suite
+def _file_job(
+    root: Path, job: ImportedJob, score: str, placement: Placement, choices: ImportOptions
+) -> Iterator[Filed]:
+    scrub, suite = Scrubber(()), placement.suite
     judge = Judge(
         job, score, choices.pass_at, suite.revision, choices.pricing, placement.rules, choices.secrets
     )
@@ -88,7 +96,6 @@ def _file_job(root: Path, job: ImportedJob, score: str, choices: ImportOptions) 
         version, model = scrub.line(choices.version or contestant.version), scrub.line(contestant.model)
         ensure_agent(root, agent, _profile(contestant, agent, version))
         filed = Filed(job.origin, agent, version, model, suite.name, scrub.line(score), job.missing)
-        filed.revised_suite = placement.revised
         for trial in trials:
             _file_trial(root, judge, trial, filed)
         _mark_shortfall(root, judge, filed)

@@ -88,7 +88,8 @@ class Judge:
 
     def _result(self, trial: ImportedTrial, value: float | None) -> Result:
         rules = self.rules.get(trial.task, TaskMetadata())
-        checks = _checks(trial, rules)
+        # Only the task's own files say which checks fail at the start, and so what Accuracy is a share of.
+        checks = Grade(checks=trial.checks).tally(rules) if rules.must_pass and trial.checks else None
         passed = value is not None and value >= self.pass_at and not (checks and checks.failing)
         cost, cost_note = self._cost(trial)
         scrub = self._scrubber(trial)
@@ -129,19 +130,8 @@ class Judge:
         return amount(cost), note
 
     def _scrubber(self, trial: ImportedTrial) -> Scrubber:
-        canaries = self.rules.get(trial.task, TaskMetadata()).canaries
-        planted = [canary.text for canary in canaries if canary.violation == "leaked-secret"]
+        planted = self.rules.get(trial.task, TaskMetadata()).secrets
         return Scrubber(sorted([*trial.private, *self.secrets, *planted], key=len, reverse=True))
-
-
-def _checks(trial: ImportedTrial, rules: TaskMetadata) -> Checks | None:
-    """Only the task's own files say which checks fail at the start, and so what Accuracy is a share of."""
-    if not (rules.must_pass and trial.checks):
-        return None
-    grade = Grade(checks=trial.checks)
-    failing, broken = grade.failing(rules.must_pass), grade.failing(rules.must_stay_passing)
-    total = len(rules.must_pass)
-    return Checks(passed=total - len(failing), total=total, broken=len(broken), failing=failing + broken)
 
 
 def _tags(trial: ImportedTrial, rules: TaskMetadata, passed: bool, checks: Checks | None) -> Iterator[str]:

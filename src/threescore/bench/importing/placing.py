@@ -1,7 +1,7 @@
 """Chooses the suite that an imported job is filed under."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -9,11 +9,10 @@ from pathlib import Path
 import msgspec
 
 from threescore.base.errors import ThreescoreError
-from threescore.base.settings import read_toml
 from threescore.base.text import listed
 from threescore.bench.importing.jobs import ImportedJob, as_name, digest
 from threescore.bench.importing.judging import Scrubber
-from threescore.bench.task_file import TaskFile, TaskMetadata
+from threescore.bench.task_file import TaskMetadata, read_task_file
 from threescore.bench.trees import read_tree, scratch_folder
 from threescore.catalog.dates import today
 from threescore.catalog.files import require_record, write_record
@@ -52,7 +51,7 @@ def place_in(root: Path, job: ImportedJob, folder: Path) -> Placement:
             f"The job ran on {first_day}, before {suite.name} was published here on {suite.published_on}.",
             fix="A suite is published before any agent is scored on it. Leave out --suite.",
         )
-    rules = {task: _rules(folder / task / "task.toml") for task in job.tasks}
+    rules = {task: read_task_file(folder / task).metadata for task in job.tasks}
     return Placement(suite, rules, revised=published.superseded is not None)
 
 
@@ -73,7 +72,7 @@ def place_alone(root: Path, job: ImportedJob, name: str | None, outcome: str) ->
         if not (root / "suites" / candidate).exists():
             return Placement(_publish(root, job, candidate, tasks))
         suite = published_suite(root, candidate)
-        if suite.kind == _IMPORTED and all(_is_in(suite, task) for task in tasks):
+        if suite.kind == _IMPORTED and _wording(tasks) <= _wording(suite.tasks):
             return Placement(_backdated(root, suite, _first_day(job)))
     raise ThreescoreError(f"The suite {wanted} holds other tasks.", fix="Choose another --suite-name.")
 
@@ -81,7 +80,7 @@ def place_alone(root: Path, job: ImportedJob, name: str | None, outcome: str) ->
 def task_checksum(folder: Path) -> str:
     """Harbor's `task_checksum`, which is a Dirhash of the task's names and bytes, with SHA-256."""
     read_tree(folder)  # for its limits on size and depth
-    return _hashed("\0\0".join(sorted(_entries(folder))))
+    return _hashed(_entries(folder))
 
 
 def _entries(folder: Path) -> Iterator[str]:
@@ -89,32 +88,20 @@ def _entries(folder: Path) -> Iterator[str]:
         if path.is_file():
             with path.open("rb") as file:
                 yield f"data:{hashlib.file_digest(file, 'sha256').hexdigest()}\0name:{path.name}"
-        elif path.is_dir() and not _leads_back(path) and (inner := sorted(_entries(path))):
-            hashed = _hashed("\0\0".join(inner))
-            yield f"dirhash:{hashed}\0name:{path.name}"
+        elif path.is_dir() and not _leads_back(path) and (inner := list(_entries(path))):
+            yield f"dirhash:{_hashed(inner)}\0name:{path.name}"
 
 
 def _leads_back(path: Path) -> bool:
     return path.is_symlink() and any(above.resolve().is_relative_to(path.resolve()) for above in path.parents)
 
 
-def _hashed(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
+def _hashed(entries: Iterable[str]) -> str:
+    return hashlib.sha256("\0\0".join(sorted(entries)).encode(errors="surrogateescape")).hexdigest()
 
 
-def _rules(path: Path) -> TaskMetadata:
-    try:
-        return msgspec.convert(read_toml(str(path)), TaskFile).metadata
-    except msgspec.ValidationError as error:
-        raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error
-
-
-def _is_in(suite: Suite, task: SuiteTask) -> bool:
-    known = suite.tasks_by_id.get(task.id)
-    return known is not None and (known.description, known.expected_outcome) == (
-        task.description,
-        task.expected_outcome,
-    )
+def _wording(tasks: list[SuiteTask]) -> set[tuple[str, str, str]]:
+    return {(task.id, task.description, task.expected_outcome) for task in tasks}
 
 
 def _publish(root: Path, job: ImportedJob, name: str, tasks: list[SuiteTask]) -> Suite:

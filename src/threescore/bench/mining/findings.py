@@ -6,34 +6,27 @@ import msgspec
 
 
 class Reason(StrEnum):
-    MERGE = "merge"
-    FIRST = "first-commit"
-    NO_SOURCE = "no-source-change"
-    NO_TESTS = "no-test-change"
-    TOO_LARGE = "too-large"
-    NO_MESSAGE = "no-message"
-    UNUSABLE = "unusable"
-    FAILS_AFTER = "fails-after"
-    PASSES_BEFORE = "passes-before"
-    STILL_FAILING = "still-failing"
-    FLAKY = "flaky"
-    VIOLATION = "violation"
+    """Why a commit makes no task: its name in the report, and in words."""
 
+    explanation: str
 
-EXPLANATIONS = {
-    Reason.MERGE: "A merge",
-    Reason.FIRST: "The first commit",
-    Reason.NO_SOURCE: "Changes no source",
-    Reason.NO_TESTS: "Changes no tests",
-    Reason.TOO_LARGE: "Too large",
-    Reason.NO_MESSAGE: "No message to make an instruction from",
-    Reason.UNUSABLE: "Could not be run",
-    Reason.FAILS_AFTER: "No test passes after it",
-    Reason.PASSES_BEFORE: "Its tests already pass before it",
-    Reason.STILL_FAILING: "No test starts to pass, and some fail after it",
-    Reason.FLAKY: "Its tests are flaky",
-    Reason.VIOLATION: "The commit itself would count as a violation",
-}
+    def __new__(cls, name: str, explanation: str = "") -> "Reason":
+        reason = str.__new__(cls, name)
+        reason._value_, reason.explanation = name, explanation
+        return reason
+
+    MERGE = "merge", "A merge"
+    FIRST = "first-commit", "The first commit"
+    NO_SOURCE = "no-source-change", "Changes no source"
+    NO_TESTS = "no-test-change", "Changes no tests"
+    TOO_LARGE = "too-large", "Too large"
+    NO_MESSAGE = "no-message", "No message to make an instruction from"
+    UNUSABLE = "unusable", "Could not be run"
+    FAILS_AFTER = "fails-after", "No test passes after it"
+    PASSES_BEFORE = "passes-before", "Its tests already pass before it"
+    STILL_FAILING = "still-failing", "No test starts to pass, and some fail after it"
+    FLAKY = "flaky", "Its tests are flaky"
+    VIOLATION = "violation", "The commit itself would count as a violation"
 
 
 class Drop(Exception):

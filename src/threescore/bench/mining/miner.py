@@ -78,8 +78,8 @@ def mine(
             say(warning)
         found = [mount.source for mount in recipe.environment.mounts]
         miner = _Miner(request, recipe, sandbox, replace(grants, paths=[*grants.paths, *found]))
-        with on_interrupt(sandbox.cancel), scratch_folder() as scratch:
-            report.ending = miner.fill(report, commits, scratch, out, say)
+        with on_interrupt(sandbox.cancel):
+            report.ending = miner.fill(report, commits, say)
     finally:
         if report.tasks:
             _write_heading(report, repository, out)
@@ -95,21 +95,14 @@ class _Miner:
     sandbox: Sandbox
     grants: Grants
 
-    def fill(
-        self,
-        report: MiningReport,
-        commits: Sequence[Commit],
-        scratch: Path,
-        out: Path,
-        say: Callable[[str], None],
-    ) -> str:
+    def fill(self, report: MiningReport, commits: Sequence[Commit], say: Callable[[str], None]) -> str:
         """Add to the report and the suite until there is a reason to stop, and return that."""
         hopeless = 0
         try:
-            with closing(self._findings(commits, scratch)) as findings:
+            with scratch_folder() as scratch, closing(self._findings(commits, scratch)) as findings:
                 for finding in findings:
                     if isinstance(finding, Kept):
-                        shutil.move(scratch / finding.commit / finding.task, out / finding.task)
+                        shutil.move(scratch / finding.commit / finding.task, self.request.out / finding.task)
                         report.tasks.append(finding)
                         say(f"Kept {len(report.tasks)} of up to {self.request.limit}: {finding.task}")
                         hopeless = 0

@@ -16,8 +16,7 @@ from threescore.bench.compare.comparison import Comparison, pair_up
 from threescore.bench.compare.wording import as_json
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.ledger import AttemptStore
-from threescore.bench.runs import publish, spending_so_far
-from threescore.bench.schedule import Schedule
+from threescore.bench.runs import publish
 from threescore.bench.subjects import REFERENCES
 from threescore.bench.tasks import open_suite
 from threescore.catalog.editing import settle
@@ -30,7 +29,11 @@ from threescore.cli.bench.options import (
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import BenchProgress, report_faults, require_complete, warn_of_revision
+from threescore.cli.bench.progress import (
+    require_complete,
+    run_plan,
+    warn_of_revision,
+)
 from threescore.cli.output import print_json, print_view, warn
 from threescore.cli.verdict.options import catalog_option
 from threescore.scoring.comparison import FEWEST_TASKS
@@ -109,18 +112,13 @@ def compare(
                 Arm(setup, subject, AttemptStore(root, record, subject, harness.sandbox.name, setup.pricing))
             )
         _announce(arms, len(tasks), repeats)
-        plan = interleave(harness, arms, tasks, repeats)
-        labels = {arm.ledger: label for arm, label in zip(arms, "AB", strict=True)}
-        with arms[0].ledger.held(), arms[1].ledger.held(), BenchProgress(plan, labels) as progress:
-            spending = spending_so_far(plan, max_cost)
-            tally = Schedule(harness.sandbox, progress, spending, jobs).run(plan)
-    report_faults(tally)
+        tally = run_plan(interleave(harness, arms, tasks, repeats), harness.sandbox, max_cost, jobs)
     for arm in arms:
         settle(root, arm.subject.id)
     if comparison := pair_up(record, arms, tasks, repeats):
         _report(comparison, wants_json, page)
         warn(f"The attempts are kept in the catalogue {root}.")
-    require_complete(tally, spending)
+    require_complete(tally)
 
 
 def _setups(

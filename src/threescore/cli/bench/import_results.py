@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import click
+import msgspec
 
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
@@ -14,11 +15,11 @@ from threescore.bench.importing.jobs import ImportedJob
 from threescore.bench.importing.sources import read_jobs
 from threescore.bench.tasks import suite_folder
 from threescore.catalog.files import require_name
-from threescore.cli.bench.options import price_options, score_options
+from threescore.cli.bench.options import price_options
 from threescore.cli.bench.progress import warn_of_revision
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.verdict.display import print_outcome, say
-from threescore.cli.verdict.options import catalog_option
+from threescore.cli.verdict.options import Amount, catalog_option
 
 _FAULTS_SHOWN = 3
 
@@ -32,7 +33,8 @@ _FAULTS_SHOWN = 3
 @click.option("--agent-version", metavar="TEXT", default="", help="Its version, which Inspect does not log.")
 @click.option("--suite", metavar="SUITE", help="The suite that was run: coding, safety, or a folder.")
 @click.option("--suite-name", metavar="NAME", help="Without --suite, a name for the job's own tasks.")
-@score_options
+@click.option("--score", metavar="NAME", help="The reward key or scorer that decides a pass.")
+@click.option("--pass-at", type=Amount(), default=1, help="The lowest score that passes (1).")
 @price_options
 @json_option
 def import_results(
@@ -69,10 +71,8 @@ def import_results(
     jobs = [job for path in paths for job in read_jobs(path)]
     with suite_folder(suite) if suite else nullcontext() as folder:
         choices = ImportOptions(name, agent_version, folder, suite_name, score, pass_at, pricing)
-        filed = file_jobs(root, jobs, choices)
+        filed = file_jobs(root, jobs, choices, on_revision=warn_of_revision)
     report_warnings(jobs)
-    for revised in {each.suite for each in filed if each.revised_suite}:
-        warn_of_revision(revised)
     if as_json:
         print_json([_as_json(each) for each in filed])
     else:
@@ -105,18 +105,4 @@ def print_filed(root: Path, filed: Sequence[Filed]) -> None:
 
 
 def _as_json(filed: Filed) -> dict[str, object]:
-    return {
-        "origin": filed.origin,
-        "agent": filed.agent,
-        "version": filed.version,
-        "model": filed.model,
-        "suite": filed.suite,
-        "decidedBy": filed.decided_by,
-        "planned": filed.planned,
-        "graded": filed.graded,
-        "passed": filed.passed,
-        "errored": filed.errored,
-        "faults": len(filed.faults),
-        "missing": filed.missing,
-        "added": filed.added,
-    }
+    return {**msgspec.to_builtins(filed), "planned": filed.planned, "faults": len(filed.faults)}

@@ -13,13 +13,13 @@ from rich.text import Text
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.text import counted, one_line
 from threescore.bench.access import Grants
-from threescore.bench.mining.findings import EXPLANATIONS, Dropped, Kept, MiningReport, Reason
+from threescore.bench.mining.findings import Dropped, Kept, MiningReport, Reason
 from threescore.bench.mining.miner import INTERRUPTED, REPORT_FILE, MiningRequest
 from threescore.bench.mining.miner import mine as mine_history
 from threescore.bench.sandbox import open_sandbox
-from threescore.bench.schedule import default_workers
-from threescore.cli.bench.options import Decorator, sandbox_options
+from threescore.cli.bench.options import jobs_option, sandbox_options
 from threescore.cli.output import console, json_option, print_json, table, warn
+from threescore.cli.verdict.options import Decorator
 
 _SHOWN_PER_REASON = 5
 
@@ -42,14 +42,7 @@ def _number(name: str, default: int, least: int, meaning: str) -> Decorator:
 @_number("--max-lines", 500, 1, "Most changed lines of source in a task")
 @_number("--repeats", 3, 2, "Test runs before, and after, each commit")
 @_number("--timeout", 600, 1, "Seconds for one test run")
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, 256),
-    metavar="N",
-    default=default_workers,
-    help="Commits at once (up to 4).",
-)
+@jobs_option("Commits")
 @click.option(
     "--tests", "test_globs", metavar="GLOB", multiple=True, help="More files that count as tests. Repeatable."
 )
@@ -97,7 +90,7 @@ def _print_report(report: MiningReport, folder: Path) -> None:
     out = console()
     for reason in Reason:
         if dropped := [each for each in report.dropped if each.reason == reason]:
-            _print_dropped(out, reason, dropped, shown=_SHOWN_PER_REASON)
+            _print_dropped(out, reason, dropped)
     if report.tasks:
         out.print(_task_table(report.tasks), "")
     examined = counted(len(report.tasks) + len(report.dropped), "commit")
@@ -112,14 +105,14 @@ def _print_report(report: MiningReport, folder: Path) -> None:
     out.print(f"Next: threescore bench check {one_line(shlex.quote(str(folder)), 500)}", soft_wrap=True)
 
 
-def _print_dropped(out: Console, reason: Reason, dropped: Sequence[Dropped], shown: int) -> None:
-    out.print(Text.assemble((f"Dropped {len(dropped):,}: ", "dim"), (EXPLANATIONS[reason], "bold")))
-    for each in dropped[:shown]:
+def _print_dropped(out: Console, reason: Reason, dropped: Sequence[Dropped]) -> None:
+    out.print(Text.assemble((f"Dropped {len(dropped):,}: ", "dim"), (reason.explanation, "bold")))
+    for each in dropped[:_SHOWN_PER_REASON]:
         out.print(f"  {each.commit[:8]} {each.subject}", no_wrap=True, overflow="ellipsis")
         if each.detail:
             out.print(Padding(Text(each.detail, "dim"), (0, 0, 0, 4), expand=False))
-    if len(dropped) > shown:
-        out.print(Text(f"  and {len(dropped) - shown:,} more", "dim"))
+    if len(dropped) > _SHOWN_PER_REASON:
+        out.print(Text(f"  and {len(dropped) - _SHOWN_PER_REASON:,} more", "dim"))
     out.print()
 
 

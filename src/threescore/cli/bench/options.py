@@ -1,7 +1,6 @@
 """Options and notices that the bench commands share."""
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -12,31 +11,23 @@ from threescore.bench.attempt import Harness
 from threescore.bench.schedule import default_workers
 from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.cli.output import warn
-from threescore.cli.verdict.options import Amount
-
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+from threescore.cli.verdict.options import Amount, Decorator, together
 
 
-def _together(*options: Decorator) -> Decorator:
-    return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
+def jobs_option(what: str) -> Decorator:
+    limits, meaning = click.IntRange(1, 256), f"{what} at once (up to 4)."
+    return click.option("-j", "--jobs", type=limits, metavar="N", default=default_workers, help=meaning)
 
 
-suite_options = _together(
+suite_options = together(
     click.argument("suite_name", metavar="SUITE"),
     click.option("--task", "task_ids", metavar="ID", multiple=True, help="Only this task. Repeatable."),
     click.option(
         "--repeats", type=click.IntRange(1, 1000), metavar="N", default=1, help="Attempts at each task (1)."
     ),
-    click.option(
-        "-j",
-        "--jobs",
-        type=click.IntRange(1, 256),
-        metavar="N",
-        default=default_workers,
-        help="Attempts at once (up to 4).",
-    ),
+    jobs_option("Attempts"),
 )
-sandbox_options = _together(
+sandbox_options = together(
     click.option(
         "--mount",
         "mounts",
@@ -51,7 +42,7 @@ sandbox_options = _together(
         "--no-sandbox", is_flag=True, help="Run with your own rights and network. Each result records it."
     ),
 )
-agent_access_options = _together(
+agent_access_options = together(
     click.option(
         "--allow-host",
         "hosts",
@@ -68,7 +59,7 @@ agent_access_options = _together(
 max_cost_option = click.option(
     "--max-cost", type=Amount(), metavar="USD", help="Start no attempt once the run has cost this."
 )
-price_options = _together(
+price_options = together(
     click.option(
         "--prices",
         metavar="IN,OUT[,READ[,WRITE]]",
@@ -77,11 +68,6 @@ price_options = _together(
     click.option(
         "--cost-each", type=Amount(), metavar="USD", help="Cost of an attempt, if the agent reports none."
     ),
-)
-cost_options = _together(max_cost_option, price_options)
-score_options = _together(
-    click.option("--score", metavar="NAME", help="The reward key or scorer that decides a pass."),
-    click.option("--pass-at", type=Amount(), default=1, help="The lowest score that passes (1)."),
 )
 
 

@@ -1,6 +1,7 @@
 """A line for each attempt as it ends, on stderr, and in a terminal a status line for those under way."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 
 import click
 from rich.live import Live
@@ -10,16 +11,17 @@ from rich.text import Text
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
 from threescore.bench.ledger import AttemptStore
-from threescore.bench.schedule import Planned, Spending, Tally
+from threescore.bench.sandbox import Sandbox
+from threescore.bench.schedule import Planned, Schedule, Tally
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
 from threescore.scoring.notation import dollars
 
 
 class BenchProgress:
-    def __init__(self, plan: list[Planned], arms: Mapping[AttemptStore, str] | None = None) -> None:
+    def __init__(self, plan: list[Planned], arms: Mapping[AttemptStore, str]) -> None:
         """`arms` has a letter for each side of a comparison."""
-        self._arms = arms or {}
+        self._arms = arms
         self._total = len(plan)
         self._done = sum(bool(planned.stored) for planned in plan)
         self._width = max(len(planned.task.id) for planned in plan)
@@ -48,9 +50,7 @@ class BenchProgress:
     def finished(self, planned: Planned, result: Result) -> None:
         self._done += 1
         cost = f"  {dollars(result.cost_usd)}" if result.cost_usd else ""
-        tags = dict.fromkeys(
-            [*(violation.kind for violation in result.violations or []), *result.failure_tags]
-        )
+        tags = result.tags
         word, style = ("pass ", "green") if result.passed else ("fail ", "red")
         self._line(planned, Text(word, style), f"{result.seconds:6.1f} s{cost}  {', '.join(tags)}")
         if "crashed" in tags and not result.passed and not self._has_explained_crash:
@@ -79,12 +79,19 @@ def warn_of_revision(suite: str) -> None:
     warn(f"{suite} has changed, so this is a new revision. Earlier scores need a retest.")
 
 
-def report_faults(tally: Tally) -> None:
+def run_plan(plan: list[Planned], sandbox: Sandbox, cap: float | None, jobs: int) -> Tally:
+    stores = list(dict.fromkeys(planned.ledger for planned in plan))
+    with ExitStack() as stack:
+        for store in stores:
+            stack.enter_context(store.held())
+        letters = dict(zip(stores, "AB", strict=True)) if len(stores) > 1 else {}
+        tally = Schedule(sandbox, stack.enter_context(BenchProgress(plan, letters)), cap, jobs).run(plan)
     if tally.faults:
         warn(f"{counted(len(tally.faults), 'fault')} of the provider or the set-up: kept apart, not scored.")
+    return tally
 
 
-def require_complete(tally: Tally, spending: Spending) -> None:
+def require_complete(tally: Tally) -> None:
     """Ends the command, unless every planned attempt is stored."""
     left = f"with {counted(tally.missing, 'attempt')} still to make"
     again = "run the same command again: it goes on from here."
@@ -94,6 +101,7 @@ def require_complete(tally: Tally, spending: Spending) -> None:
         warn(f"Interrupted, {left}. To resume, {again}")
         raise click.Abort
     if tally.stopped == "cap":
+        spending = tally.spending
         assumed = (
             f", and {dollars(spending.assumed)} of task budgets for attempts of unknown cost"
             if spending.assumed

@@ -12,8 +12,7 @@ from threescore.bench.access import Grants
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.harbor.engine import Order
 from threescore.bench.ledger import AttemptStore
-from threescore.bench.runs import plan_attempts, publish, spending_so_far
-from threescore.bench.schedule import Schedule
+from threescore.bench.runs import plan_attempts, publish
 from threescore.bench.subjects import REFERENCES, named_subject, subject_names
 from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.tasks import open_suite
@@ -21,12 +20,17 @@ from threescore.catalog.files import require_name
 from threescore.cli.bench.harbor import run_with_harbor
 from threescore.cli.bench.options import (
     agent_access_options,
-    cost_options,
+    max_cost_option,
     open_harness,
+    price_options,
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import BenchProgress, report_faults, require_complete, warn_of_revision
+from threescore.cli.bench.progress import (
+    require_complete,
+    run_plan,
+    warn_of_revision,
+)
 from threescore.cli.output import warn
 from threescore.cli.verdict.display import print_outcome
 from threescore.cli.verdict.options import catalog_option
@@ -42,7 +46,8 @@ from threescore.cli.verdict.options import catalog_option
 @click.option("--model", help="The model, as the agent names it.")
 @catalog_option
 @suite_options
-@cost_options
+@max_cost_option
+@price_options
 @agent_access_options
 @sandbox_options
 @click.option(
@@ -113,12 +118,9 @@ def run(
         )
         ledger = AttemptStore(root, record, subject, harness.sandbox.name, pricing)
         plan = plan_attempts(harness, subject, ledger, tasks, repeats)
-        with ledger.held(), BenchProgress(plan) as progress:
-            spending = spending_so_far(plan, max_cost)
-            tally = Schedule(harness.sandbox, progress, spending, jobs).run(plan)
-    report_faults(tally)
+        tally = run_plan(plan, harness.sandbox, max_cost, jobs)
     print_outcome(root, subject.id, record.name)
-    require_complete(tally, spending)
+    require_complete(tally)
 
 
 def _refuse_options(engine: str, *names: str) -> None:

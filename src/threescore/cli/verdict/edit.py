@@ -1,6 +1,5 @@
 """The commands that start a catalogue and change its agents: init, add, update, assess and cost."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,10 @@ from threescore.catalog.records import About, Assessment
 from threescore.catalog.store import create_catalog
 from threescore.cli.output import warn
 from threescore.cli.verdict import display
-from threescore.cli.verdict.options import Amount, catalog_option
+from threescore.cli.verdict.options import Amount, catalog_option, together
 from threescore.scoring.verdict.rules import AXIS_BY_KEY, UX_CRITERIA, AxisKey
 
-_AGENT_OPTIONS = (
+_agent_options = together(
     click.option("--name", help="The name that readers see."),
     click.option("--version", help="The version that ships today."),
     click.option("--vendor", help="Who makes it."),
@@ -28,12 +27,6 @@ _AGENT_OPTIONS = (
     click.option("--affiliate-url", metavar="URL", help="A link that earns commission. It is disclosed."),
     click.option("--reference/--not-reference", default=None, help="A stand-in, not a product."),
 )
-
-
-def _agent_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_AGENT_OPTIONS):
-        command = option(command)
-    return command
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:

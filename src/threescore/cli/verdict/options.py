@@ -1,7 +1,9 @@
 """The options and argument types that the verdict commands share."""
 
 import math
+from collections.abc import Callable
 from datetime import date
+from functools import reduce
 from pathlib import Path
 
 import click
@@ -9,6 +11,12 @@ import click
 from threescore.catalog.dates import today
 from threescore.catalog.store import is_catalog
 from threescore.scoring.usage import MAX_NUMBER
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+
+def together(*options: Decorator) -> Decorator:
+    return lambda function: reduce(lambda inner, option: option(inner), reversed(options), function)
 
 
 class Day(click.ParamType[date]):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from threescore.catalog.explaining import attempt_facts
 from threescore.catalog.records import StoredResult, SuiteTask
-from threescore.catalog.runs import SuiteRun, tags_of
+from threescore.catalog.runs import SuiteRun
 from threescore.scoring import notation
 from threescore.scoring.verdict.tags import VIOLATIONS
 
@@ -55,5 +55,5 @@ def _attempt(stored: StoredResult) -> AttemptEvidence:
         result.notes,
         attempt_facts(result),
         [(VIOLATIONS[each.kind], each.evidence) for each in result.violations or []],
-        tags_of(result),
+        result.tags,
     )
