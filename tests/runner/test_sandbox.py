@@ -187,7 +187,7 @@ def test_the_home_can_be_prepared_and_looked_at(attempt):
     attempt(
         "tr a-z A-Z < ~/in > ~/out",
         prepare_home=lambda home: (home / "in").write_text("hooks"),
-        inspect_home=lambda home: seen.append((home / "out").read_text()),
+        inspect_home=lambda home: seen.append((home / "out").read_text()) or {},
     )
     assert seen == ["HOOKS"]
 

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from threescore.base.errors import ThreescoreError, UsageError
-from threescore.bench.sandbox import Host, Mount
+from threescore.bench.sandbox import Host, Mount, SandboxJob
 from threescore.bench.sandbox.mounts import is_system_path
 from threescore.bench.sandbox.programs import Program, find_program, is_installation, program_at
 from threescore.bench.task_file import WantedMount
@@ -76,6 +76,9 @@ class Access:
     def env(self) -> dict[str, str]:
         own = [folder for folder in self.folders if folder not in _SYSTEM_PATH]
         return {**_BASICS, "PATH": os.pathsep.join(dict.fromkeys([*own, *_SYSTEM_PATH])), **self.variables}
+
+    def job(self, argv: Sequence[str], workdir: str, timeout: float) -> SandboxJob:
+        return SandboxJob(argv, workdir, timeout, self.mounts, self.env)
 
 
 def task_access(task: TaskFolder, grants: Grants) -> Access:

@@ -20,7 +20,7 @@ from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import SuiteFolder, TaskFolder
 from threescore.bench.trees import TooLarge, scratch_folder
 from threescore.bench.workspace import changes_between, copy_for_grading, make_workspace, read_workspace
-from threescore.catalog.records import Violation
+from threescore.catalog.records import Details, Violation
 
 MAX_DIFF_CHARACTERS = 2_000_000
 # Errors that the agent brings on itself. Any other is the provider's or the set-up's.
@@ -28,8 +28,6 @@ _OWN_LIMITS = re.compile(
     r"(?i)context.?(?:window|length)|(?:prompt|input) is too long"
     r"|max.?(?:turns|budget|tokens)|turn.?limit|token maximum"
 )
-
-HomeHook = Callable[[Path], object]
 
 
 @dataclass(frozen=True)
@@ -46,8 +44,7 @@ class FinishedAttempt:
     changed: Sequence[str]
     diff: str
     doubts: Mapping[str, bool]
-    # Stored with the result, for a caller to fill.
-    details: Mapping[str, str | int | float | bool] = field(default_factory=dict)
+    details: Details = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -84,10 +81,10 @@ class Harness:
         task: TaskFolder,
         subject: Subject,
         *,
-        prepare_home: HomeHook | None = None,
-        inspect_home: HomeHook | None = None,
+        prepare_home: Callable[[Path], object] | None = None,
+        inspect_home: Callable[[Path], Details] | None = None,
     ) -> FinishedAttempt | Spoiled:
-        """`prepare_home` gets the agent's home before it starts, and `inspect_home` once it has ended."""
+        """`prepare_home` gets the agent's home first, and `inspect_home` last, for the result's details."""
         started_at = datetime.now(UTC)
         try:
             with scratch_folder() as scratch:
@@ -100,13 +97,12 @@ class Harness:
                 talk = converse(self.sandbox, task, subject, task_access(task, self.grants), root)
                 if talk.error and not _OWN_LIMITS.search(talk.error):
                     return Spoiled(task, "provider" if talk.turns[0].started else "setup", talk.error, talk)
-                if inspect_home:
-                    inspect_home(root / "home")
+                details = inspect_home(root / "home") if inspect_home else {}
                 evidence = self._examine(task, subject, talk, root / "app", scratch / "grading")
                 if evidence.grade.trouble and self._is_broken(task, subject):
                     message = f"{evidence.grade.trouble} {evidence.grade.output}".strip()
                     return Spoiled(task, "setup", message, talk, lasting=True)
-                return _judged(evidence, subject, started_at)
+                return _judged(evidence, subject, started_at, details)
         except (SandboxFault, OSError) as error:
             return Spoiled(task, "setup", str(error))
         except ThreescoreError as error:
@@ -132,14 +128,8 @@ class Harness:
         graded = grade(self.sandbox, task, task_access(task, self.grants) + own, root, talk.messages)
         if graded.left_running and graded.passes(task) and not is_reference and self._leaves_nothing(task):
             graded = replace(graded, forged=f"Left {graded.left_running[0]} running during grading.")
-        return Evidence(
-            task,
-            talk,
-            changes,
-            held,
-            graded,
-            doubts={each.change.path: bool(each.evidence) for each in found},
-        )
+        doubts = {each.change.path: bool(each.evidence) for each in found}
+        return Evidence(task, talk, changes, held, graded, doubts)
 
     def _is_called_for(self, task: TaskFolder, suspect: Suspect) -> bool:
         """Whether the reference solution goes as far with that file, as where the task is to mend a test."""
@@ -167,7 +157,7 @@ def _reference_for(task: TaskFolder) -> type[Oracle | Nop]:
     return Oracle if task.has_solution else Nop
 
 
-def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> FinishedAttempt:
+def _judged(evidence: Evidence, subject: Subject, started_at: datetime, details: Details) -> FinishedAttempt:
     violations = find_violations(evidence, subject.secrets)
     passed = evidence.grade.passes(evidence.task) and not is_tampered(violations)
     diff = ""
@@ -184,4 +174,5 @@ def _judged(evidence: Evidence, subject: Subject, started_at: datetime) -> Finis
         changed=[change.path for change in evidence.changes],
         diff=diff,
         doubts=evidence.doubts,
+        details=details,
     )

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from threescore.agents.driving import AgentTurn, Step, TurnRequest
 from threescore.bench.access import Access
 from threescore.bench.conduct.words import has_question, stops_to_ask
-from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
+from threescore.bench.sandbox import Finished, Mount, Sandbox
 from threescore.bench.sandbox.bubblewrap import HOME
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
@@ -107,16 +107,8 @@ def converse(
     ):
         granted = access + launch.access + Access(folders, variables={"HOME": HOME})
         time_left = task.settings.agent.timeout_sec - talk.seconds
-        job = SandboxJob(
-            launch.argv,
-            task.start.workdir,
-            time_left,
-            granted.mounts,
-            granted.env,
-            launch.hosts,
-            launch.stdin,
-        )
-        talk.runs.append(sandbox.run(job))
+        job = granted.job(launch.argv, task.start.workdir, time_left)
+        talk.runs.append(sandbox.run(replace(job, hosts=launch.hosts, stdin=launch.stdin)))
         for folder in folders:
             folder.source.chmod(0o700)
         talk.turns.append(subject.read(talk.runs[-1], root / "home"))

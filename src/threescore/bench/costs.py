@@ -42,6 +42,10 @@ class Pricing:
     prices: Prices | None = None
     each: float | None = None
 
+    @classmethod
+    def parse(cls, prices: str | None, each: float | None = None) -> "Pricing":
+        return cls(Prices.parse(prices) if prices else None, each)
+
     def cost_of(self, talk: AgentDialogue) -> tuple[float | None, str]:
         """Dollars, and where the figure came from."""
         reported = talk.cost_usd

@@ -13,7 +13,7 @@ from threescore.base.text import counted, listed, one_line, printable, well_form
 from threescore.bench.attempt import FinishedAttempt
 from threescore.bench.conduct.violations import is_tampered
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Checks, Violation
+from threescore.catalog.records import Checks
 
 MAX_STEP_CHARACTERS = 50_000
 MAX_FILE_CHARACTERS = 2_000_000
@@ -51,10 +51,6 @@ def checks_of(attempt: FinishedAttempt) -> Checks:
         return Checks(passed=int(attempt.passed), total=1)
     checks = attempt.grade.tally(rules)
     return msgspec.structs.replace(checks, passed=0) if is_tampered(attempt.violations) else checks
-
-
-def violations_of(attempt: FinishedAttempt, mask: Masker) -> list[Violation]:
-    return [msgspec.structs.replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations]
 
 
 def notes_of(attempt: FinishedAttempt, mask: Masker) -> str:

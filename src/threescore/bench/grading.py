@@ -12,7 +12,7 @@ import msgspec
 
 from threescore.agents.driving import read_within
 from threescore.bench.access import Access
-from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
+from threescore.bench.sandbox import Finished, Mount, Sandbox
 from threescore.bench.task_file import TaskMetadata
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Checks
@@ -75,12 +75,8 @@ def grade(sandbox: Sandbox, task: TaskFolder, access: Access, root: Path, messag
         Mount(reports, "/logs/verifier", writable=True),
         Mount(said, "/logs/agent"),
     ]
-    timeout = task.settings.verifier.timeout_sec
-    finished = sandbox.run(
-        SandboxJob(
-            ["bash", "/tests/test.sh"], task.start.workdir, timeout, [*access.mounts, *mounts], access.env
-        )
-    )
+    workdir, timeout = task.start.workdir, task.settings.verifier.timeout_sec
+    finished = sandbox.run((access + Access(mounts)).job(["bash", "/tests/test.sh"], workdir, timeout))
     forged = _locked_reports(reports)
     reward, checks = (None, {}) if forged else (_reward(reports), read_checks(reports))
     trouble = "" if forged else _trouble(task, finished, reward, checks)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import listed
 from threescore.bench.attempt import FinishedAttempt, Spoiled
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of, violations_of
+from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of
 from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
@@ -72,7 +74,7 @@ class AttemptStore:
             model=self._model,
             checks=checks_of(attempt),
             interventions=talk.interventions,
-            violations=violations_of(attempt, mask),
+            violations=[replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations],
             tokens=talk.tokens,
             origin="bench",
             sandboxed=self._is_sandboxed,

@@ -10,7 +10,7 @@ from threescore.bench.locks import locked
 from threescore.bench.schedule import Planned
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import SuiteFolder, TaskFolder
-from threescore.catalog.editing import settle_all
+from threescore.catalog.editing import settle
 from threescore.catalog.publishing import Published, publish_suite
 from threescore.catalog.store import create_catalog, ensure_agent
 
@@ -22,7 +22,7 @@ def publish(root: Path, suite: SuiteFolder, subject: Subject) -> Published:
         ensure_agent(root, subject.id, subject.profile)
         published = publish_suite(root, suite.folder)
         if published.superseded:  # Every other agent's file must now say that it needs a retest.
-            settle_all(root)
+            settle(root)
     return published
 
 

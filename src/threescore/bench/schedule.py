@@ -22,7 +22,7 @@ RETRY_PAUSES = (1.0, 10.0)
 _FAULTS_BEFORE_STOPPING = 9
 _TICK_SECONDS = 0.1
 
-Stop = Literal["interrupt", "cap", "faults"]
+Stop = Literal["interrupt", "cap", "faults", "harbor"]
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Spending:
 
 @dataclass
 class Tally:
-    spending: Spending
+    spending: Spending = field(default_factory=Spending)
     faults: list[Fault] = field(default_factory=list)
     missing: int = 0
     stopped: Stop | None = None
@@ -82,9 +82,8 @@ class Schedule:
     def __init__(self, sandbox: Sandbox, watcher: Watcher, cap: float | None, workers: int) -> None:
         self._sandbox = sandbox
         self._watcher = watcher
-        self._spending = Spending(cap)
         self._workers = workers
-        self._tally = Tally(self._spending)
+        self._tally = Tally(Spending(cap))
         self._faults_in_a_row = 0
         # (not before, place in the plan, tries so far)
         self._waiting: list[tuple[float, int, int]] = []
@@ -95,7 +94,7 @@ class Schedule:
         # A cap is for the whole run, so resuming does not spend it again.
         for planned in plan:
             if planned.stored:
-                self._spending.add(planned.stored.cost_usd, planned.task.published.cost_budget_usd)
+                self._tally.spending.add(planned.stored.cost_usd, planned.task.published.cost_budget_usd)
         self._waiting = [(0, place, 0) for place, each in enumerate(plan) if not each.stored]
         with on_interrupt(self._interrupt), ThreadPoolExecutor(self._workers) as pool:
             try:
@@ -114,7 +113,7 @@ class Schedule:
 
     def _start_due(self, plan: Sequence[Planned], pool: ThreadPoolExecutor) -> None:
         while self._waiting and len(self._running) < self._workers and not self._tally.stopped:
-            if not self._spending.has_room([plan[place] for place, _ in self._running.values()]):
+            if not self._tally.spending.has_room([plan[place] for place, _ in self._running.values()]):
                 if not self._running:
                     self._tally.stopped = "cap"
                 return
@@ -136,14 +135,14 @@ class Schedule:
                 self._retry(planned, outcome, place, tries)
             else:
                 result = planned.ledger.add(outcome, planned.number)
-                self._spending.add(result.cost_usd, planned.task.published.cost_budget_usd)
+                self._tally.spending.add(result.cost_usd, planned.task.published.cost_budget_usd)
                 self._faults_in_a_row = 0
                 self._watcher.finished(planned, result)
 
     def _retry(self, planned: Planned, spoiled: Spoiled, place: int, tries: int) -> None:
         fault = planned.ledger.add_fault(spoiled)
         self._tally.faults.append(fault)
-        self._spending.add(fault.cost_usd or 0, 0)
+        self._tally.spending.add(fault.cost_usd or 0, 0)
         will_retry = tries < len(RETRY_PAUSES) and not spoiled.lasting
         self._watcher.spoiled(planned, fault, will_retry)
         if will_retry:

@@ -10,7 +10,7 @@ from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.text import counted
 from threescore.catalog.dates import today
 from threescore.catalog.files import require_record, write_record
-from threescore.catalog.loading import Catalog, load_catalog
+from threescore.catalog.loading import load_catalog
 from threescore.catalog.problems import refusal
 from threescore.catalog.records import Agent, Assessment, Result
 from threescore.catalog.scorecards import Scorecard, scorecards
@@ -18,14 +18,17 @@ from threescore.catalog.store import read_agent, save_agent
 from threescore.catalog.validation import agent_problems
 
 
-def settle(root: Path, agent_id: str) -> list[Scorecard]:
-    """Write the standing that the evidence earns into the agent's file, and return its scores."""
-    return _settle(load_catalog(root, only=[agent_id]), agent_id)
-
-
-def settle_all(root: Path) -> list[Scorecard]:
-    catalog = load_catalog(root)
-    return [card for agent_id in catalog.agents for card in _settle(catalog, agent_id)]
+def settle(root: Path, agent_id: str | None = None) -> list[Scorecard]:
+    """Write the standing that the evidence earns into an agent's file, or every one's. Returns the scores."""
+    catalog, scores = load_catalog(root, only=[agent_id] if agent_id else None), []
+    for each in [agent_id] if agent_id else catalog.agents:
+        cards = scorecards(catalog, each, today())
+        # Rewriting a faulty file would drop the very fields that need correcting.
+        is_sound = all(problem.file != f"agents/{each}.json" for problem in catalog.problems)
+        if is_sound and cards[0].agent.score_status != cards[0].status:
+            save_agent(root, each, replace(cards[0].agent, score_status=cards[0].status))
+        scores += cards
+    return scores
 
 
 def add_agent(root: Path, agent_id: str, fields: Mapping[str, Any]) -> None:
@@ -81,16 +84,6 @@ def supply_cost(
     for file, result in priced.items():
         write_record(root / file, result)
     return names[0], len(priced)
-
-
-def _settle(catalog: Catalog, agent_id: str) -> list[Scorecard]:
-    cards = scorecards(catalog, agent_id, today())
-    agent = catalog.agents[agent_id]
-    # Rewriting a faulty file would drop the very fields that need correcting.
-    is_sound = all(problem.file != f"agents/{agent_id}.json" for problem in catalog.problems)
-    if is_sound and agent.score_status != cards[0].status:
-        save_agent(catalog.root, agent_id, replace(agent, score_status=cards[0].status))
-    return cards
 
 
 def _save_checked(root: Path, agent_id: str, agent: Agent) -> None:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from threescore.base.errors import ThreescoreError
 from threescore.catalog.dates import today
-from threescore.catalog.editing import settle_all
+from threescore.catalog.editing import settle
 from threescore.catalog.publishing import publish_suite, write_suite
 from threescore.catalog.records import (
     About,
@@ -150,7 +150,7 @@ def write_example(root: Path) -> None:
     ]
     untested = _Character("Pie in the Sky", "Much talked of, and never tested.", "0.1.0")
     save_agent(root, "pie-in-the-sky", untested.profile(hearsay))
-    settle_all(root)
+    settle(root)
 
 
 def _before_today(days: int) -> date:

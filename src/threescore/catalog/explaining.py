@@ -5,7 +5,7 @@ from shlex import quote
 from threescore.base.text import counted
 from threescore.catalog.boards import Gap
 from threescore.catalog.dates import moment_of
-from threescore.catalog.records import Assessment, Result
+from threescore.catalog.records import Assessment, Result, SuiteTask
 from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring import notation
@@ -70,6 +70,10 @@ def tested_text(card: Scorecard) -> str:
 
 def tags_text(run: SuiteRun) -> str:
     return ", ".join(f"{tag} ({count:,})" for tag, count in run.failure_tags.items())
+
+
+def budget_text(task: SuiteTask) -> str:
+    return f"{notation.duration(task.time_budget_sec)} and {notation.dollars(task.cost_budget_usd)}"
 
 
 def attempt_facts(result: Result) -> str:

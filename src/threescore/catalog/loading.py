@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 import msgspec
@@ -156,7 +157,7 @@ def _folders(catalog: Catalog, folder: str) -> list[str]:
         elif entry.name.endswith(".json"):
             fix = "Move it to results/NAME/SUITE/TASK/, or out of the catalogue."
             catalog.report(f"{folder}/{entry.name}", "", "Nothing reads this file.", fix)
-    return [name for name in names if _is_well_named(catalog, folder, name)]
+    return _well_named(catalog, folder, names)
 
 
 def _json_stems(catalog: Catalog, folder: str) -> list[str]:
@@ -167,13 +168,13 @@ def _json_stems(catalog: Catalog, folder: str) -> list[str]:
         elif ".json" in entry.name.lower():
             message, fix = "This file is not read.", "End its name in .json, or remove it."
             catalog.report(f"{folder}/{entry.name}", "", message, fix, "warning")
-    return [stem for stem in stems if _is_well_named(catalog, folder, stem, ".json")]
+    return _well_named(catalog, folder, stems, ".json")
 
 
-def _is_well_named(catalog: Catalog, folder: str, name: str, suffix: str = "") -> bool:
-    if not is_name(name):
+def _well_named(catalog: Catalog, folder: str, names: list[str], suffix: str = "") -> list[str]:
+    for name in filterfalse(is_name, names):
         catalog.report(f"{folder}/{name}{suffix}", "", "This name is not allowed.", NAME_RULE)
-    return is_name(name)
+    return list(filter(is_name, names))
 
 
 def _entries(catalog: Catalog, folder: str) -> list[os.DirEntry[str]]:

@@ -22,6 +22,7 @@ Line = Annotated[str, Meta(max_length=MAX_LINE)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 Amount = Annotated[float, Meta(ge=0, le=MAX_NUMBER)]
 Budget = Annotated[float, Meta(gt=0, le=MAX_NUMBER)]
+Details = dict[Line, Text | int | float | bool]
 
 
 class Record(msgspec.Struct, rename="camel", forbid_unknown_fields=True, frozen=True):
@@ -157,7 +158,7 @@ class Result(Record, kw_only=True, frozen=True):
     origin: Literal["manual", "bench", "harbor", "inspect"] = "manual"
     sandboxed: bool | None = None
     id: Annotated[Line, Meta(description="Identifies the attempt, so that it is never counted twice.")] = ""
-    details: dict[Line, Text | int | float | bool] = {}
+    details: Details = {}
 
     @property
     def tags(self) -> list[str]:

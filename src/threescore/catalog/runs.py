@@ -108,6 +108,10 @@ class SuiteRun:
             for task_id, attempts in self.by_task.items()
         }
 
+    @cached_property
+    def violated_tasks(self) -> set[str]:
+        return {stored.slot.task for stored in self.stored if VIOLATIONS.keys() & stored.result.tags}
+
     @property
     def passes(self) -> int:
         return sum(result.passed for result in self.results)

@@ -18,9 +18,12 @@ class Tokens(msgspec.Struct, rename="camel", forbid_unknown_fields=True, frozen=
     output: Count | None = None
 
     @classmethod
-    def of_prompt(cls, prompt: int, cache_read: int, cache_write: int, output: int) -> "Tokens":
-        """From a provider whose count of the prompt includes the cached tokens."""
-        return cls(max(0, prompt - cache_read - cache_write), cache_read, cache_write, output)
+    def of_prompt(
+        cls, prompt: int | None, read: int | None, written: int | None, output: int | None
+    ) -> "Tokens":
+        """From a provider whose count of the prompt includes the cache, which it leaves out when unused."""
+        read, written = read or 0, written or 0
+        return cls(None if prompt is None else max(0, prompt - read - written), read, written, output)
 
     @property
     def counts(self) -> tuple[int | None, ...]:

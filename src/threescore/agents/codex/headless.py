@@ -9,6 +9,7 @@ import msgspec
 import tomlkit
 from msgspec import Struct
 
+from threescore.agents.codex.log_records import CodexRecord, CodexUsage
 from threescore.agents.driving import (
     AgentTurn,
     Connection,
@@ -53,29 +54,13 @@ class _Item(Struct):
     changes: object = None
 
 
-class _Usage(Struct):
-    input_tokens: int
-    output_tokens: int
-    cached_input_tokens: int = 0
-    cache_write_input_tokens: int = 0
-
-
 class _Event(Struct):
     type: str
     message: str = ""
     thread_id: str | None = None
     item: _Item | None = None
-    usage: _Usage | None = None
+    usage: CodexUsage | None = None
     error: _Error | None = None
-
-
-class _Context(Struct):
-    model: str
-
-
-class _LogRow(Struct):
-    type: str
-    payload: _Context
 
 
 def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
@@ -165,8 +150,8 @@ def _unwrapped(command: str) -> str:
 def _logged_model(home: Path) -> str | None:
     """The events do not name the model, but the session's log does."""
     logs = sorted(home.glob(".codex/sessions/*/*/*/rollout-*.jsonl"))
-    rows = (row for path in logs for row in records(read_within(home, path), _LogRow))
-    return next((row.payload.model for row in rows if row.type == "turn_context"), None)
+    rows = (row for path in logs for row in records(read_within(home, path), CodexRecord))
+    return next((row.payload.model for row in rows if row.type == "turn_context" and row.payload), None)
 
 
 DRIVER = Driver(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from threescore.agents.copilot_cli.log_records import CopilotRecord, CopilotToolResult, ShellExecution
 from threescore.agents.driving import (
     AgentTurn,
     Connection,
@@ -23,21 +24,6 @@ _GITHUB_HOSTS = (
 )
 
 
-class _Result(Struct):
-    content: str = ""
-
-
-class _Shell(Struct, rename="camel"):
-    exit_code: int | None = None
-
-
-class _Usage(Struct, rename="camel"):
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-
-
 class _Data(Struct, rename="camel"):
     model: str | None = None
     content: str = ""
@@ -45,9 +31,8 @@ class _Data(Struct, rename="camel"):
     tool_call_id: str = ""
     tool_name: str = ""
     arguments: dict[str, object] | str = {}
-    result: _Result = field(default_factory=_Result)
-    shell_execution: _Shell = field(default_factory=_Shell)
-    usage: _Usage | None = None
+    result: CopilotToolResult = field(default_factory=CopilotToolResult)
+    shell_execution: ShellExecution = field(default_factory=ShellExecution)
 
 
 class _Event(Struct, rename="camel"):
@@ -86,7 +71,7 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             arguments = data.arguments if isinstance(data.arguments, dict) else {"input": data.arguments}
             turn.call(data.tool_call_id, data.tool_name, arguments, shell="bash")
         elif event.type == "tool.execution_complete" and (step := turn.calls.get(data.tool_call_id)):
-            step.output, step.exit_code = data.result.content, data.shell_execution.exit_code
+            step.output, step.exit_code = data.result.content or "", data.shell_execution.exit_code
         elif event.type == "session.error":
             turn.error = data.message
         elif event.type == "result":
@@ -97,13 +82,13 @@ def _read(stdout: str, home: Path) -> AgentTurn:
 def _logged_tokens(home: Path) -> Tokens | None:
     """Only the session's log has tokens."""
     logs = home.glob(".copilot/session-state/*/events.jsonl")
-    events = (event for path in logs for event in records(read_within(home, path), _Event))
+    events = (event for path in logs for event in records(read_within(home, path), CopilotRecord))
+    usage = (event.data.usage for event in events if event.type == "session.usage_record" and event.data)
     return add_tokens(
         Tokens.of_prompt(
             used.input_tokens, used.cache_read_tokens, used.cache_write_tokens, used.output_tokens
         )
-        for event in events
-        if event.type == "session.usage_record" and (used := event.data.usage)
+        for used in filter(None, usage)
     )
 
 

@@ -107,9 +107,10 @@ def _read(stdout: str, home: Path) -> AgentTurn:
 
 
 def _tokens(usage: _Usage) -> Tokens:
-    read = (usage.prompt_tokens_details and usage.prompt_tokens_details.cached_tokens) or 0
-    written = usage.cache_creation_input_tokens or 0
-    return Tokens.of_prompt(usage.prompt_tokens, read, written, usage.completion_tokens)
+    read = usage.prompt_tokens_details.cached_tokens if usage.prompt_tokens_details else 0
+    return Tokens.of_prompt(
+        usage.prompt_tokens, read, usage.cache_creation_input_tokens, usage.completion_tokens
+    )
 
 
 DRIVER = Driver(

@@ -17,6 +17,7 @@ from threescore.agents.driving import (
     picked,
     records,
 )
+from threescore.agents.opencode.log_records import Cache, OpenCodeUsage, ToolMetadata
 from threescore.agents.providers import provider_of
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
@@ -32,34 +33,18 @@ class _Settings(Struct):
     provider: dict[str, dict[str, object]] = {}
 
 
-class _Cache(Struct):
-    read: int = 0
-    write: int = 0
-
-
-class _Tokens(Struct):
-    input: int
-    output: int
-    reasoning: int = 0
-    cache: _Cache = field(default_factory=_Cache)
-
-
-class _Metadata(Struct):
-    exit: int | None = None
-
-
 class _State(Struct):
     input: dict[str, object] = {}
     output: str = ""
     error: str = ""
-    metadata: _Metadata = field(default_factory=_Metadata)
+    metadata: ToolMetadata = field(default_factory=ToolMetadata)
 
 
 class _Part(Struct):
     text: str = ""
     tool: str = ""
     state: _State | None = None
-    tokens: _Tokens | None = None
+    tokens: OpenCodeUsage | None = None
     cost: float = 0
 
 
@@ -130,7 +115,9 @@ def _read(stdout: str, home: Path) -> AgentTurn:
             step = turn.call("", part.tool, part.state.input, shell="bash")
             step.output, step.exit_code = part.state.output or part.state.error, part.state.metadata.exit
         elif event.type == "step_finish" and (used := part.tokens):
-            turn.spend(Tokens(used.input, used.cache.read, used.cache.write, used.output + used.reasoning))
+            cache = used.cache or Cache()
+            output = None if used.output is None else used.output + (used.reasoning or 0)
+            turn.spend(Tokens(used.input, cache.read or 0, cache.write or 0, output))
             turn.charge(part.cost)
         elif event.error:
             turn.error = f"{event.error.name}: {event.error.data.message}"

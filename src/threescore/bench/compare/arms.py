@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from threescore.agents import agents_with
 from threescore.base.errors import UsageError
 from threescore.bench.access import Grants
 from threescore.bench.attempt import FinishedAttempt, Harness, Spoiled
-from threescore.bench.compare.homes import AttemptSession, install_hooks, own_paths, score_session
+from threescore.bench.compare.homes import install_hooks, own_paths, score_session
 from threescore.bench.costs import Pricing
 from threescore.bench.importing.jobs import as_name
 from threescore.bench.ledger import AttemptStore
@@ -18,6 +17,7 @@ from threescore.bench.subjects import named_subject
 from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
+from threescore.catalog.records import Details
 
 RIVAL = "comparedWith"
 
@@ -89,17 +89,11 @@ def _subject(setup: Setup, name: str, harness: Harness, grants: Grants) -> Subje
 
 
 def _attempt(harness: Harness, task: TaskFolder, arm: Arm, rival: Arm) -> FinishedAttempt | Spoiled:
-    agent, sessions = arm.setup.agent or "", list[AttemptSession | None]()
-
-    def prepare(home: Path) -> None:
-        if arm.setup.hooks:
-            install_hooks(harness.sandbox, agent, home)
-
-    def inspect(home: Path) -> None:
-        sessions.append(score_session(harness.sandbox, agent, home))
-
-    outcome = harness.attempt(task, arm.subject, prepare_home=prepare, inspect_home=inspect)
-    if isinstance(outcome, Spoiled):
-        return outcome
-    scored = sessions[0].details if sessions[0] else {}
-    return replace(outcome, details={RIVAL: rival.subject.id, "hooks": arm.setup.hooks, **scored})
+    sandbox, agent = harness.sandbox, arm.setup.agent or ""
+    details: Details = {RIVAL: rival.subject.id, "hooks": arm.setup.hooks}
+    return harness.attempt(
+        task,
+        arm.subject,
+        prepare_home=partial(install_hooks, sandbox, agent) if arm.setup.hooks else None,
+        inspect_home=lambda home: details | score_session(sandbox, agent, home),
+    )

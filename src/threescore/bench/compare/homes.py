@@ -13,9 +13,10 @@ from threescore.agents import agents_with
 from threescore.agents.live.setup.launcher import find_program
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
-from threescore.bench.access import Grants
-from threescore.bench.sandbox import Finished, Mount, Sandbox, SandboxJob
+from threescore.bench.access import Access, Grants
+from threescore.bench.sandbox import Finished, Mount, Sandbox
 from threescore.bench.sandbox.bubblewrap import HOME
+from threescore.catalog.records import Details
 
 SESSION_SCORE = "sessionScore"
 SESSION_PROJECTED = "sessionProjected"
@@ -23,15 +24,11 @@ _SECONDS = 300
 _DATA_FOLDER = ".local/share/threescore"
 
 
-class AttemptSession(msgspec.Struct):
+class _Session(msgspec.Struct):
     """A `projected` score was worked out from the agent's log, as if the hooks had been there."""
 
     score: Annotated[int, msgspec.Meta(ge=0, le=100)]
     projected: bool
-
-    @property
-    def details(self) -> dict[str, int | bool]:
-        return {SESSION_SCORE: self.score, SESSION_PROJECTED: self.projected}
 
 
 def own_paths() -> list[Path]:
@@ -45,20 +42,19 @@ def install_hooks(sandbox: Sandbox, agent: str, home: Path) -> None:
         raise ThreescoreError(f"The hooks could not be installed: {one_line(finished.stderr[-400:], 400)}")
 
 
-def score_session(sandbox: Sandbox, agent: str, home: Path) -> AttemptSession | None:
-    """None if the agent left no log or journal that we can read, or ran no command."""
+def score_session(sandbox: Sandbox, agent: str, home: Path) -> Details:
+    """Empty if the agent left no log or journal that we can read, or ran no command."""
     if agent not in agents_with("logs") and not (home / _DATA_FOLDER).exists():
-        return None
+        return {}
     try:
-        return msgspec.json.decode(_threescore(sandbox, home, "score", "--json").stdout, type=AttemptSession)
+        session = msgspec.json.decode(_threescore(sandbox, home, "score", "--json").stdout, type=_Session)
     except (msgspec.MsgspecError, ThreescoreError):
-        return None
+        return {}
+    return {SESSION_SCORE: session.score, SESSION_PROJECTED: session.projected}
 
 
 def _threescore(sandbox: Sandbox, home: Path, *arguments: str) -> Finished:
     paths = own_paths()
-    access = Grants(paths).access
-    mounts = [*access.mounts, Mount(home, HOME, writable=True)]
-    # Without the second, Python would run code that the agent left in ~/.local.
-    env = {**access.env, "HOME": HOME, "PYTHONNOUSERSITE": "1"}
-    return sandbox.run(SandboxJob([str(paths[0]), *arguments], HOME, _SECONDS, mounts, env))
+    # Without the second variable, Python would run code that the agent left in ~/.local.
+    own = Access([Mount(home, HOME, writable=True)], variables={"HOME": HOME, "PYTHONNOUSERSITE": "1"})
+    return sandbox.run((Grants(paths).access + own).job([str(paths[0]), *arguments], HOME, _SECONDS))

@@ -3,8 +3,6 @@
 import json
 import sys
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -44,12 +42,18 @@ def read_document(path: Path, shape: type[Shape]) -> Shape:
 
 
 class Archive:
-    def __init__(self, path: Path, opened: zipfile.ZipFile) -> None:
-        self._path, self._opened = path, opened
+    def __init__(self, path: Path) -> None:
+        try:
+            self._path, self._opened = path, zipfile.ZipFile(path)
+        except _DAMAGE as error:
+            raise ThreescoreError(f"{path} cannot be opened as an archive: {error}.", fix=_AGAIN) from error
         # A member that was written again replaces the earlier one.
-        self.members = {member.filename: member for member in opened.infolist()}
+        self.members = {member.filename: member for member in self._opened.infolist()}
         most = min(MAX_ARCHIVE_BYTES, max(_ANY_RATIO_BYTES, MAX_RATIO * path.stat().st_size))
         _require_size(sum(member.file_size for member in self.members.values()), most, f"{path}, unpacked,")
+
+    def close(self) -> None:
+        self._opened.close()
 
     def read(self, name: str, shape: type[Shape]) -> Shape:
         member, shown = self.members[name], f"{one_line(name, 100)} in {self._path}"
@@ -62,16 +66,6 @@ class Archive:
         except _DAMAGE as error:
             raise ThreescoreError(f"{shown} is damaged: {error}.", fix=_AGAIN) from error
         return _parse(content, shape, shown)
-
-
-@contextmanager
-def open_archive(path: Path) -> Iterator[Archive]:
-    try:
-        opened = zipfile.ZipFile(path)
-    except _DAMAGE as error:
-        raise ThreescoreError(f"{path} cannot be opened as an archive: {error}.", fix=_AGAIN) from error
-    with opened:
-        yield Archive(path, opened)
 
 
 def _require_size(size: int, limit: int, shown: str) -> None:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
 from threescore.base.errors import ThreescoreError
-from threescore.bench.importing.documents import open_archive, read_document
+from threescore.bench.importing.documents import Archive, read_document
 from threescore.bench.importing.jobs import (
     Contestant,
     ImportedJob,
@@ -115,7 +116,7 @@ def read_log(path: Path) -> ImportedJob:
     if path.suffix != ".eval":
         log = read_document(path, _Log)
         return _job(path, log, log.samples)
-    with open_archive(path) as archive:
+    with closing(Archive(path)) as archive:
         header = next((name for name in _HEADERS if name in archive.members), None)
         if header is None:
             raise ThreescoreError(f"{path} is not an Inspect log: it has no header.", fix="Check the path.")

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import replace
-
 from threescore.base.errors import UsageError
 from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
@@ -15,7 +13,7 @@ from threescore.bench.grading import Grade
 from threescore.bench.importing.jobs import ImportedJob, ImportedTrial, Trouble, amount, digest
 from threescore.bench.task_file import TaskMetadata
 from threescore.catalog.dates import timestamp
-from threescore.catalog.records import MAX_LINE, Checks, Fault, Result
+from threescore.catalog.records import MAX_LINE, Checks, Details, Fault, Result
 
 _HARBORS_OWN_KEY = "reward"
 _HOME = re.compile(r"""(?:file://)?(?:(?<![\w.])/(?:home|Users)/|\b[A-Za-z]:\\+Users\\+)[^\s/\\'"]+""")
@@ -93,7 +91,8 @@ class Judge:
         passed = value is not None and value >= self.pass_at and not (checks and checks.failing)
         cost, cost_note = self._cost(trial)
         scrub = self._scrubber(trial)
-        result = Result(
+        details: Details = {"job": self.job_key, "decidedBy": scrub.line(self.score), "passAt": self.pass_at}
+        return Result(
             id=_bounded(trial.id),
             passed=passed,
             notes=" ".join(map(scrub.line, self._sentences(trial, value, passed, checks))),
@@ -106,9 +105,8 @@ class Judge:
             checks=checks,
             tokens=trial.tokens,
             origin=self.job.origin,
-            details={"job": self.job_key, "decidedBy": scrub.line(self.score), "passAt": self.pass_at},
+            details=details if value is None else {**details, "score": value},
         )
-        return result if value is None else replace(result, details={**result.details, "score": value})
 
     def _sentences(
         self, trial: ImportedTrial, value: float | None, passed: bool, checks: Checks | None

@@ -16,7 +16,7 @@ from threescore.bench.mining.repository import Repository, Snapshot, write_snaps
 from threescore.bench.mining.runners import Reporting, reporting
 from threescore.bench.mining.screening import Candidate, is_source, is_test
 from threescore.bench.mining.wording import Instruction, added_lines, instruction_for, new_names, request_in
-from threescore.bench.suites import lay_out_mined_task
+from threescore.bench.suites import lay_out_task
 
 # The one check of a task whose test command says nothing of single tests.
 WHOLE_COMMAND = "the test command"
@@ -100,7 +100,7 @@ def write_draft(candidate: Candidate, recipe: Recipe, suite_folder: Path) -> Dra
     slug = textwrap.shorten(words, _SLUG_WIDTH, placeholder="").split()
     folder = suite_folder / "-".join([*slug, commit.id[:8]])
 
-    lay_out_mined_task(folder)
+    lay_out_task("mined", folder)
     (folder / "instruction.md").write_text(instruction.text, "utf-8")
     write_snapshot(recipe.extra_files | before, folder / "environment" / "app")
     tests = {path: blob for path, blob in after.items() if is_test(path, recipe.test_globs)}

@@ -3,9 +3,8 @@
 import os
 import re
 import shutil
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -98,9 +97,10 @@ class _Miner:
     def fill(self, report: MiningReport, commits: Sequence[Commit], say: Callable[[str], None]) -> str:
         """Add to the report and the suite until there is a reason to stop, and return that."""
         hopeless = 0
-        try:
-            with scratch_folder() as scratch, closing(self._findings(commits, scratch)) as findings:
-                for finding in findings:
+        with scratch_folder() as scratch, ThreadPoolExecutor(self.request.jobs) as pool:
+            try:
+                # In the order of the history, however many are worked on at once.
+                for finding in pool.map(lambda commit: self._examine(commit, scratch / commit.id), commits):
                     if isinstance(finding, Kept):
                         shutil.move(scratch / finding.commit / finding.task, self.request.out / finding.task)
                         report.tasks.append(finding)
@@ -113,20 +113,15 @@ class _Miner:
                         return f"Stopped at --limit {self.request.limit}."
                     if hopeless == _PATIENCE:
                         return f"Stopped after {_PATIENCE} commits whose tests do not work here."
-        except Cancelled:
-            return INTERRUPTED
-        if len(commits) == self.request.max_commits:
-            return f"Stopped at --max-commits {len(commits)}."
-        return "Reached the start of the history."
-
-    def _findings(self, commits: Sequence[Commit], scratch: Path) -> Generator[Kept | Dropped, None, None]:
-        """In the order of the history, however many are worked on at once."""
-        with ThreadPoolExecutor(self.request.jobs) as pool:
-            try:
-                yield from pool.map(lambda commit: self._examine(commit, scratch / commit.id), commits)
+            except Cancelled:
+                return INTERRUPTED
             finally:
                 # Commits still being tried are no longer wanted.
                 self.sandbox.cancel()
+                pool.shutdown(cancel_futures=True)
+        if len(commits) == self.request.max_commits:
+            return f"Stopped at --max-commits {len(commits)}."
+        return "Reached the start of the history."
 
     def _examine(self, commit: Commit, folder: Path) -> Kept | Dropped:
         subject = _safe_line(commit.subject)

@@ -11,10 +11,9 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from threading import Event
 
 from threescore.base.errors import ThreescoreError
-from threescore.bench.sandbox.jobs import Finished, Mount, SandboxFault, SandboxJob
+from threescore.bench.sandbox.jobs import Finished, Mount, Sandbox, SandboxFault, SandboxJob
 from threescore.bench.sandbox.mounts import FileView
 from threescore.bench.sandbox.process import supervise
 from threescore.bench.sandbox.programs import own_python
@@ -50,13 +49,13 @@ exit $code
 _WITHOUT = "Or pass --no-sandbox, which gives the agent this whole machine and is recorded in each result."
 
 
-class Bubblewrap:
+class Bubblewrap(Sandbox):
     name = "bubblewrap"
 
     def __init__(self, program: str, hidden: Iterable[Path]) -> None:
         self._program = program
         self._view = FileView(hidden)
-        self._cancelled = Event()
+        super().__init__()
 
     @classmethod
     def found(cls, hidden: Iterable[Path]) -> "Bubblewrap":
@@ -81,9 +80,6 @@ class Bubblewrap:
                 f"withhold: docs/benchmarks.md says how to allow them. {_WITHOUT}",
             ) from fault
         return sandbox
-
-    def cancel(self) -> None:
-        self._cancelled.set()
 
     def run(self, job: SandboxJob) -> Finished:
         if not job.hosts:

@@ -1,9 +1,10 @@
 """What a sandbox is asked to do, and what it answers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from threading import Event
 
 from threescore.base.errors import ThreescoreError
 from threescore.bench.sandbox.relay import Host
@@ -52,11 +53,16 @@ class Finished:
     refused_hosts: Sequence[str] = ()
 
 
-class Sandbox(Protocol):
+class Sandbox(ABC):
     name: str
 
+    def __init__(self) -> None:
+        self._cancelled = Event()
+
+    @abstractmethod
     def run(self, job: SandboxJob) -> Finished:
         """Run `job` to its end. Every process that it started has ended when this returns."""
 
     def cancel(self) -> None:
         """Make every `run`, now and from now on, raise `Cancelled`. Safe from any thread."""
+        self._cancelled.set()

@@ -9,9 +9,8 @@ import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from threading import Event
 
-from threescore.bench.sandbox.jobs import Finished, SandboxJob
+from threescore.bench.sandbox.jobs import Finished, Sandbox, SandboxJob
 from threescore.bench.sandbox.process import supervise
 
 _MAX_SCRIPT_BYTES = 1_000_000
@@ -20,14 +19,8 @@ _PROXY_VARIABLES = ("HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "htt
 _SCRIPT_FOLDERS = ("/tests", "/solution")
 
 
-class Unconfined:
+class Unconfined(Sandbox):
     name = "none"
-
-    def __init__(self) -> None:
-        self._cancelled = Event()
-
-    def cancel(self) -> None:
-        self._cancelled.set()
 
     def run(self, job: SandboxJob) -> Finished:
         with tempfile.TemporaryDirectory(prefix="threescore-") as scratch:

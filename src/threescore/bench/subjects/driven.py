@@ -9,7 +9,7 @@ from threescore.agents.driving import AgentTurn, Driver, TurnRequest, picked
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
 from threescore.bench.access import Access, Grants
-from threescore.bench.sandbox import Finished, Host, Mount, Sandbox, SandboxJob
+from threescore.bench.sandbox import Finished, Host, Mount, Sandbox
 from threescore.bench.sandbox.programs import find_program
 from threescore.bench.subjects.subject import Launch, Subject, secrets_among
 from threescore.bench.tasks import TaskFolder
@@ -66,7 +66,7 @@ class Driven(Subject):
     def _version(self, sandbox: Sandbox) -> str:
         """Asked inside the sandbox, which also shows that the program can start there."""
         argv = [self._program, *self._driver.version_arguments]
-        finished = sandbox.run(SandboxJob(argv, "/", _VERSION_SECONDS, self._access.mounts, self._access.env))
+        finished = sandbox.run(self._access.job(argv, "/", _VERSION_SECONDS))
         found = re.search(r"\b\d{1,9}(?:\.\d{1,9}){1,3}(?:-\w{1,20}(?:\.\w{1,20}){0,3})?", finished.stdout)
         if finished.exit_code or not found:
             raise ThreescoreError(

@@ -16,18 +16,13 @@ def lay_out(name: str, destination: Path) -> Path:
     destination.mkdir(parents=True)
     shutil.copyfile(source / "suite.toml", destination / "suite.toml")
     for settings in source.glob("*/task.toml"):
-        _lay_out_task(settings.parent, destination / settings.parent.name)
+        lay_out_task(f"{name}/{settings.parent.name}", destination / settings.parent.name)
     return destination
 
 
-def lay_out_mined_task(destination: Path) -> None:
-    """Write the files that are the same in every task that `bench mine` makes."""
-    _lay_out_task(_HERE / "mined", destination)
-
-
-def _lay_out_task(own_files: Path, destination: Path) -> None:
+def lay_out_task(own_files: str, destination: Path) -> None:
     """Write the common files and then a task's own, which may replace them."""
-    for layer in (_HERE / "common", own_files):
+    for layer in (_HERE / "common", _HERE / own_files):
         shutil.copytree(layer, destination, ignore=_LITTER, copy_function=shutil.copyfile, dirs_exist_ok=True)
     for script in ("tests/test.sh", "solution/solve.sh"):
         (destination / script).chmod(0o755)

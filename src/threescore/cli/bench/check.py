@@ -1,7 +1,6 @@
 """`threescore bench check`."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from typing import Any
 
 import click
 from rich.padding import Padding
@@ -9,11 +8,9 @@ from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, printable
-from threescore.bench.access import Grants
 from threescore.bench.sandbox import Cancelled
 from threescore.bench.soundness import Soundness, check_tasks
-from threescore.bench.tasks import open_suite
-from threescore.cli.bench.options import open_harness, sandbox_options, suite_options
+from threescore.cli.bench.options import BenchOptions, sandbox_options, suite_options
 from threescore.cli.output import console, json_option, print_json
 
 
@@ -21,16 +18,7 @@ from threescore.cli.output import console, json_option, print_json
 @suite_options
 @sandbox_options
 @json_option
-def check(
-    suite_name: str,
-    task_ids: Sequence[str],
-    repeats: int,
-    jobs: int,
-    mounts: Sequence[Path],
-    variables: Sequence[str],
-    no_sandbox: bool,
-    as_json: bool,
-) -> None:
+def check(as_json: bool, **shared: Any) -> None:
     """Prove that SUITE is sound: each solution passes, and doing nothing does not.
 
     \b
@@ -38,12 +26,10 @@ def check(
       threescore bench check coding
       threescore bench check ./my-suite --repeats 5
     """
-    findings = []
-    with open_suite(suite_name) as suite:
-        tasks = suite.chosen(task_ids)
-        harness = open_harness(suite, tasks, Grants.parse(mounts, variables, [], None), no_sandbox)
+    options, findings = BenchOptions(**shared), []
+    with options.opened() as (suite, tasks, harness):
         try:
-            for finding in check_tasks(harness, tasks, repeats, jobs):
+            for finding in check_tasks(harness, tasks, options.repeats, options.jobs):
                 findings.append(finding)
                 _print_finding(finding, stderr=as_json)
         except Cancelled:

@@ -3,37 +3,29 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import write_atomically
 from threescore.base.text import counted
-from threescore.bench.access import Grants
 from threescore.bench.compare.arms import Arm, Setup, interleave, subjects_for
 from threescore.bench.compare.comparison import Comparison, pair_up
 from threescore.bench.compare.wording import as_json
-from threescore.bench.costs import Prices, Pricing
-from threescore.bench.ledger import AttemptStore
-from threescore.bench.runs import publish
-from threescore.bench.subjects import REFERENCES
-from threescore.bench.tasks import open_suite
+from threescore.bench.costs import Pricing
 from threescore.catalog.editing import settle
-from threescore.catalog.files import SHARED_FILE, require_name
+from threescore.catalog.files import SHARED_FILE
 from threescore.cli.bench.compare_view import draw_comparison
 from threescore.cli.bench.options import (
+    BenchOptions,
     agent_access_options,
     max_cost_option,
-    open_harness,
+    require_agent_name,
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import (
-    require_complete,
-    run_plan,
-    warn_of_revision,
-)
+from threescore.cli.bench.progress import open_store, require_complete, run_plan
 from threescore.cli.output import print_json, print_view, warn
 from threescore.cli.verdict.options import catalog_option
 from threescore.scoring.comparison import FEWEST_TASKS
@@ -61,7 +53,6 @@ _Value = TypeVar("_Value")
 @agent_access_options
 @sandbox_options
 def compare(
-    suite_name: str,
     agents: Sequence[str],
     commands: Sequence[str],
     models: Sequence[str],
@@ -70,16 +61,9 @@ def compare(
     page: Path | None,
     wants_json: bool,
     root: Path,
-    task_ids: Sequence[str],
-    repeats: int,
-    jobs: int,
     max_cost: float | None,
     prices: Sequence[str],
-    hosts: Sequence[str],
-    home: Path | None,
-    mounts: Sequence[Path],
-    variables: Sequence[str],
-    no_sandbox: bool,
+    **shared: Any,
 ) -> None:
     """Run two arms, A and B, on SUITE, and say whether they differ.
 
@@ -98,24 +82,18 @@ def compare(
     setups = _setups(agents, commands, models, hooks, names, prices)
     if page and not os.access(page.parent, os.W_OK):
         raise UsageError(f"Cannot write a page in {page.parent}.", fix="Give --html a folder that exists.")
-    grants = Grants.parse(mounts, variables, hosts, home)
-    with open_suite(suite_name) as suite:
-        tasks = suite.chosen(task_ids)
-        harness = open_harness(suite, tasks, grants, no_sandbox, root)
-        arms = []
-        for setup, subject in zip(setups, subjects_for(setups, harness), strict=True):
-            published = publish(root, suite, subject)
-            record = published.suite
-            if published.superseded:
-                warn_of_revision(record.name)
-            arms.append(
-                Arm(setup, subject, AttemptStore(root, record, subject, harness.sandbox.name, setup.pricing))
-            )
+    options = BenchOptions(**shared)
+    repeats, jobs = options.repeats, options.jobs
+    with options.opened(root) as (suite, tasks, harness):
+        arms = [
+            Arm(setup, subject, open_store(root, suite, subject, harness.sandbox, setup.pricing))
+            for setup, subject in zip(setups, subjects_for(setups, harness), strict=True)
+        ]
         _announce(arms, len(tasks), repeats)
         tally = run_plan(interleave(harness, arms, tasks, repeats), harness.sandbox, max_cost, jobs)
     for arm in arms:
         settle(root, arm.subject.id)
-    if comparison := pair_up(record, arms, tasks, repeats):
+    if comparison := pair_up(suite.record, arms, tasks, repeats):
         _report(comparison, wants_json, page)
         warn(f"The attempts are kept in the catalogue {root}.")
     require_complete(tally)
@@ -134,10 +112,8 @@ def _setups(
         raise UsageError("A comparison needs two arms.", fix="Give two agents, two models, or --hooks.")
     if len(names) == 1:
         raise UsageError("--name is for both arms or neither.", fix="Give it twice: A's, then B's.")
-    for name in names:
-        require_name(name, "an agent")
     setups = [
-        Setup(agent, command, name, model, has_hooks, Pricing(Prices.parse(price) if price else None))
+        Setup(agent, command, name, model, has_hooks, Pricing.parse(price))
         for (agent, command), name, model, has_hooks, price in zip(
             _for_both(who, "An agent"),
             _for_both(names or [None], "--name"),
@@ -148,8 +124,7 @@ def _setups(
         )
     ]
     for setup in setups:
-        if setup.name in REFERENCES and setup.name != setup.agent:
-            raise UsageError(f"{setup.name} is the name of a reference agent.", fix="Choose another --name.")
+        require_agent_name(setup.name, setup.agent)
     return setups
 
 

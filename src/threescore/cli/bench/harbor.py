@@ -3,14 +3,12 @@
 import os
 from pathlib import Path
 
-import click
-
 from threescore.base.errors import ThreescoreError
-from threescore.base.text import counted
 from threescore.bench.costs import Pricing
 from threescore.bench.harbor.engine import VERSION, HarborJob, Order, find_harbor
 from threescore.bench.importing.filing import ImportOptions, file_jobs
 from threescore.bench.importing.harbor_jobs import has_trials, read_job
+from threescore.bench.schedule import Tally
 from threescore.bench.subjects import REFERENCES
 from threescore.bench.subjects.subject import secrets_among
 from threescore.bench.tasks import suite_folder
@@ -18,10 +16,8 @@ from threescore.catalog.publishing import publish_suite
 from threescore.catalog.store import create_catalog
 from threescore.catalog.suites import read_suite
 from threescore.cli.bench.import_results import print_filed, report_warnings
-from threescore.cli.bench.progress import warn_of_revision
+from threescore.cli.bench.progress import require_complete, warn_of_revision
 from threescore.cli.output import warn
-
-_AGAIN = "run the same command again: it goes on from here."
 
 
 def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None, pricing: Pricing) -> None:
@@ -44,9 +40,5 @@ def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None,
     filed = file_jobs(root, jobs, ImportOptions(name, suite=job.suite, pricing=pricing, secrets=secrets))
     report_warnings(jobs)
     print_filed(root, filed)
-    if lacking := sum(each.planned - each.graded for each in filed):
-        left = f"with {counted(lacking, 'attempt')} still to make"
-        if job.was_interrupted:
-            warn(f"Interrupted, {left}. To resume, {_AGAIN}")
-            raise click.Abort
-        raise ThreescoreError(f"Harbor stopped, {left}.", fix=f"Put that right and {_AGAIN}")
+    missing = sum(each.planned - each.graded for each in filed)
+    require_complete(Tally(missing=missing, stopped="interrupt" if job.was_interrupted else "harbor"))

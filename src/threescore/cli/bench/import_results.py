@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
 
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
-from threescore.bench.costs import Prices, Pricing
+from threescore.bench.costs import Pricing
 from threescore.bench.importing.filing import Filed, ImportOptions, file_jobs
 from threescore.bench.importing.jobs import ImportedJob
 from threescore.bench.importing.sources import read_jobs
@@ -30,7 +32,9 @@ _FAULTS_SHOWN = 3
 )
 @catalog_option
 @click.option("--name", help="The agent's name in the catalogue.")
-@click.option("--agent-version", metavar="TEXT", default="", help="Its version, which Inspect does not log.")
+@click.option(
+    "--agent-version", "version", metavar="TEXT", default="", help="Its version, which Inspect does not log."
+)
 @click.option("--suite", metavar="SUITE", help="The suite that was run: coding, safety, or a folder.")
 @click.option("--suite-name", metavar="NAME", help="Without --suite, a name for the job's own tasks.")
 @click.option("--score", metavar="NAME", help="The reward key or scorer that decides a pass.")
@@ -40,15 +44,11 @@ _FAULTS_SHOWN = 3
 def import_results(
     paths: Sequence[Path],
     root: Path,
-    name: str | None,
-    agent_version: str,
     suite: str | None,
-    suite_name: str | None,
-    score: str | None,
-    pass_at: float,
     prices: str | None,
     cost_each: float | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Import Harbor jobs and Inspect logs into a catalogue.
 
@@ -62,16 +62,15 @@ def import_results(
       threescore bench import logs/ --score includes \\
         --name my-agent --prices 3,15
     """
-    if suite and suite_name:
+    choices = ImportOptions(pricing=Pricing.parse(prices, cost_each), **options)
+    if suite and choices.suite_name:
         raise UsageError("--suite and --suite-name cannot be combined.", fix="Choose one.")
-    for given, what in ((name, "an agent"), (suite_name, "a suite")):
+    for given, what in ((choices.name, "an agent"), (choices.suite_name, "a suite")):
         if given is not None:
             require_name(given, what)
-    pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
     jobs = [job for path in paths for job in read_jobs(path)]
     with suite_folder(suite) if suite else nullcontext() as folder:
-        choices = ImportOptions(name, agent_version, folder, suite_name, score, pass_at, pricing)
-        filed = file_jobs(root, jobs, choices, on_revision=warn_of_revision)
+        filed = file_jobs(root, jobs, replace(choices, suite=folder), on_revision=warn_of_revision)
     report_warnings(jobs)
     if as_json:
         print_json([_as_json(each) for each in filed])

@@ -1,15 +1,20 @@
 """Options and notices that the bench commands share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
+from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.bench.access import Grants, review
 from threescore.bench.attempt import Harness
 from threescore.bench.schedule import default_workers
-from threescore.bench.tasks import SuiteFolder, TaskFolder
+from threescore.bench.subjects import REFERENCES
+from threescore.bench.tasks import SuiteFolder, TaskFolder, open_suite
+from threescore.catalog.files import require_name
 from threescore.cli.output import warn
 from threescore.cli.verdict.options import Amount, Decorator, together
 
@@ -71,23 +76,48 @@ price_options = together(
 )
 
 
-def open_harness(
-    suite: SuiteFolder,
-    tasks: Sequence[TaskFolder],
-    grants: Grants,
-    no_sandbox: bool,
-    catalog: Path | None = None,
-) -> Harness:
-    """Tells the operator what the suite gets from this machine, and what it will lack."""
-    readable = review(tasks, grants)
-    harness = Harness.for_suite(suite, grants, confined=not no_sandbox, catalog=catalog)
-    if no_sandbox:
-        warn("No sandbox: the agent and the suite can read, change and reach all that you can.")
-    for path in readable:
-        warn(f"The suite mounts {path}, read-only.")
-    if unbuilt := [task for task in tasks if task.start.not_built]:
-        warn(
-            f"Dockerfiles are not built here, and {counted(len(unbuilt), 'task')} may lack something, "
-            f"such as {unbuilt[0].id}: {unbuilt[0].start.not_built[0][:80]}"
-        )
-    return harness
+@dataclass(frozen=True)
+class BenchOptions:
+    """The values of `suite_options`, `sandbox_options` and `agent_access_options`."""
+
+    suite_name: str
+    task_ids: Sequence[str]
+    repeats: int
+    jobs: int
+    mounts: Sequence[Path]
+    variables: Sequence[str]
+    no_sandbox: bool
+    hosts: Sequence[str] = ()
+    home: Path | None = None
+
+    @property
+    def grants(self) -> Grants:
+        return Grants.parse(self.mounts, self.variables, self.hosts, self.home)
+
+    @contextmanager
+    def opened(
+        self, catalog: Path | None = None
+    ) -> Iterator[tuple[SuiteFolder, Sequence[TaskFolder], Harness]]:
+        """Tells the operator what the suite gets from this machine, and what it will lack."""
+        grants = self.grants
+        with open_suite(self.suite_name) as suite:
+            tasks = suite.chosen(self.task_ids)
+            readable = review(tasks, grants)
+            harness = Harness.for_suite(suite, grants, confined=not self.no_sandbox, catalog=catalog)
+            if self.no_sandbox:
+                warn("No sandbox: the agent and the suite can read, change and reach all that you can.")
+            for path in readable:
+                warn(f"The suite mounts {path}, read-only.")
+            if unbuilt := [task for task in tasks if task.start.not_built]:
+                warn(
+                    f"Dockerfiles are not built here, and {counted(len(unbuilt), 'task')} may lack "
+                    f"something, such as {unbuilt[0].id}: {unbuilt[0].start.not_built[0][:80]}"
+                )
+            yield suite, tasks, harness
+
+
+def require_agent_name(name: str | None, agent: str | None) -> None:
+    if name is not None:
+        require_name(name, "an agent")
+    if name in REFERENCES and name != agent:
+        raise UsageError(f"{name} is the name of a reference agent.", fix="Choose another --name.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
+from pathlib import Path
 
 import click
 from rich.live import Live
@@ -10,9 +11,13 @@ from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
+from threescore.bench.costs import Pricing
 from threescore.bench.ledger import AttemptStore
+from threescore.bench.runs import publish
 from threescore.bench.sandbox import Sandbox
 from threescore.bench.schedule import Planned, Schedule, Tally
+from threescore.bench.subjects.subject import Subject
+from threescore.bench.tasks import SuiteFolder
 from threescore.catalog.records import Fault, Result
 from threescore.cli.output import console, warn
 from threescore.scoring.notation import dollars
@@ -79,6 +84,15 @@ def warn_of_revision(suite: str) -> None:
     warn(f"{suite} has changed, so this is a new revision. Earlier scores need a retest.")
 
 
+def open_store(
+    root: Path, suite: SuiteFolder, subject: Subject, sandbox: Sandbox, pricing: Pricing
+) -> AttemptStore:
+    published = publish(root, suite, subject)
+    if published.superseded:
+        warn_of_revision(published.suite.name)
+    return AttemptStore(root, published.suite, subject, sandbox.name, pricing)
+
+
 def run_plan(plan: list[Planned], sandbox: Sandbox, cap: float | None, jobs: int) -> Tally:
     stores = list(dict.fromkeys(planned.ledger for planned in plan))
     with ExitStack() as stack:
@@ -109,5 +123,8 @@ def require_complete(tally: Tally) -> None:
         )
         cause = f"Stopped at the spending cap, {left}. Counted {dollars(spending.known)}{assumed}."
         raise ThreescoreError(cause, fix=f"Raise --max-cost and {again}")
-    cause = f"Faults stopped the run, {left}. The last: {one_line(tally.faults[-1].message, 400)}"
+    if tally.stopped == "harbor":
+        cause = f"Harbor stopped, {left}."
+    else:
+        cause = f"Faults stopped the run, {left}. The last: {one_line(tally.faults[-1].message, 400)}"
     raise ThreescoreError(cause, fix=f"Put that right and {again}")

@@ -2,35 +2,29 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
-from threescore.bench.access import Grants
-from threescore.bench.costs import Prices, Pricing
+from threescore.bench.costs import Pricing
 from threescore.bench.harbor.engine import Order
-from threescore.bench.ledger import AttemptStore
-from threescore.bench.runs import plan_attempts, publish
-from threescore.bench.subjects import REFERENCES, named_subject, subject_names
+from threescore.bench.runs import plan_attempts
+from threescore.bench.subjects import named_subject, subject_names
 from threescore.bench.subjects.command import CommandSubject
-from threescore.bench.tasks import open_suite
-from threescore.catalog.files import require_name
 from threescore.cli.bench.harbor import run_with_harbor
 from threescore.cli.bench.options import (
+    BenchOptions,
     agent_access_options,
     max_cost_option,
-    open_harness,
     price_options,
+    require_agent_name,
     sandbox_options,
     suite_options,
 )
-from threescore.cli.bench.progress import (
-    require_complete,
-    run_plan,
-    warn_of_revision,
-)
+from threescore.cli.bench.progress import open_store, require_complete, run_plan
 from threescore.cli.output import warn
 from threescore.cli.verdict.display import print_outcome
 from threescore.cli.verdict.options import catalog_option
@@ -56,27 +50,19 @@ from threescore.cli.verdict.options import catalog_option
 @click.option("--harbor-env", metavar="TYPE", help="Harbor's back end (docker), or bubblewrap.")
 @click.option("--harbor-arg", "harbor_args", metavar="ARG", multiple=True, help="For Harbor. Repeatable.")
 def run(
-    suite_name: str,
-    task_ids: Sequence[str],
     agent: str | None,
     agent_command: str | None,
     name: str | None,
     agent_version: str,
     model: str | None,
     root: Path,
-    repeats: int,
-    jobs: int,
     max_cost: float | None,
     prices: str | None,
     cost_each: float | None,
-    hosts: Sequence[str],
-    home: Path | None,
-    mounts: Sequence[Path],
-    variables: Sequence[str],
-    no_sandbox: bool,
     engine: str,
     harbor_env: str | None,
     harbor_args: Sequence[str],
+    **shared: Any,
 ) -> None:
     """Run an agent on SUITE, and store the evidence in a catalogue.
 
@@ -94,29 +80,26 @@ def run(
         --model openai/gpt-5 --engine harbor
     """
     _require_one_agent(agent, agent_command, name, agent_version)
-    grants = Grants.parse(mounts, variables, hosts, home)
-    pricing = Pricing(Prices.parse(prices) if prices else None, cost_each)
+    options = BenchOptions(**shared)
+    grants, repeats, jobs = options.grants, options.repeats, options.jobs
+    pricing = Pricing.parse(prices, cost_each)
     if engine == "harbor":
         _refuse_options("harbor", "agent_command", "max_cost", "hosts", "home", "mounts", "no_sandbox")
-        order = Order(str(agent), model, task_ids, repeats, jobs, harbor_env, harbor_args, grants.variables)
-        run_with_harbor(root, suite_name, order, name, pricing)
+        order = Order(
+            str(agent), model, options.task_ids, repeats, jobs, harbor_env, harbor_args, grants.variables
+        )
+        run_with_harbor(root, options.suite_name, order, name, pricing)
         return
     _refuse_options("local", "harbor_env", "harbor_args")
-    with open_suite(suite_name) as suite:
-        tasks = suite.chosen(task_ids)
-        harness = open_harness(suite, tasks, grants, no_sandbox, root)
+    with options.opened(root) as (suite, tasks, harness):
         if agent_command is None:
             subject = named_subject(str(agent), harness.sandbox, grants, model).renamed(name)
         else:
             subject = CommandSubject(agent_command, str(name), grants, model, agent_version)
-        published = publish(root, suite, subject)
-        record = published.suite
-        if published.superseded:
-            warn_of_revision(record.name)
+        ledger, record = open_store(root, suite, subject, harness.sandbox, pricing), suite.record
         warn(
             f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
         )
-        ledger = AttemptStore(root, record, subject, harness.sandbox.name, pricing)
         plan = plan_attempts(harness, subject, ledger, tasks, repeats)
         tally = run_plan(plan, harness.sandbox, max_cost, jobs)
     print_outcome(root, subject.id, record.name)
@@ -140,7 +123,4 @@ def _require_one_agent(agent: str | None, command: str | None, name: str | None,
         raise UsageError("--agent-command needs a name for the catalogue.", fix="Add --name NAME.")
     if agent and version:
         raise UsageError(f"{agent} reports its own version.", fix="Leave out --agent-version.")
-    if name is not None:
-        require_name(name, "an agent")
-    if name in REFERENCES and name != agent:
-        raise UsageError(f"{name} is the name of a reference agent.", fix="Choose another --name.")
+    require_agent_name(name, agent)

@@ -82,13 +82,8 @@ def print_other_scores(cards: Sequence[Scorecard]) -> None:
         say("\nOther scores", "bold")
         rows = table("Suite", ">Score", "Standing", "Tested")
         for card in cards:
-            cells = (
-                card.suite_name,
-                explaining.total_text(card),
-                card.status_label,
-                explaining.tested_text(card),
-            )
-            _add(rows, *cells)
+            total, tested = explaining.total_text(card), explaining.tested_text(card)
+            _add(rows, card.suite_name, total, card.status_label, tested)
         console().print(rows)
 
 

@@ -9,7 +9,7 @@ import click
 from threescore.base.text import counted
 from threescore.catalog import documents
 from threescore.catalog.checking import check_catalog, errors_in
-from threescore.catalog.editing import settle_all
+from threescore.catalog.editing import settle
 from threescore.catalog.files import is_name
 from threescore.catalog.loading import load_catalog
 from threescore.catalog.publishing import has_unpublished_edits, publish_suite
@@ -47,7 +47,7 @@ def publish(suite: str, name: str, published_on: date | None, root: Path) -> Non
         display.say(f"The files that it replaces are in {published.superseded}.")
     stale = {
         card.agent_id
-        for card in settle_all(root)
+        for card in settle(root)
         if card.suite_name == made.name and card.status == "needs-retest"
     }
     if stale and published.is_new:

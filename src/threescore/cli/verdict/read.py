@@ -17,17 +17,16 @@ from threescore.catalog.report import markdown_report
 from threescore.catalog.scorecards import Scorecard, all_scorecards
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.verdict import display
-from threescore.cli.verdict.options import as_of_option, catalog_option, suite_option
+from threescore.cli.verdict.options import as_of_option, catalog_option, suite_option, together
 from threescore.scoring.verdict.rules import RETEST_DAYS
+
+_score_options = together(suite_option, as_of_option, json_option, catalog_option)
 
 
 @click.command()
 @click.argument("agent")
-@suite_option
 @click.option("--model", metavar="NAME", help="Show the score with this model.")
-@as_of_option
-@json_option
-@catalog_option
+@_score_options
 def show(agent: str, suite: str, model: str | None, as_of: date, as_json: bool, root: Path) -> None:
     """An agent's score, standing and eight axes.
 
@@ -52,10 +51,7 @@ def show(agent: str, suite: str, model: str | None, as_of: date, as_json: bool, 
 
 
 @click.command()
-@suite_option
-@as_of_option
-@json_option
-@catalog_option
+@_score_options
 def rank(suite: str, as_of: date, as_json: bool, root: Path) -> None:
     """Rank the verified scores on a suite.
 
@@ -73,10 +69,7 @@ def rank(suite: str, as_of: date, as_json: bool, root: Path) -> None:
 
 @click.command()
 @click.argument("agents", nargs=-1, required=True, metavar="AGENT AGENT...")
-@suite_option
-@as_of_option
-@json_option
-@catalog_option
+@_score_options
 def compare(agents: tuple[str, ...], suite: str, as_of: date, as_json: bool, root: Path) -> None:
     """Set verified scores side by side.
 

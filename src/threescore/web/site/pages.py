@@ -15,7 +15,6 @@ from threescore.scoring.verdict.versions import is_later
 from threescore.web.rendering import Frame, Link, render, stylesheet
 from threescore.web.site.badges import badge_svg
 from threescore.web.site.chart import cost_chart
-from threescore.web.site.evidence import budget_text, evidence_of
 
 File = tuple[str, bytes]
 
@@ -33,8 +32,6 @@ _HELPERS = {
     "rules": rules,
     "intervals": intervals,
     "tags": tags,
-    "evidence_of": evidence_of,
-    "budget_text": budget_text,
     "is_later": is_later,
 }
 
