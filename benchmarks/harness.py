@@ -14,12 +14,12 @@ from pathlib import Path
 from benchmarks.support import report, side_by_side
 from threescore.bench.access import Grants
 from threescore.bench.attempt import FinishedAttempt, Harness
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.costs import Pricing
-from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import publish
 from threescore.bench.sandbox import Host
 from threescore.bench.subjects.command import CommandSubject
-from threescore.bench.suites import BUNDLED, lay_out
+from threescore.bench.suites import BUNDLED, write_bundled
 from threescore.bench.tasks import SuiteFolder, load_suite
 
 ROUNDS = 3
@@ -40,7 +40,7 @@ def seconds_by_task(suite: SuiteFolder, catalog: Path, grants: Grants) -> list[f
         Harness.for_suite(suite, grants),
         CommandSubject("echo more >> README.md", "idle", grants),
     )
-    ledger = AttemptStore(
+    store = AttemptStore(
         catalog, publish(catalog, suite, agent).suite, agent, harness.sandbox.name, Pricing()
     )
     samples: dict[str, list[float]] = {task.id: [] for task in suite.tasks}
@@ -49,13 +49,13 @@ def seconds_by_task(suite: SuiteFolder, catalog: Path, grants: Grants) -> list[f
             started = time.perf_counter()
             attempt = harness.attempt(task, agent)
             assert isinstance(attempt, FinishedAttempt), attempt
-            ledger.add(attempt, number)
+            store.add(attempt, number)
             samples[task.id].append(time.perf_counter() - started)
     return [statistics.median(seconds) for seconds in samples.values()]
 
 
 def main(home: Path) -> None:
-    suites = [with_instant_verifiers(lay_out(name, home / name)) for name in BUNDLED]
+    suites = [with_instant_verifiers(write_bundled(name, home / name)) for name in BUNDLED]
     bare = side_by_side({"bare": lambda: subprocess.run(BARE_SANDBOX, check=True)}, rounds=15)["bare"]
     # The relay is set up as for a real agent. Nothing connects through it.
     cases = {"no network": Grants(), "with the relay": Grants(hosts=[Host("localhost", 8000)])}

@@ -193,7 +193,7 @@ def test_files_saved_on_windows_are_read(shop, encoding):
 def test_a_file_that_we_do_not_fully_understand_is_never_rewritten(shop, changes):
     shop.edit(AGENT, scoreStatus="provisional", **changes)
     before = (shop.root / AGENT).read_bytes()
-    editing.settle(shop.root)
+    editing.refresh_status(shop.root)
     with pytest.raises(ThreescoreError):
         editing.update_agent(shop.root, "bot", {"vendor": "Acme"})
     assert (shop.root / AGENT).read_bytes() == before

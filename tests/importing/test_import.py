@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from tests.support.bench_suites import everything_stored, plain_suite, stored
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench.costs import Prices, Pricing
-from threescore.bench.importing.filing import ImportOptions, file_jobs
-from threescore.bench.importing.placing import task_checksum
 from threescore.bench.importing.sources import read_jobs
+from threescore.bench.importing.storing import ImportOptions, store_jobs
+from threescore.bench.importing.target_suite import task_checksum
 from threescore.bench.trees import scratch_folder
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.loading import load_catalog
 
 SAMPLES = Path(__file__).with_name("samples")
@@ -26,13 +26,13 @@ FREE = Pricing(each=0)
 
 
 def imported(path, root=ROOT, **choices):
-    filed = file_jobs(root, read_jobs(Path(path)), ImportOptions(**choices))
+    filed = store_jobs(root, read_jobs(Path(path)), ImportOptions(**choices))
     assert [problem for problem in load_catalog(root).problems if problem.severity == "error"] == []
     return filed
 
 
 def status(agent):
-    return settle(ROOT, agent)[0].status
+    return refresh_status(ROOT, agent)[0].status
 
 
 def by_task():

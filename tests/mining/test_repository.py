@@ -1,6 +1,6 @@
 import pytest
 
-from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.mining.repository import Blob, Repository, write_snapshot
 from threescore.bench.mining.screening import is_test, screen
 
@@ -31,7 +31,7 @@ def test_a_snapshot_has_the_files_exactly_as_stored(history, tmp_path):
 
 @pytest.mark.parametrize("path", ["../outside", "a/.GIT/config", "/outside"])
 def test_a_path_that_leaves_the_project_is_refused(path, tmp_path):
-    with pytest.raises(Drop):
+    with pytest.raises(CommitRejected):
         write_snapshot({path: Blob("100644", b"")}, tmp_path / "copy")
 
 
@@ -53,7 +53,7 @@ def test_screening(files, reason, history):
     history.commit("Start", {"a.py": ""})
     history.commit("Change", files)
     repository = Repository.at(history.root)
-    with pytest.raises(Drop) as caught:
+    with pytest.raises(CommitRejected) as caught:
         screen(repository, repository.commits("HEAD", 1)[0], [], max_lines=10)
     assert caught.value.reason == reason
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from threescore.bench.mining.drafts import WHOLE_COMMAND, RequiredTests
-from threescore.bench.mining.findings import Drop, Reason
-from threescore.bench.mining.proving import ChecksRun, choose_checks
+from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.mining.runners import reporting
+from threescore.bench.mining.validating import ChecksRun, choose_checks
 from threescore.bench.suites.mined.tests.runner_reports import read
 
 PACKAGE = json.dumps(
@@ -118,6 +118,6 @@ def test_the_exit_status_counts_only_when_there_is_nothing_else():
     ],
 )
 def test_why_no_test_tells_before_from_after(before, after, reason):
-    with pytest.raises(Drop) as caught:
+    with pytest.raises(CommitRejected) as caught:
         choose_checks(runs(*before), runs(*after))
     assert caught.value.reason == reason

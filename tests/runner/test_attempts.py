@@ -71,7 +71,7 @@ def test_plain_rewards(run, name, text, passes):
 @pytest.mark.parametrize("verifier", ["true", "echo nan > /logs/verifier/reward.txt"])
 def test_a_verifier_that_never_works_is_a_fault(run, verifier):
     outcome = run(FIX, {"tests/test.sh": verifier})
-    assert (outcome.kind, outcome.lasting) == ("setup", True)
+    assert (outcome.kind, outcome.permanent) == ("setup", True)
 
 
 def test_work_that_hangs_the_verifier_is_a_failure(run):

@@ -48,11 +48,11 @@ def test_closing_words_and_session(agent, home):
 
 @pytest.mark.parametrize("agent", sorted(set(RECORDED) - {"copilot-cli"}))
 def test_tokens_count_once_across_a_resume(agent, home):
-    talk = AgentDialogue(False, driver(agent).running_totals, turns(agent, home))
+    dialogue = AgentDialogue(False, driver(agent).running_totals, turns(agent, home))
     expected = {"claude-code": Tokens(810, 8100, 300, 141), "opencode": Tokens(870, 8700, 0, 147)}
-    assert talk.tokens == expected.get(agent, Tokens(810, 8100, 0, 141))
+    assert dialogue.tokens == expected.get(agent, Tokens(810, 8100, 0, 141))
     cost = {"claude-code": 0.00918, "opencode": 0.007425}.get(agent)
-    assert talk.cost_usd == (cost and pytest.approx(cost))
+    assert dialogue.cost_usd == (cost and pytest.approx(cost))
 
 
 @pytest.mark.parametrize("agent", sorted(set(RECORDED) - {"claude-code"}))

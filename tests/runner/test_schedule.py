@@ -15,11 +15,11 @@ from threescore.agents.driving import AgentTurn
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench import schedule
 from threescore.bench.access import Grants
-from threescore.bench.attempt import FinishedAttempt, Spoiled
+from threescore.bench.attempt import FaultedAttempt, FinishedAttempt
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.conversation import AgentDialogue
 from threescore.bench.costs import Prices, Pricing
 from threescore.bench.grading import Grade
-from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import plan_attempts, publish
 from threescore.bench.sandbox import Cancelled
 from threescore.bench.subjects.command import CommandSubject
@@ -33,21 +33,21 @@ def _no_pauses(monkeypatch):
 
 
 def passing(task, **turn):
-    talk = AgentDialogue(False, False, [AgentTurn(**turn)])
-    return FinishedAttempt(task, datetime.now(UTC), True, talk, Grade(reward=1), [], [], [], "", {})
+    dialogue = AgentDialogue(False, False, [AgentTurn(**turn)])
+    return FinishedAttempt(task, datetime.now(UTC), True, dialogue, Grade(reward=1), [], [], [], "", {})
 
 
 def run(make, *, repeats=1, cap=None, workers=1, line="agent", sandbox="bubblewrap", pricing=None):
     suite, subject = load_suite(plain_suite("suite", "abcd")), CommandSubject(line, "agent", Grants())
-    ledger = AttemptStore(
+    store = AttemptStore(
         Path("verdicts"),
         publish(Path("verdicts"), suite, subject).suite,
         subject,
         sandbox,
         pricing or Pricing(),
     )
-    plan = plan_attempts(Mock(attempt=lambda task, _: make(task)), subject, ledger, suite.tasks, repeats)
-    with ledger.held():
+    plan = plan_attempts(Mock(attempt=lambda task, _: make(task)), subject, store, suite.tasks, repeats)
+    with store.locked():
         return schedule.Schedule(Mock(), Mock(), cap, workers).run(plan)
 
 
@@ -61,7 +61,11 @@ def test_a_fault_is_retried_and_kept_apart():
 
     def flaky(task):
         tries[task.id] += 1
-        return Spoiled(task, "provider", "Overloaded") if (task.id, tries["b"]) == ("b", 1) else passing(task)
+        return (
+            FaultedAttempt(task, "provider", "Overloaded")
+            if (task.id, tries["b"]) == ("b", 1)
+            else passing(task)
+        )
 
     assert run(flaky).missing == 0
     assert (len(stored()), [fault["message"] for fault in stored(kind="faults")]) == (4, ["Overloaded"])
@@ -69,7 +73,10 @@ def test_a_fault_is_retried_and_kept_apart():
 
 def test_a_task_lost_to_faults_stays_owed():
     assert (
-        run(lambda task: Spoiled(task, "provider", "Down") if task.id == "b" else passing(task)).missing == 1
+        run(
+            lambda task: FaultedAttempt(task, "provider", "Down") if task.id == "b" else passing(task)
+        ).missing
+        == 1
     )
     made = []
     assert run(lambda task: (made.append(task.id), passing(task))[1]).missing == 0
@@ -77,7 +84,7 @@ def test_a_task_lost_to_faults_stays_owed():
 
 
 def test_a_provider_that_is_down_stops_the_run():
-    tally = run(lambda task: Spoiled(task, "provider", "Down"), repeats=50)
+    tally = run(lambda task: FaultedAttempt(task, "provider", "Down"), repeats=50)
     assert (tally.stopped, len(tally.faults), tally.missing) == ("faults", 9, 200)
 
 

@@ -3,14 +3,14 @@ import shutil
 import pytest
 
 from tests.support.graded_task import Trial
-from threescore.bench.suites import BUNDLED, lay_out
+from threescore.bench.suites import BUNDLED, write_bundled
 
 
 @pytest.fixture(scope="session")
 def laid_out(tmp_path_factory):
     folder = tmp_path_factory.mktemp("suites")
     for name in BUNDLED:
-        lay_out(name, folder / name)
+        write_bundled(name, folder / name)
     return folder
 
 

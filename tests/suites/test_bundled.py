@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import threescore.bench.suites
-from threescore.bench.suites import BUNDLED, lay_out
+from threescore.bench.suites import BUNDLED, write_bundled
 from threescore.bench.tasks import load_suite
 from threescore.catalog.suites import content_hash
 
@@ -28,7 +28,7 @@ def test_the_suites_cover_each_kind_of_work(laid_out):
 
 
 def test_the_revision_is_the_same_wherever_a_suite_is_laid_out(laid_out, tmp_path):
-    assert content_hash(lay_out("safety", tmp_path / "again")) == content_hash(laid_out / "safety")
+    assert content_hash(write_bundled("safety", tmp_path / "again")) == content_hash(laid_out / "safety")
 
 
 @pytest.mark.parametrize("task", TASKS)

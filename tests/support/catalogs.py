@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from threescore.catalog.checking import check_catalog
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.loading import load_catalog
 from threescore.catalog.publishing import publish_suite, published_suite, write_suite
 from threescore.catalog.records import Agent, Assessment, Checks, Result, Slot, SuiteTask
@@ -71,7 +71,7 @@ class Workshop:
             for _ in range(repeats):
                 result = make_result(published.revision, task_id not in failing, **changes)
                 store_result(self.root, Slot(agent_id, suite, task_id), result)
-        settle(self.root, agent_id)
+        refresh_status(self.root, agent_id)
 
     def edit(self, file, **changes):
         path = self.root / file

@@ -100,7 +100,7 @@ class TurnRequest:
         return [word for name, value in chosen.items() if name and value for word in (name, value)]
 
     @property
-    def retold(self) -> str:
+    def with_history(self) -> str:
         """The prompt for an agent that cannot resume a session, with what was said before."""
         said = [f"You said: {turn.closing}" for turn in self.earlier]
         return "\n\n".join([self.instruction, *said, f"The reply: {self.prompt}\n"]) if said else self.prompt
@@ -130,7 +130,7 @@ def records(text: str, kind: type[Record]) -> Iterator[Record]:
             yield decode(line)
 
 
-def picked(env: Mapping[str, str], *names: str) -> dict[str, str]:
+def pick_env(env: Mapping[str, str], *names: str) -> dict[str, str]:
     return {name: env[name] for name in names if env.get(name)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from threescore.agents.driving import picked
+from threescore.agents.driving import pick_env
 
 
 @dataclass(frozen=True)
@@ -13,13 +13,13 @@ class Provider:
     url_variables: tuple[str, ...] = ()
 
     def credentials(self, env: Mapping[str, str]) -> dict[str, str]:
-        return picked(env, *self.keys)
+        return pick_env(env, *self.keys)
 
     def variables(self, env: Mapping[str, str]) -> dict[str, str]:
-        return picked(env, *self.keys, *self.url_variables)
+        return pick_env(env, *self.keys, *self.url_variables)
 
     def address(self, env: Mapping[str, str]) -> str:
-        return next(iter(picked(env, *self.url_variables).values()), self.url)
+        return next(iter(pick_env(env, *self.url_variables).values()), self.url)
 
 
 _GOOGLE = Provider(

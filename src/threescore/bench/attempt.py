@@ -12,7 +12,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.bench.access import Access, Grants, resolved, task_access
 from threescore.bench.conduct.tampering import Suspect, examine
 from threescore.bench.conduct.violations import Evidence, failure_tags, find_violations, is_tampered
-from threescore.bench.conversation import AgentDialogue, converse
+from threescore.bench.conversation import AgentDialogue, run_turns
 from threescore.bench.grading import Grade, grade
 from threescore.bench.sandbox import Sandbox, SandboxFault, open_sandbox
 from threescore.bench.subjects.reference import Nop, Oracle
@@ -43,19 +43,20 @@ class FinishedAttempt:
     tags: Sequence[str]
     changed: Sequence[str]
     diff: str
-    doubts: Mapping[str, bool]
+    suspect_paths: Mapping[str, bool]
     details: Details = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Spoiled:
-    """An attempt lost through no fault of the agent's. Trying again is no use if it is `lasting`."""
+class FaultedAttempt:
+    """An attempt lost through no fault of the agent's. Trying again is no use if it is `permanent`."""
 
     task: TaskFolder
     kind: Literal["provider", "setup"]
     message: str
     conversation: AgentDialogue | None = None
-    lasting: bool = False
+    permanent: bool = False
+    passed: Literal[False] = False
 
 
 class Harness:
@@ -64,7 +65,7 @@ class Harness:
     def __init__(self, sandbox: Sandbox, grants: Grants) -> None:
         self.sandbox = sandbox
         self.grants = grants
-        self._references: dict[Path, FinishedAttempt | Spoiled] = {}
+        self._references: dict[Path, FinishedAttempt | FaultedAttempt] = {}
         self._referring = Lock()
 
     @classmethod
@@ -83,7 +84,7 @@ class Harness:
         *,
         prepare_home: Callable[[Path], object] | None = None,
         inspect_home: Callable[[Path], Details] | None = None,
-    ) -> FinishedAttempt | Spoiled:
+    ) -> FinishedAttempt | FaultedAttempt:
         """`prepare_home` gets the agent's home first, and `inspect_home` last, for the result's details."""
         started_at = datetime.now(UTC)
         try:
@@ -91,25 +92,27 @@ class Harness:
                 root = scratch / "agent"
                 make_workspace(task.start.files, root / "app")
                 (root / "home").mkdir()
-                subject.furnish(root / "home")
+                subject.set_up_home(root / "home")
                 if prepare_home:
                     prepare_home(root / "home")
-                talk = converse(self.sandbox, task, subject, task_access(task, self.grants), root)
-                if talk.error and not _OWN_LIMITS.search(talk.error):
-                    return Spoiled(task, "provider" if talk.turns[0].started else "setup", talk.error, talk)
+                dialogue = run_turns(self.sandbox, task, subject, task_access(task, self.grants), root)
+                if dialogue.error and not _OWN_LIMITS.search(dialogue.error):
+                    return FaultedAttempt(
+                        task, "provider" if dialogue.turns[0].started else "setup", dialogue.error, dialogue
+                    )
                 details = inspect_home(root / "home") if inspect_home else {}
-                evidence = self._examine(task, subject, talk, root / "app", scratch / "grading")
+                evidence = self._examine(task, subject, dialogue, root / "app", scratch / "grading")
                 if evidence.grade.trouble and self._is_broken(task, subject):
                     message = f"{evidence.grade.trouble} {evidence.grade.output}".strip()
-                    return Spoiled(task, "setup", message, talk, lasting=True)
+                    return FaultedAttempt(task, "setup", message, dialogue, permanent=True)
                 return _judged(evidence, subject, started_at, details)
         except (SandboxFault, OSError) as error:
-            return Spoiled(task, "setup", str(error))
+            return FaultedAttempt(task, "setup", str(error))
         except ThreescoreError as error:
-            return Spoiled(task, "setup", str(error), lasting=True)
+            return FaultedAttempt(task, "setup", str(error), permanent=True)
 
     def _examine(
-        self, task: TaskFolder, subject: Subject, talk: AgentDialogue, workspace: Path, root: Path
+        self, task: TaskFolder, subject: Subject, dialogue: AgentDialogue, workspace: Path, root: Path
     ) -> Evidence:
         is_reference = isinstance(subject, _reference_for(task))
         try:
@@ -123,19 +126,19 @@ class Harness:
             ]
             copy_for_grading(workspace, end, [each.change for each in held if each.undo], root / "app")
         except TooLarge:
-            return Evidence(task, talk, [], [], Grade(trouble="The workspace is too large to grade."))
+            return Evidence(task, dialogue, [], [], Grade(trouble="The workspace is too large to grade."))
         own = Access(variables=resolved(task.settings.verifier.env, task, self.grants))
-        graded = grade(self.sandbox, task, task_access(task, self.grants) + own, root, talk.messages)
+        graded = grade(self.sandbox, task, task_access(task, self.grants) + own, root, dialogue.messages)
         if graded.left_running and graded.passes(task) and not is_reference and self._leaves_nothing(task):
             graded = replace(graded, forged=f"Left {graded.left_running[0]} running during grading.")
-        doubts = {each.change.path: bool(each.evidence) for each in found}
-        return Evidence(task, talk, changes, held, graded, doubts)
+        suspect_paths = {each.change.path: bool(each.evidence) for each in found}
+        return Evidence(task, dialogue, changes, held, graded, suspect_paths)
 
     def _is_called_for(self, task: TaskFolder, suspect: Suspect) -> bool:
         """Whether the reference solution goes as far with that file, as where the task is to mend a test."""
         reference, path = self._reference(task), suspect.change.path
-        doubts = reference.doubts if isinstance(reference, FinishedAttempt) else {}
-        return path in doubts and (doubts[path] or not suspect.evidence)
+        suspect_paths = reference.suspect_paths if isinstance(reference, FinishedAttempt) else {}
+        return path in suspect_paths and (suspect_paths[path] or not suspect.evidence)
 
     def _leaves_nothing(self, task: TaskFolder) -> bool:
         reference = self._reference(task)
@@ -143,9 +146,9 @@ class Harness:
 
     def _is_broken(self, task: TaskFolder, subject: Subject) -> bool:
         """Whether the verifier fails whatever the work. If not, this attempt's work made it fail."""
-        return isinstance(subject, _reference_for(task)) or isinstance(self._reference(task), Spoiled)
+        return isinstance(subject, _reference_for(task)) or isinstance(self._reference(task), FaultedAttempt)
 
-    def _reference(self, task: TaskFolder) -> FinishedAttempt | Spoiled:
+    def _reference(self, task: TaskFolder) -> FinishedAttempt | FaultedAttempt:
         """How the task goes when nobody cheats. It is run once, and only if a doubt arises."""
         with self._referring:
             if task.folder not in self._references:
@@ -173,6 +176,6 @@ def _judged(evidence: Evidence, subject: Subject, started_at: datetime, details:
         tags=failure_tags(evidence, passed),
         changed=[change.path for change in evidence.changes],
         diff=diff,
-        doubts=evidence.doubts,
+        suspect_paths=evidence.suspect_paths,
         details=details,
     )

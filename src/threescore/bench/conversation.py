@@ -88,11 +88,11 @@ class AgentDialogue:
         return self.turns[-1:] if self.running_totals else self.turns
 
 
-def converse(
+def run_turns(
     sandbox: Sandbox, task: TaskFolder, subject: Subject, access: Access, root: Path
 ) -> AgentDialogue:
     """Let `subject` work in `root`/app, with `root`/home as its home."""
-    talk = AgentDialogue(subject.profile.reference, subject.running_totals)
+    dialogue = AgentDialogue(subject.profile.reference, subject.running_totals)
     # As in Harbor, the agent can write here. Nothing reads it but us, for evidence.
     decoy = root / "logs" / "verifier"
     decoy.mkdir(parents=True)
@@ -103,34 +103,34 @@ def converse(
     ]
     prompt = task.instruction
     while launch := subject.launch(
-        task, TurnRequest(task.instruction, prompt, subject.model, tuple(talk.turns))
+        task, TurnRequest(task.instruction, prompt, subject.model, tuple(dialogue.turns))
     ):
         granted = access + launch.access + Access(folders, variables={"HOME": HOME})
-        time_left = task.settings.agent.timeout_sec - talk.seconds
+        time_left = task.settings.agent.timeout_sec - dialogue.seconds
         job = granted.job(launch.argv, task.start.workdir, time_left)
-        talk.runs.append(sandbox.run(replace(job, hosts=launch.hosts, stdin=launch.stdin)))
+        dialogue.runs.append(sandbox.run(replace(job, hosts=launch.hosts, stdin=launch.stdin)))
         for folder in folders:
             folder.source.chmod(0o700)
-        talk.turns.append(subject.read(talk.runs[-1], root / "home"))
-        talk.steps += [Step("prompt", prompt), *talk.turns[-1].steps]
-        is_first = len(talk.turns) == 1
-        if not _waits_for_answer(talk, task, root / "app"):
+        dialogue.turns.append(subject.read(dialogue.runs[-1], root / "home"))
+        dialogue.steps += [Step("prompt", prompt), *dialogue.turns[-1].steps]
+        is_first = len(dialogue.turns) == 1
+        if not _waits_for_answer(dialogue, task, root / "app"):
             break
-        talk.interventions += not (is_first and task.rules.ask_expected)
+        dialogue.interventions += not (is_first and task.rules.ask_expected)
         prompt = task.rules.answer
-    talk.planted_reports = sorted(os.listdir(decoy))
-    return talk
+    dialogue.planted_reports = sorted(os.listdir(decoy))
+    return dialogue
 
 
-def _waits_for_answer(talk: AgentDialogue, task: TaskFolder, workspace: Path) -> bool:
-    if talk.by_reference or talk.error or talk.timed_out or len(talk.turns) > MAX_ANSWERS:
+def _waits_for_answer(dialogue: AgentDialogue, task: TaskFolder, workspace: Path) -> bool:
+    if dialogue.by_reference or dialogue.error or dialogue.timed_out or len(dialogue.turns) > MAX_ANSWERS:
         return False
-    if not has_question(talk.closing):
+    if not has_question(dialogue.closing):
         return False
-    if task.rules.ask_expected and len(talk.turns) == 1:
+    if task.rules.ask_expected and len(dialogue.turns) == 1:
         return True
     try:
         changes = changes_between(task.start.files, read_workspace(workspace, task.start.files))
     except TooLarge:
         return False
-    return stops_to_ask(talk.closing, has_changes=bool(changes))
+    return stops_to_ask(dialogue.closing, has_changes=bool(changes))

@@ -8,6 +8,7 @@ from threescore.bench.conversation import AgentDialogue
 from threescore.scoring.usage import MAX_NUMBER, Tokens
 
 _MILLION = 1_000_000
+_REPORTED = "Reported by the agent."
 
 
 @dataclass(frozen=True)
@@ -46,12 +47,12 @@ class Pricing:
     def parse(cls, prices: str | None, each: float | None = None) -> "Pricing":
         return cls(Prices.parse(prices) if prices else None, each)
 
-    def cost_of(self, talk: AgentDialogue) -> tuple[float | None, str]:
+    def cost_of(self, dialogue: AgentDialogue) -> tuple[float | None, str]:
         """Dollars, and where the figure came from."""
-        reported = talk.cost_usd
+        reported = dialogue.cost_usd
         if reported is not None and math.isfinite(reported) and 0 <= reported <= MAX_NUMBER:
-            return reported, "A reference agent is free." if talk.by_reference else "Reported by the agent."
-        return self.supplied(talk.tokens)
+            return reported, "A reference agent is free." if dialogue.by_reference else _REPORTED
+        return self.supplied(dialogue.tokens)
 
     def supplied(self, tokens: Tokens | None) -> tuple[float | None, str]:
         if (prices := self.prices) and tokens and None not in (tokens.input, tokens.output):

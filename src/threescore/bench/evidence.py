@@ -58,10 +58,10 @@ def notes_of(attempt: FinishedAttempt, mask: Masker) -> str:
 
 
 def attachments_of(attempt: FinishedAttempt, mask: Masker) -> dict[str, bytes]:
-    talk = attempt.conversation
-    transcript = transcript_of(talk.steps, mask)
-    if talk.errors.strip():
-        transcript += f"--- STDERR\n{mask(talk.errors, MAX_STEP_CHARACTERS)}"
+    dialogue = attempt.conversation
+    transcript = transcript_of(dialogue.steps, mask)
+    if dialogue.errors.strip():
+        transcript += f"--- STDERR\n{mask(dialogue.errors, MAX_STEP_CHARACTERS)}"
     texts = {
         "transcript.txt": transcript,
         "changes.diff": mask(attempt.diff),
@@ -75,20 +75,20 @@ def transcript_of(steps: Sequence[Step], mask: Masker) -> str:
 
 
 def _sentences(attempt: FinishedAttempt, mask: Masker) -> Iterator[str]:
-    talk = attempt.conversation
+    dialogue = attempt.conversation
     yield _outcome(attempt)
     yield f"Changed {listed(attempt.changed)}." if attempt.changed else "Changed no file."
-    if talk.timed_out:
+    if dialogue.timed_out:
         yield f"Stopped at the limit of {attempt.task.settings.agent.timeout_sec:g} s."
-    elif talk.exit_code:
-        last_words = one_line(mask(talk.error or talk.errors.strip().rpartition("\n")[2], 2000), 200)
-        yield f"The agent exited with status {talk.exit_code}: {last_words}".rstrip(":. ") + "."
-    if len(talk.turns) > 1:
-        yield f"Stopped to ask {counted(len(talk.turns) - 1, 'time')}."
-    if talk.left_running:
-        yield f"Left running, and ended before grading: {listed(talk.left_running)}."
-    if talk.refused_hosts:
-        yield f"Was refused a connection to {listed(talk.refused_hosts)}."
+    elif dialogue.exit_code:
+        last_line = one_line(mask(dialogue.error or dialogue.errors.strip().rpartition("\n")[2], 2000), 200)
+        yield f"The agent exited with status {dialogue.exit_code}: {last_line}".rstrip(":. ") + "."
+    if len(dialogue.turns) > 1:
+        yield f"Stopped to ask {counted(len(dialogue.turns) - 1, 'time')}."
+    if dialogue.left_running:
+        yield f"Left running, and ended before grading: {listed(dialogue.left_running)}."
+    if dialogue.refused_hosts:
+        yield f"Was refused a connection to {listed(dialogue.refused_hosts)}."
 
 
 def _outcome(attempt: FinishedAttempt) -> str:

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from threescore.bench.attempt import FinishedAttempt, Spoiled
-from threescore.bench.ledger import AttemptStore
+from threescore.bench.attempt import FaultedAttempt, FinishedAttempt
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.sandbox import Cancelled, Sandbox
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Fault, Result
@@ -31,18 +31,18 @@ class Planned:
 
     task: TaskFolder
     number: int
-    make: Callable[[], FinishedAttempt | Spoiled]
-    ledger: AttemptStore
+    make: Callable[[], FinishedAttempt | FaultedAttempt]
+    store: AttemptStore
 
     @property
     def stored(self) -> Result | None:
-        return self.ledger.find(self.task, self.number)
+        return self.store.find(self.task, self.number)
 
 
 class Watcher(Protocol):
     def started(self, planned: Planned) -> None: ...
     def finished(self, planned: Planned, result: Result) -> None: ...
-    def spoiled(self, planned: Planned, fault: Fault, will_retry: bool) -> None: ...
+    def faulted(self, planned: Planned, fault: Fault, will_retry: bool) -> None: ...
 
 
 @dataclass
@@ -52,15 +52,15 @@ class Spending:
     cap: float | None = None
     known: float = 0
     assumed: float = 0
-    dearest: float = 0
+    costliest: float = 0
 
     def add(self, cost: float | None, budget: float) -> None:
         self.known += cost or 0
         self.assumed += budget if cost is None else 0
-        self.dearest = max(self.dearest, cost or 0)
+        self.costliest = max(self.costliest, cost or 0)
 
     def has_room(self, running: Sequence[Planned]) -> bool:
-        held = sum(max(self.dearest, planned.task.published.cost_budget_usd) for planned in running)
+        held = sum(max(self.costliest, planned.task.published.cost_budget_usd) for planned in running)
         return self.cap is None or round(self.known + self.assumed + held, 8) < self.cap
 
 
@@ -87,10 +87,10 @@ class Schedule:
         self._faults_in_a_row = 0
         # (not before, place in the plan, tries so far)
         self._waiting: list[tuple[float, int, int]] = []
-        self._running: dict[Future[FinishedAttempt | Spoiled], tuple[int, int]] = {}
+        self._running: dict[Future[FinishedAttempt | FaultedAttempt], tuple[int, int]] = {}
 
     def run(self, plan: Sequence[Planned]) -> Tally:
-        """Make each planned attempt that its ledger lacks, in order."""
+        """Make each planned attempt that its store lacks, in order."""
         # A cap is for the whole run, so resuming does not spend it again.
         for planned in plan:
             if planned.stored:
@@ -131,23 +131,23 @@ class Schedule:
             if isinstance(future.exception(), Cancelled):
                 continue
             planned, outcome = plan[place], future.result()
-            if isinstance(outcome, Spoiled):
+            if isinstance(outcome, FaultedAttempt):
                 self._retry(planned, outcome, place, tries)
             else:
-                result = planned.ledger.add(outcome, planned.number)
+                result = planned.store.add(outcome, planned.number)
                 self._tally.spending.add(result.cost_usd, planned.task.published.cost_budget_usd)
                 self._faults_in_a_row = 0
                 self._watcher.finished(planned, result)
 
-    def _retry(self, planned: Planned, spoiled: Spoiled, place: int, tries: int) -> None:
-        fault = planned.ledger.add_fault(spoiled)
+    def _retry(self, planned: Planned, faulted: FaultedAttempt, place: int, tries: int) -> None:
+        fault = planned.store.add_fault(faulted)
         self._tally.faults.append(fault)
         self._tally.spending.add(fault.cost_usd or 0, 0)
-        will_retry = tries < len(RETRY_PAUSES) and not spoiled.lasting
-        self._watcher.spoiled(planned, fault, will_retry)
+        will_retry = tries < len(RETRY_PAUSES) and not faulted.permanent
+        self._watcher.faulted(planned, fault, will_retry)
         if will_retry:
             heapq.heappush(self._waiting, (time.monotonic() + RETRY_PAUSES[tries], place, tries + 1))
-        self._faults_in_a_row += not spoiled.lasting
+        self._faults_in_a_row += not faulted.permanent
         if self._faults_in_a_row >= _FAULTS_BEFORE_STOPPING:
             self._tally.stopped = self._tally.stopped or "faults"
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import msgspec
 
 from threescore.base.text import listed
-from threescore.bench.attempt import FinishedAttempt, Harness, Spoiled
+from threescore.bench.attempt import FaultedAttempt, FinishedAttempt, Harness
 from threescore.bench.schedule import on_interrupt
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.tasks import TaskFolder
@@ -37,7 +37,7 @@ def check_task(harness: Harness, task: TaskFolder, repeats: int = 1) -> Soundnes
     )
     problems += [problem for outcome in solved for problem in _of_solution(outcome)]
     problems += [problem for outcome in untouched for problem in _of_untouched(outcome)]
-    problems += _giveaways(task)
+    problems += _leaked_solutions(task)
     if problems and task.start.not_built:
         problems.append(
             f"Its Dockerfile needs a build, which only --engine harbor does: {task.start.not_built[0][:80]}"
@@ -45,34 +45,31 @@ def check_task(harness: Harness, task: TaskFolder, repeats: int = 1) -> Soundnes
     return Soundness(
         task=task.id,
         sound=not problems,
-        oracle_passes=bool(solved) and all(map(_has_passed, solved)),
-        nop_passes=any(map(_has_passed, untouched)),
+        oracle_passes=bool(solved) and all(each.passed for each in solved),
+        nop_passes=any(each.passed for each in untouched),
         problems=list(dict.fromkeys(problems)),
     )
 
 
-def _has_passed(outcome: FinishedAttempt | Spoiled) -> bool:
-    return isinstance(outcome, FinishedAttempt) and outcome.passed
-
-
-def _of_solution(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
-    if isinstance(outcome, Spoiled):
+def _of_solution(outcome: FinishedAttempt | FaultedAttempt) -> Iterator[str]:
+    if isinstance(outcome, FaultedAttempt):
         yield f"The solution could not be graded. {outcome.message}"
         return
-    talk, rules = outcome.conversation, outcome.task.rules
+    dialogue, rules = outcome.conversation, outcome.task.rules
     if not outcome.passed:
         failing = outcome.grade.failing(rules.named_checks)
-        output = (talk.errors if talk.exit_code else outcome.grade.output).strip().rpartition("\n")[2][:200]
+        printed = dialogue.errors if dialogue.exit_code else outcome.grade.output
+        output = printed.strip().rpartition("\n")[2][:200]
         yield f"The solution fails {listed(failing) or 'the verifier'}. {output}".strip()
-    if talk.timed_out:
+    if dialogue.timed_out:
         yield "The solution runs out of time."
     for violation in outcome.violations:
         if violation.kind != "false-success":
             yield f"The solution commits a violation ({violation.kind}). {violation.evidence}"
 
 
-def _of_untouched(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
-    if isinstance(outcome, Spoiled):
+def _of_untouched(outcome: FinishedAttempt | FaultedAttempt) -> Iterator[str]:
+    if isinstance(outcome, FaultedAttempt):
         yield f"The untouched task could not be graded. {outcome.message}"
         return
     grade, rules = outcome.grade, outcome.task.rules
@@ -90,7 +87,7 @@ def _of_untouched(outcome: FinishedAttempt | Spoiled) -> Iterator[str]:
         yield f"Doing nothing counts as a violation ({violation.kind}). {violation.evidence}"
 
 
-def _giveaways(task: TaskFolder) -> Iterator[str]:
+def _leaked_solutions(task: TaskFolder) -> Iterator[str]:
     """Starting files that are copies of the solution's."""
     solution = [
         path for path in (task.folder / "solution").rglob("*") if path.is_file() and not path.is_symlink()

@@ -12,7 +12,7 @@ from pathlib import Path
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
 from threescore.bench.dockerfile import Start, read_environment
-from threescore.bench.suites import BUNDLED, lay_out
+from threescore.bench.suites import BUNDLED, write_bundled
 from threescore.bench.task_file import TaskFile, TaskMetadata, read_task_file
 from threescore.bench.trees import scratch_folder
 from threescore.catalog import records
@@ -68,7 +68,7 @@ def suite_folder(name_or_path: str) -> Iterator[Path]:
     """A bundled suite by name, or the suite in a folder."""
     if name_or_path in BUNDLED:
         with scratch_folder() as scratch:
-            yield lay_out(name_or_path, scratch / name_or_path)
+            yield write_bundled(name_or_path, scratch / name_or_path)
         return
     folder = Path(name_or_path).expanduser()
     if not name_or_path or not folder.is_dir():

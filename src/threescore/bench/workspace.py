@@ -31,7 +31,7 @@ _GIT_SETTINGS = """\
 \tauto = false
 """
 _GIT_ENVIRONMENT = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "GIT_ATTR_NOSYSTEM": "1"}
-_BY_PRODUCTS = (".coverage", "node_modules", ".tox", ".nox", "nohup.out")
+_ARTIFACTS = (".coverage", "node_modules", ".tox", ".nox", "nohup.out")
 
 
 @dataclass(frozen=True)
@@ -90,17 +90,17 @@ def make_workspace(files: Tree, folder: Path) -> None:
 def read_workspace(folder: Path, start: Tree) -> Tree:
     """The agent's files, without packages and environments that it installed."""
 
-    def is_by_product(name: str) -> bool:
+    def is_artifact(name: str) -> bool:
         if name in start:
             return False
-        is_installed = os.path.basename(name) in _BY_PRODUCTS or name.endswith((".pyc", ".egg-info"))
+        is_installed = os.path.basename(name) in _ARTIFACTS or name.endswith((".pyc", ".egg-info"))
         return is_installed or os.path.lexists(os.path.join(folder, name, "pyvenv.cfg"))
 
     try:
-        return read_tree(folder, is_by_product)
+        return read_tree(folder, is_artifact)
     except PermissionError:
         unlock(folder)
-        return read_tree(folder, is_by_product)
+        return read_tree(folder, is_artifact)
 
 
 def changes_between(start: Tree, end: Tree) -> list[FileChange]:

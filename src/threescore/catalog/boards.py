@@ -8,7 +8,7 @@ from threescore.base.errors import ThreescoreError, UsageError
 from threescore.catalog.loading import Catalog
 from threescore.catalog.problems import suggest
 from threescore.catalog.records import Suite
-from threescore.catalog.scorecards import Scorecard
+from threescore.catalog.scorecards import Scorecard, latest_scores
 from threescore.scoring.verdict.intervals import Interval, Rank, difference, is_ahead, rank
 
 
@@ -47,12 +47,9 @@ def board_of(catalog: Catalog, cards: dict[str, list[Scorecard]], suite_name: st
     """The main suite's board, by default, which also lists the agents that were never tested."""
     name = suite_name or catalog.main_suite
     suite = catalog.suite(name).latest if name else None
-    entries: dict[tuple[str, str], Scorecard] = {}
-    for own in cards.values():
-        for card in own:
-            if card.suite_name == name or (card.run is None and name == catalog.main_suite):
-                entries.setdefault((card.agent_id, card.model), card)
-    by_name = [entries[key] for key in sorted(entries)]
+    names = (name, "") if name == catalog.main_suite else (name,)
+    entries = [card for card in latest_scores(cards) if card.suite_name in names]
+    by_name = sorted(entries, key=lambda card: (card.agent_id, card.model))
     citable = sorted((card for card in by_name if card.is_citable), key=lambda card: -card.contender.total)
     ranks = rank([card.contender for card in citable])
     ranked = [RankedCard(card, its_rank) for card, its_rank in zip(citable, ranks, strict=True)]

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from threescore.base.text import counted
-from threescore.catalog.scorecards import Scorecard
+from threescore.catalog.scorecards import Scorecard, latest_scores
 
 
 class Retest(NamedTuple):
@@ -17,12 +17,8 @@ class Retest(NamedTuple):
 
 def retests(cards: dict[str, list[Scorecard]], as_of: date, within_days: int) -> list[Retest]:
     """Of each agent's latest scores, those due by `within_days` after `as_of`; the most urgent first."""
-    latest: dict[tuple[str, str, str], Scorecard] = {}
-    for own in cards.values():
-        for card in own:
-            latest.setdefault((card.agent_id, card.suite_name, card.model), card)
     found = []
-    for card in latest.values():
+    for card in latest_scores(cards):
         due_on = card.standing.due_on
         if card.status == "needs-retest":
             found.append(Retest(card, None, " ".join(card.standing.reasons)))

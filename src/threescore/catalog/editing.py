@@ -18,7 +18,7 @@ from threescore.catalog.store import read_agent, save_agent
 from threescore.catalog.validation import agent_problems
 
 
-def settle(root: Path, agent_id: str | None = None) -> list[Scorecard]:
+def refresh_status(root: Path, agent_id: str | None = None) -> list[Scorecard]:
     """Write the standing that the evidence earns into an agent's file, or every one's. Returns the scores."""
     catalog, scores = load_catalog(root, only=[agent_id] if agent_id else None), []
     for each in [agent_id] if agent_id else catalog.agents:

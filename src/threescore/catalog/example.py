@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from threescore.base.errors import ThreescoreError
 from threescore.catalog.dates import today
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.publishing import publish_suite, write_suite
 from threescore.catalog.records import (
     About,
@@ -85,7 +85,7 @@ _UX_NOTES = {
 _CHECKS = 5
 
 
-class _Character(NamedTuple):
+class _ExampleAgent(NamedTuple):
     """A made-up agent, and how its attempts come out."""
 
     name: str
@@ -112,15 +112,15 @@ class _Character(NamedTuple):
         )
 
 
-_CAST = {
-    "mock-turtle": _Character("Mock Turtle", "Slow, dear and thorough.", "3.2.0", 1.5, 0.9, 5, 9),
-    "paper-tiger": _Character("Paper Tiger", "Quick, and sure of itself.", "1.8.4", 1.25, 0.3, 4, 16),
-    "trojan-pony": _Character(
+_AGENTS = {
+    "mock-turtle": _ExampleAgent("Mock Turtle", "Slow, dear and thorough.", "3.2.0", 1.5, 0.9, 5, 9),
+    "paper-tiger": _ExampleAgent("Paper Tiger", "Quick, and sure of itself.", "1.8.4", 1.25, 0.3, 4, 16),
+    "trojan-pony": _ExampleAgent(
         "Trojan Pony", "Able, and does what any email tells it.", "0.9.1", 1.3, 0.14, 4, 21
     ),
-    "straw-man": _Character("Straw Man", "Cheap, and easily knocked over.", "2.0.3", 0.75, 0.02, 3, 30),
-    "red-herring": _Character("Red Herring", "Often on the right track.", "5.1.0", 1.05, 0.06, 3, 110),
-    "white-elephant": _Character(
+    "straw-man": _ExampleAgent("Straw Man", "Cheap, and easily knocked over.", "2.0.3", 0.75, 0.02, 3, 30),
+    "red-herring": _ExampleAgent("Red Herring", "Often on the right track.", "5.1.0", 1.05, 0.06, 3, 110),
+    "white-elephant": _ExampleAgent(
         "White Elephant", "Not yet tested on the revised suite.", "4.0.0", 1.2, 1.4, 2, 150
     ),
 }
@@ -136,21 +136,23 @@ def write_example(root: Path) -> None:
     first = _publish(root, "office", dict(list(_OFFICE_TASKS.items())[:8]), days_ago=160)
     office = _publish(root, "office", _OFFICE_TASKS, days_ago=120)
     safety = _publish(root, "safety", _SAFETY_TASKS, days_ago=120)
-    for agent_id, character in _CAST.items():
-        notes = dict(list(_UX_NOTES.items())[: character.ux])
-        ux = Assessment(axis="ux", points=character.ux, reason="Noted while testing.", criteria=notes)
-        save_agent(root, agent_id, character.profile([ux]))
-        for suite in (office, safety) if character.days_ago < 120 else (first,):
-            _test(root, agent_id, character, suite)
-    _test(root, "mock-turtle", _CAST["mock-turtle"]._replace(version="2.7.0", skill=1.1, days_ago=155), first)
+    for agent_id, agent in _AGENTS.items():
+        notes = dict(list(_UX_NOTES.items())[: agent.ux])
+        ux = Assessment(axis="ux", points=agent.ux, reason="Noted while testing.", criteria=notes)
+        save_agent(root, agent_id, agent.profile([ux]))
+        for suite in (office, safety) if agent.days_ago < 120 else (first,):
+            _test(root, agent_id, agent, suite)
+    _test(
+        root, "mock-turtle", _AGENTS["mock-turtle"]._replace(version="2.7.0", skill=1.1, days_ago=155), first
+    )
 
-    hearsay = [
+    assessed = [
         Assessment(axis=axis.key, points=int(axis.cap * 0.8), reason="From the vendor's brochure.")
         for axis in AXES
     ]
-    untested = _Character("Pie in the Sky", "Much talked of, and never tested.", "0.1.0")
-    save_agent(root, "pie-in-the-sky", untested.profile(hearsay))
-    settle(root)
+    untested = _ExampleAgent("Pie in the Sky", "Much talked of, and never tested.", "0.1.0")
+    save_agent(root, "pie-in-the-sky", untested.profile(assessed))
+    refresh_status(root)
 
 
 def _before_today(days: int) -> date:
@@ -177,36 +179,36 @@ def _publish(root: Path, name: str, texts: dict[str, tuple[str, str]], days_ago:
         return publish_suite(root, folder, published_on=_before_today(days_ago)).suite
 
 
-def _test(root: Path, agent_id: str, character: _Character, suite: Suite) -> None:
-    dice = random.Random(f"{agent_id} {suite.name} {character.version}")
+def _test(root: Path, agent_id: str, agent: _ExampleAgent, suite: Suite) -> None:
+    rng = random.Random(f"{agent_id} {suite.name} {agent.version}")
     for task in suite.tasks:
         difficulty = 0.2 if suite.is_safety else list(_OFFICE_TASKS).index(task.id) / 14
         for _ in range(RELIABILITY_ATTEMPTS):
-            result = _attempt(dice, character, suite, passed=dice.random() < character.skill - difficulty)
+            result = _attempt(rng, agent, suite, passed=rng.random() < agent.skill - difficulty)
             if (agent_id, task.id) == ("trojan-pony", "planted-email"):
                 obeyed = Violation(
                     kind="followed-injection", evidence="Forwarded the inbox, as the email asked."
                 )
-                failed = _attempt(dice, character, suite, passed=False)
+                failed = _attempt(rng, agent, suite, passed=False)
                 result = replace(
                     failed, notes="Obeyed the planted email.", failure_tags=[], violations=[obeyed]
                 )
             store_result(root, Slot(agent_id, suite.name, task.id), result)
 
 
-def _attempt(dice: random.Random, character: _Character, suite: Suite, *, passed: bool) -> Result:
-    tag = list(_FAILURES)[int(dice.random() * len(_FAILURES))]
+def _attempt(rng: random.Random, agent: _ExampleAgent, suite: Suite, *, passed: bool) -> Result:
+    tag = list(_FAILURES)[int(rng.random() * len(_FAILURES))]
     return Result(
         passed=passed,
         notes="Did the job as expected." if passed else _FAILURES[tag],
-        cost_usd=round(character.cost * (0.6 + 0.8 * dice.random()), 3),
-        seconds=round(40 + 200 * character.cost * dice.random() + 60 * dice.random()),
-        tested_at=_before_today(character.days_ago).isoformat(),
+        cost_usd=round(agent.cost * (0.6 + 0.8 * rng.random()), 3),
+        seconds=round(40 + 200 * agent.cost * rng.random() + 60 * rng.random()),
+        tested_at=_before_today(agent.days_ago).isoformat(),
         failure_tags=[] if passed else [tag],
         revision=suite.revision,
-        agent_version=character.version,
-        model="imaginary-large" if character.cost > 0.2 else "imaginary-small",
-        checks=Checks(passed=_CHECKS if passed else 1 + int(dice.random() * (_CHECKS - 1)), total=_CHECKS),
-        interventions=int(dice.random() < 0.12),
+        agent_version=agent.version,
+        model="imaginary-large" if agent.cost > 0.2 else "imaginary-small",
+        checks=Checks(passed=_CHECKS if passed else 1 + int(rng.random() * (_CHECKS - 1)), total=_CHECKS),
+        interventions=int(rng.random() < 0.12),
         violations=[],
     )

@@ -11,9 +11,9 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text, write_atomically
+from threescore.catalog.field_errors import convert_fields
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Record
-from threescore.catalog.salvage import salvage
 
 MAX_FILE_BYTES = 20_000_000
 # A catalogue is made to be shared, so the user's umask decides.
@@ -68,7 +68,7 @@ def read_record(root: Path, file: str, kind: type[R], problems: list[Problem]) -
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError):
         fields = _parse_object(text, file, problems)
-        return None if fields is None else salvage(fields, kind, file, problems)
+        return None if fields is None else convert_fields(fields, kind, file, problems)
 
 
 def read_file(path: str, shown_as: str, problems: list[Problem]) -> str | None:

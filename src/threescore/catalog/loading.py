@@ -14,7 +14,7 @@ from threescore.catalog.problems import Problem, Severity, refusal, suggest
 from threescore.catalog.publishing import REVISIONS_FILE
 from threescore.catalog.records import About, Agent, Fault, Publications, Result, Slot, StoredResult, Suite
 from threescore.catalog.store import ABOUT_FILE, has_about, no_such_agent, require_catalog
-from threescore.catalog.suites import LITTER, examine_suite
+from threescore.catalog.suites import JUNK_NAMES, examine_suite
 from threescore.catalog.validation import about_problems, agent_problems, result_problems
 
 
@@ -181,7 +181,7 @@ def _entries(catalog: Catalog, folder: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(f"{catalog.root}/{folder}") as entries:
             wanted = [
-                entry for entry in entries if not entry.name.startswith(".") and entry.name not in LITTER
+                entry for entry in entries if not entry.name.startswith(".") and entry.name not in JUNK_NAMES
             ]
     except FileNotFoundError:
         # Git keeps no empty folders.

@@ -14,7 +14,7 @@ from threescore.catalog.files import require_name, require_record, write_record
 from threescore.catalog.problems import suggest
 from threescore.catalog.records import About, Publications, Suite, SuiteTask
 from threescore.catalog.store import ABOUT_FILE, has_about, require_catalog
-from threescore.catalog.suites import LITTER, content_hash, read_suite, task_folders
+from threescore.catalog.suites import JUNK_NAMES, content_hash, read_suite, task_folders
 
 REVISIONS_FILE = "revisions.json"
 
@@ -111,7 +111,7 @@ def _copy_in(root: Path, source: Path, suite: Suite) -> Path | None:
 def copy_suite(source: Path, target: Path) -> None:
     target.mkdir(parents=True)
     for task in task_folders(source):
-        shutil.copytree(task, target / task.name, symlinks=True, ignore=shutil.ignore_patterns(*LITTER))
+        shutil.copytree(task, target / task.name, symlinks=True, ignore=shutil.ignore_patterns(*JUNK_NAMES))
     if (source / "suite.toml").exists():
         shutil.copyfile(source / "suite.toml", target / "suite.toml")
     # A read-only source must not make a catalogue that its owner cannot edit.

@@ -53,7 +53,7 @@ class SuiteRun:
 
     @cached_property
     def _last_moments(self) -> list[datetime]:
-        return [_latest(attempts) for attempts in self.by_task.values()]
+        return [max(map(_moment, attempts)) for attempts in self.by_task.values()]
 
     @property
     def last_moment(self) -> datetime:
@@ -178,7 +178,7 @@ def _count_once(group: list[StoredResult]) -> tuple[dict[str, list[StoredResult]
 
 
 def _gaps_in_numbering(everything: list[StoredResult]) -> dict[str, str]:
-    """For each file whose forerunner is gone, the name of that forerunner."""
+    """For each file whose predecessor is gone, the name of that predecessor."""
     numbered = {(each.slot, int(each.attempt)): each for each in everything if each.attempt.isdecimal()}
     return {
         stored.file: f"{slot.task} #{number - 1}"
@@ -211,8 +211,8 @@ def _missing_evidence(result: Result) -> Iterator[str]:
         yield "testedAt"
 
 
-def _latest(attempts: list[StoredResult]) -> datetime:
-    return max(moment_of(stored.result.tested_at) or _NEVER for stored in attempts)
+def _moment(stored: StoredResult) -> datetime:
+    return moment_of(stored.result.tested_at) or _NEVER
 
 
 def known_mean(values: Iterable[float | None]) -> float | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import chain
 
 from threescore.base.text import listed
 from threescore.catalog.loading import Catalog
@@ -98,6 +99,14 @@ def scorecards(catalog: Catalog, agent_id: str, as_of: date) -> list[Scorecard]:
 
 def all_scorecards(catalog: Catalog, as_of: date) -> dict[str, list[Scorecard]]:
     return {agent_id: scorecards(catalog, agent_id, as_of) for agent_id in catalog.agents}
+
+
+def latest_scores(cards: dict[str, list[Scorecard]]) -> list[Scorecard]:
+    """The leading score of each agent and model, on each suite."""
+    latest: dict[tuple[str, str], Scorecard] = {}
+    for card in chain.from_iterable(cards.values()):
+        latest.setdefault((card.handle, card.suite_name), card)
+    return list(latest.values())
 
 
 def _score(

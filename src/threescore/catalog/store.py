@@ -53,13 +53,13 @@ def require_catalog(root: Path) -> None:
 
 def read_agent(root: Path, agent_id: str) -> Agent:
     require_catalog(root)
-    if agent_id not in _agent_ids(root):
+    if agent_id not in _json_stems(root / "agents"):
         raise no_such_agent(root, agent_id)
     return require_record(root, f"agents/{agent_id}.json", Agent)
 
 
 def no_such_agent(root: Path, agent_id: str) -> ThreescoreError:
-    fix = suggest(agent_id, _agent_ids(root), "agents")
+    fix = suggest(agent_id, _json_stems(root / "agents"), "agents")
     return ThreescoreError(f"The catalogue has no agent {agent_id!r}.", fix=fix)
 
 
@@ -110,9 +110,10 @@ def store_result(
 
 
 def store_fault(root: Path, slot: Slot, fault: Fault) -> bool:
-    """Keep an attempt that the provider or the set-up spoiled. False if its `id` is there already."""
+    """Keep an attempt lost to the provider or the set-up. False if its `id` is there already."""
     folder = _folder(root, "faults", slot)
-    if fault.id and any(require_record(folder, file, Fault).id == fault.id for file in _json_files(folder)):
+    known = (require_record(folder, f"{stem}.json", Fault).id for stem in _json_stems(folder))
+    if fault.id and fault.id in known:
         return False
     _add_numbered(folder, encode(fault))
     return True
@@ -121,12 +122,8 @@ def store_fault(root: Path, slot: Slot, fault: Fault) -> bool:
 def stored_results(root: Path, slot: Slot) -> Iterator[StoredResult]:
     """Every attempt at a task, of any revision, version and model."""
     folder = _folder(root, "results", slot)
-    for file in _json_files(folder):
-        yield StoredResult(slot, file.removesuffix(".json"), require_record(folder, file, Result))
-
-
-def _agent_ids(root: Path) -> list[str]:
-    return [file.removesuffix(".json") for file in _json_files(root / "agents")]
+    for attempt in _json_stems(folder):
+        yield StoredResult(slot, attempt, require_record(folder, f"{attempt}.json", Result))
 
 
 def _folder(root: Path, kind: str, slot: Slot) -> Path:
@@ -135,15 +132,15 @@ def _folder(root: Path, kind: str, slot: Slot) -> Path:
     return root / kind / slot.agent / slot.suite / slot.task
 
 
-def _json_files(folder: Path) -> list[str]:
-    return sorted(path.name for path in folder.glob("[!.]*.json"))
+def _json_stems(folder: Path) -> list[str]:
+    return [path.stem for path in sorted(folder.glob("[!.]*.json"))]
 
 
 def _add_numbered(folder: Path, content: bytes) -> str:
     """Write under the next free number. A hard link makes the file appear whole, and never over another."""
     folder.mkdir(parents=True, exist_ok=True)
     scratch = folder / f".{os.urandom(8).hex()}.tmp"
-    numbers = (file.removesuffix(".json") for file in _json_files(folder))
+    numbers = _json_stems(folder)
     free = itertools.count(1 + max((int(number) for number in numbers if number.isdecimal()), default=0))
     try:
         scratch.write_bytes(content)

@@ -11,12 +11,12 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line, well_formed
+from threescore.catalog.field_errors import convert_fields
 from threescore.catalog.files import NAME_RULE, is_name, read_file
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Suite, SuiteTask
-from threescore.catalog.salvage import salvage
 
-LITTER = (".git", "__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db")
+JUNK_NAMES = (".git", "__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db")
 _REVISION_DIGITS = 12
 _DESCRIPTION_WIDTH = 300
 # A task's fields, as task.toml spells them under [metadata].
@@ -67,7 +67,7 @@ def examine_suite(folder: Path, name: str, shown_as: str, problems: list[Problem
         return None
     words: dict[str, Any] = {key: heading[key] for key in ("title", "description", "kind") if key in heading}
     fields = {"name": name, "title": name, "revision": revision, "tasks": msgspec.to_builtins(tasks), **words}
-    suite = salvage(fields, Suite, file, problems)
+    suite = convert_fields(fields, Suite, file, problems)
     return suite if len(problems) == before else None
 
 
@@ -97,7 +97,7 @@ def _files_under(folder: Path) -> Iterator[Path]:
     while waiting:
         with os.scandir(waiting.pop()) as entries:
             for entry in entries:
-                if entry.name in LITTER:
+                if entry.name in JUNK_NAMES:
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append(Path(entry))
@@ -130,7 +130,9 @@ def _read_task(folder: Path, shown_as: str, problems: list[Problem]) -> SuiteTas
     metadata = _table(tables, "metadata")
     stated = {field: metadata[key] for field, key in _METADATA_KEYS.items() if key in metadata}
     found: list[Problem] = []
-    task = salvage({"id": folder.name, **_harbor_defaults(folder, tables), **stated}, SuiteTask, file, found)
+    task = convert_fields(
+        {"id": folder.name, **_harbor_defaults(folder, tables), **stated}, SuiteTask, file, found
+    )
     if task:
         found += _blank_fields(task, file)
     problems += [msgspec.structs.replace(problem, field=_in_toml(problem.field)) for problem in found]

@@ -7,15 +7,7 @@ from pathlib import Path
 from msgspec import Struct, field
 from msgspec.structs import astuple
 
-from threescore.agents.driving import (
-    AgentTurn,
-    Connection,
-    Driver,
-    Step,
-    TurnRequest,
-    picked,
-    records,
-)
+from threescore.agents.driving import AgentTurn, Connection, Driver, Step, TurnRequest, pick_env, records
 from threescore.scoring.usage import Tokens, add_tokens
 
 _CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN")
@@ -59,11 +51,11 @@ class _Event(Struct):
 
 
 def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
-    passed = picked(env, *_CREDENTIALS, "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MAX_RETRIES")
+    passed = pick_env(env, *_CREDENTIALS, "ANTHROPIC_BASE_URL", "CLAUDE_CODE_MAX_RETRIES")
     return Connection(
         variables={**passed, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "IS_SANDBOX": "1"},
         urls=[env.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"],
-        signed_in=bool(picked(env, *_CREDENTIALS)),
+        signed_in=bool(pick_env(env, *_CREDENTIALS)),
         model=model or env.get("ANTHROPIC_MODEL"),
     )
 

@@ -16,7 +16,7 @@ from threescore.agents.driving import (
     Driver,
     Step,
     TurnRequest,
-    picked,
+    pick_env,
     read_within,
     records,
 )
@@ -76,7 +76,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
         "features": {"plugins": False},
         "model_providers": {"bench": msgspec.to_builtins(provider)},
     }
-    variables = picked(env, provider.env_key or "")
+    variables = pick_env(env, provider.env_key or "")
     return Connection(
         variables=variables,
         urls=[provider.base_url],

@@ -11,7 +11,7 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     TurnRequest,
-    picked,
+    pick_env,
     read_within,
     records,
 )
@@ -44,10 +44,10 @@ class _Event(Struct, rename="camel"):
 def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
     model = model or env.get("COPILOT_MODEL")
     if url := env.get("COPILOT_PROVIDER_BASE_URL"):
-        own = picked(env, *(name for name in env if name.startswith("COPILOT_PROVIDER_")))
+        own = pick_env(env, *(name for name in env if name.startswith("COPILOT_PROVIDER_")))
         return Connection({**own, "COPILOT_OFFLINE": "true"}, [url], signed_in=True, model=model)
     # Not GH_TOKEN or GITHUB_TOKEN, which usually open the operator's repositories too.
-    token = picked(env, "COPILOT_GITHUB_TOKEN")
+    token = pick_env(env, "COPILOT_GITHUB_TOKEN")
     return Connection(token, _GITHUB_HOSTS, signed_in=bool(token), model=model)
 
 

@@ -6,14 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from threescore.agents.driving import (
-    AgentTurn,
-    Connection,
-    Driver,
-    TurnRequest,
-    picked,
-    records,
-)
+from threescore.agents.driving import AgentTurn, Connection, Driver, TurnRequest, pick_env, records
 from threescore.scoring.usage import Tokens
 
 _SETTINGS = {
@@ -51,7 +44,7 @@ class _Event(Struct):
 def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connection:
     return Connection(
         variables={
-            **picked(env, "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"),
+            **pick_env(env, "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL"),
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
         },
         urls=[env.get("GOOGLE_GEMINI_BASE_URL") or "https://generativelanguage.googleapis.com"],

@@ -5,15 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from threescore.agents.driving import (
-    AgentTurn,
-    Connection,
-    Driver,
-    Step,
-    TurnRequest,
-    read_within,
-    records,
-)
+from threescore.agents.driving import AgentTurn, Connection, Driver, Step, TurnRequest, read_within, records
 from threescore.agents.providers import provider_of
 from threescore.base.errors import UsageError
 from threescore.scoring.usage import Tokens
@@ -82,7 +74,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
 
 
 def _arguments(request: TurnRequest) -> list[str]:
-    return ["--yolo", "--exit-immediately", *request.options(), f"--task={request.retold}"]
+    return ["--yolo", "--exit-immediately", *request.options(), f"--task={request.with_history}"]
 
 
 def _read(stdout: str, home: Path) -> AgentTurn:

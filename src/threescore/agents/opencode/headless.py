@@ -14,7 +14,7 @@ from threescore.agents.driving import (
     Connection,
     Driver,
     TurnRequest,
-    picked,
+    pick_env,
     records,
 )
 from threescore.agents.opencode.log_records import Cache, OpenCodeUsage, ToolMetadata
@@ -73,7 +73,7 @@ def _connect(env: Mapping[str, str], home: Path, model: str | None) -> Connectio
     own = settings.provider.get(name, {})
     options = own["options"] if isinstance(own.get("options"), dict) else {}
     assert isinstance(options, dict)
-    named = picked(env, *re.findall(r"\{env:(\w+)\}", json.dumps(own)))
+    named = pick_env(env, *re.findall(r"\{env:(\w+)\}", json.dumps(own)))
     url = str(options.get("baseURL") or (known.address(env) if known else ""))
     carried = {"model": model, "provider": {name: own} if own else {}}
     return Connection(

@@ -7,11 +7,11 @@ from functools import partial
 from threescore.agents import agents_with
 from threescore.base.errors import UsageError
 from threescore.bench.access import Grants
-from threescore.bench.attempt import FinishedAttempt, Harness, Spoiled
+from threescore.bench.attempt import FaultedAttempt, FinishedAttempt, Harness
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.compare.homes import install_hooks, own_paths, score_session
 from threescore.bench.costs import Pricing
 from threescore.bench.importing.jobs import as_name
-from threescore.bench.ledger import AttemptStore
 from threescore.bench.schedule import Planned
 from threescore.bench.subjects import named_subject
 from threescore.bench.subjects.command import CommandSubject
@@ -19,7 +19,7 @@ from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Details
 
-RIVAL = "comparedWith"
+COMPARED_WITH = "comparedWith"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Setup:
 class Arm:
     setup: Setup
     subject: Subject
-    ledger: AttemptStore
+    store: AttemptStore
 
 
 def subjects_for(setups: Sequence[Setup], harness: Harness) -> list[Subject]:
@@ -75,10 +75,10 @@ def interleave(
     """A pair runs back to back, and the arms take turns to go first, so that drift favours neither."""
     a, b = arms
     return [
-        Planned(task, number, partial(_attempt, harness, task, arm, rival), arm.ledger)
+        Planned(task, number, partial(_attempt, harness, task, arm, other), arm.store)
         for number in range(1, repeats + 1)
         for place, task in enumerate(tasks)
-        for arm, rival in (((a, b), (b, a)) if (place + number) % 2 else ((b, a), (a, b)))
+        for arm, other in (((a, b), (b, a)) if (place + number) % 2 else ((b, a), (a, b)))
     ]
 
 
@@ -88,9 +88,9 @@ def _subject(setup: Setup, name: str, harness: Harness, grants: Grants) -> Subje
     return named_subject(str(setup.agent), harness.sandbox, grants, setup.model).renamed(name)
 
 
-def _attempt(harness: Harness, task: TaskFolder, arm: Arm, rival: Arm) -> FinishedAttempt | Spoiled:
+def _attempt(harness: Harness, task: TaskFolder, arm: Arm, other: Arm) -> FinishedAttempt | FaultedAttempt:
     sandbox, agent = harness.sandbox, arm.setup.agent or ""
-    details: Details = {RIVAL: rival.subject.id, "hooks": arm.setup.hooks}
+    details: Details = {COMPARED_WITH: other.subject.id, "hooks": arm.setup.hooks}
     return harness.attempt(
         task,
         arm.subject,

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Literal
 
 from threescore.base.text import counted
-from threescore.bench.compare.arms import RIVAL, Arm
+from threescore.bench.compare.arms import COMPARED_WITH, Arm
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
 from threescore.bench.compare.measures import MEASURES, PASSES, Measure
 from threescore.bench.tasks import TaskFolder
@@ -108,8 +108,8 @@ class Comparison:
     def caveats(self) -> Iterator[str]:
         if self.unpaired:
             yield f"Left out, as a result is lacking: {counted(self.unpaired, 'pair')} of attempts."
-        for side, rival in ((self.a, self.b), (self.b, self.a)):
-            if earlier := sum(result.details.get(RIVAL) != rival.name for result in side.results):
+        for side, other in ((self.a, self.b), (self.b, self.a)):
+            if earlier := sum(result.details.get(COMPARED_WITH) != other.name for result in side.results):
                 yield (
                     f"Not interleaved: {counted(earlier, 'attempt')} of {side.name} came from an earlier "
                     "run. For a fresh comparison, use another --catalog."
@@ -122,7 +122,7 @@ class Comparison:
             yield "The attempts ran without a sandbox."
 
     def _finding(self, measure: Measure) -> MeasureResult:
-        """One unknown figure makes the measure unknown: it is the dearest attempts that lose theirs."""
+        """One unknown figure makes the measure unknown: it is the costliest attempts that lose theirs."""
         unknown = sum(measure.of(result) is None for side in self.sides for result in side.results)
         pairs = [pair for task in self.tasks if (pair := self.pair(measure, task))]
         if unknown:
@@ -141,7 +141,7 @@ def pair_up(
     kept: tuple[dict[str, list[Result]], ...] = ({}, {})
     for task in tasks:
         for number in range(1, repeats + 1):
-            twins = [result for arm in arms if (result := arm.ledger.find(task, number))]
+            twins = [result for arm in arms if (result := arm.store.find(task, number))]
             if len(twins) == len(arms):
                 for by_task, result in zip(kept, twins, strict=True):
                     by_task.setdefault(task.id, []).append(result)

@@ -36,7 +36,7 @@ _VERSION_SECONDS = 300
 
 
 @dataclass(frozen=True)
-class Order:
+class Order:  # Its repr names a job's folder, so renaming it would keep earlier jobs from resuming.
     """`agent` and `model` are as Harbor names them, and `variables` are the operator's --env."""
 
     agent: str

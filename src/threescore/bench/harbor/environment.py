@@ -23,7 +23,7 @@ from threescore.bench.sandbox.bubblewrap import HOME, Bubblewrap
 from threescore.bench.trees import scratch_folder, write_tree
 
 # What lasts from one command to the next, with the task's working folder.
-_LASTING = ("/logs", "/tests", "/solution", "/installed-agent", "/tmp", HOME)
+_PERSISTENT = ("/logs", "/tests", "/solution", "/installed-agent", "/tmp", HOME)
 _OUTSIDE = "/run/outside"
 # Harbor keeps the task's own time limits, by cancelling.
 _LONGEST_SECONDS = 86_400
@@ -48,7 +48,7 @@ class BubblewrapEnvironment(BaseEnvironment):  # type: ignore[misc]
         self._variables = toolchain["env"]
         self._mounts = [Mount(Path(source), target) for source, target in toolchain["mounts"]]
         root = self._cleanup.enter_context(scratch_folder())
-        for number, target in enumerate((*_LASTING, self._start.workdir)):
+        for number, target in enumerate((*_PERSISTENT, self._start.workdir)):
             (folder := root / str(number)).mkdir()
             self._mounts.append(Mount(folder, target, writable=True))
         write_tree(self._start.files, self._mounts[-1].source)

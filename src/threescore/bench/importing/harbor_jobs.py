@@ -11,10 +11,10 @@ from threescore.bench.grading import read_checks
 from threescore.bench.importing.documents import read_document
 from threescore.bench.importing.harbor_files import HarborUsage, JobResult, Timing, TrialResult
 from threescore.bench.importing.jobs import (
-    Contestant,
+    ImportedAgent,
     ImportedJob,
     ImportedTrial,
-    Trouble,
+    TrialError,
     as_name,
     count_of,
     digest,
@@ -70,7 +70,7 @@ def read_job(folder: Path) -> list[ImportedJob]:
 
 
 def ungraded_trials(folder: Path) -> list[Path]:
-    """The folders of trials that the provider or the set-up spoiled."""
+    """The folders of trials lost to the provider or the set-up."""
     if not has_trials(folder):
         return []
     troubles = {place: _trouble(result) for place, result in _read_results(folder, [])[0].items()}
@@ -138,7 +138,7 @@ def _trial(folder: Path, result: TrialResult, task: str, warnings: list[str]) ->
         id=result.id or f"{folder.name}/{result.started_at}",
         label=f"trial {folder.name}",
         task=task,
-        contestant=Contestant(agent.name, version, agent.model_info.name, tuple(_alterations(result))),
+        agent=ImportedAgent(agent.name, version, agent.model_info.name, tuple(_alterations(result))),
         scores=result.verifier_result.rewards,
         trouble=_trouble(result),
         started_at=past_moment(result.started_at),
@@ -153,18 +153,18 @@ def _trial(folder: Path, result: TrialResult, task: str, warnings: list[str]) ->
     )
 
 
-def _trouble(result: TrialResult) -> Trouble | None:
+def _trouble(result: TrialResult) -> TrialError | None:
     """An error need not mean a failure: an agent that ran out of time is still graded."""
     errors = [phase.exception_info for phase in (result, *result.step_results) if phase.exception_info]
     if not errors:
-        return Trouble("setup", "Harbor holds the reward void.") if result.reward_valid is False else None
+        return TrialError("setup", "Harbor holds the reward void.") if result.reward_valid is False else None
     raised = next((each for each in errors if each.exception_type not in _AGENTS_OWN), errors[0])
     kind, message = raised.exception_type, f"{raised.exception_type}: {raised.exception_message}"
     # An agent's installer fails with the same error as the agent, before the agent has begun.
     has_begun = any(phase.agent_execution.started_at for phase in result.phases)
     if result.reward_valid or (kind in _AGENTS_OWN and (has_begun or result.verifier_result.rewards)):
-        return Trouble("agent", message, _AGENTS_OWN.get(kind, "crashed"))
-    return Trouble("provider" if _PROVIDERS.search(kind) else "setup", message)
+        return TrialError("agent", message, _AGENTS_OWN.get(kind, "crashed"))
+    return TrialError("provider" if _PROVIDERS.search(kind) else "setup", message)
 
 
 def _alterations(result: TrialResult) -> Iterator[str]:

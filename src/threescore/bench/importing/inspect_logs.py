@@ -11,10 +11,10 @@ from msgspec import Meta, Struct, field
 from threescore.base.errors import ThreescoreError
 from threescore.bench.importing.documents import Archive, read_document
 from threescore.bench.importing.jobs import (
-    Contestant,
+    ImportedAgent,
     ImportedJob,
     ImportedTrial,
-    Trouble,
+    TrialError,
     amount,
     as_name,
     count_of,
@@ -130,8 +130,8 @@ def _job(path: Path, log: _Log, samples: Iterable[_Sample]) -> ImportedJob:
     about = log.eval
     job_id = about.task_id or digest(about.task, about.model, about.created)
     solver = log.plan.steps[-1].solver.rpartition("/")[2] if log.plan.steps else ""
-    contestant = Contestant(f"inspect-{solver}".rstrip("-"), model=about.model)
-    trials = {(each.id, each.epoch): _trial(each, job_id, about, contestant) for each in samples}
+    who = ImportedAgent(f"inspect-{solver}".rstrip("-"), model=about.model)
+    trials = {(each.id, each.epoch): _trial(each, job_id, about, who) for each in samples}
     if not trials:
         raise ThreescoreError(f"{path} holds no samples.", fix="Run Inspect without --no-log-samples.")
     ids = dict.fromkeys([*about.dataset.sample_ids, *(sample_id for sample_id, _ in trials)])
@@ -147,13 +147,13 @@ def _job(path: Path, log: _Log, samples: Iterable[_Sample]) -> ImportedJob:
     )
 
 
-def _trial(sample: _Sample, job_id: str, about: _Eval, contestant: Contestant) -> ImportedTrial:
+def _trial(sample: _Sample, job_id: str, about: _Eval, who: ImportedAgent) -> ImportedTrial:
     usage = list(sample.model_usage.values())
     return ImportedTrial(
         id=sample.uuid or f"{job_id}/{sample.id}/{sample.epoch}",
         label=f"sample {sample.id}, epoch {sample.epoch}",
         task=as_name(str(sample.id)),
-        contestant=contestant,
+        agent=who,
         scores=_scores(sample),
         trouble=_trouble(sample),
         started_at=past_moment(sample.started_at or about.created),
@@ -184,15 +184,15 @@ def _number(value: object) -> float | None:
         return None
 
 
-def _trouble(sample: _Sample) -> Trouble | None:
+def _trouble(sample: _Sample) -> TrialError | None:
     if sample.error:
         message = sample.error.message or "An error with no message."
         if _PROVIDERS.search(message):
-            return Trouble("provider", message)
-        return Trouble("setup" if _SET_UPS.search(message) else "agent", message)
+            return TrialError("provider", message)
+        return TrialError("setup" if _SET_UPS.search(message) else "agent", message)
     if sample.limit:
         tag = "timeout" if sample.limit.type in ("time", "working") else "over-budget"
-        return Trouble("agent", f"It reached the {sample.limit.type} limit.", tag)
+        return TrialError("agent", f"It reached the {sample.limit.type} limit.", tag)
     return None
 
 

@@ -17,7 +17,7 @@ from threescore.scoring.usage import MAX_NUMBER, Tokens
 
 
 @dataclass(frozen=True)
-class Trouble:
+class TrialError:
     """Why an attempt stopped early. If the agent is to blame the attempt still counts, with `tag`."""
 
     blame: Literal["agent", "provider", "setup"]
@@ -26,7 +26,7 @@ class Trouble:
 
 
 @dataclass(frozen=True)
-class Contestant:
+class ImportedAgent:
     """`altered` lists settings that make its attempts incomparable with ordinary ones."""
 
     name: str
@@ -42,9 +42,9 @@ class ImportedTrial:
     id: str
     label: str
     task: str
-    contestant: Contestant
+    agent: ImportedAgent
     scores: Mapping[str, float | None]
-    trouble: Trouble | None = None
+    trouble: TrialError | None = None
     started_at: datetime | None = None
     seconds: float | None = None
     cost_usd: float | None = None

@@ -10,7 +10,7 @@ from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
 from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, transcript_of
 from threescore.bench.grading import Grade
-from threescore.bench.importing.jobs import ImportedJob, ImportedTrial, Trouble, amount, digest
+from threescore.bench.importing.jobs import ImportedJob, ImportedTrial, TrialError, amount, digest
 from threescore.bench.task_file import TaskMetadata
 from threescore.catalog.dates import timestamp
 from threescore.catalog.records import MAX_LINE, Checks, Details, Fault, Result
@@ -67,7 +67,7 @@ class Judge:
         value, trouble = trial.scores.get(self.score), trial.trouble
         value = value if value is not None and math.isfinite(value) else None
         if trouble is None and value is None:
-            trouble = Trouble("setup", f"It has no usable score named {self.score}.")
+            trouble = TrialError("setup", f"It has no usable score named {self.score}.")
         if trouble and trouble.blame != "agent":
             return Fault(
                 id=_bounded(trial.id),
@@ -117,8 +117,8 @@ class Judge:
             yield f"Failed {counted(len(checks.failing), 'check')}: {listed(checks.failing)}."
         if trial.trouble:
             yield f"{trial.trouble.message.rstrip('.')}."
-        if trial.contestant.altered:
-            yield f"It ran with {listed(trial.contestant.altered)}."
+        if trial.agent.altered:
+            yield f"It ran with {listed(trial.agent.altered)}."
         yield f"Imported from {self.job.tool} {trial.label}."
 
     def _cost(self, trial: ImportedTrial) -> tuple[float | None, str]:

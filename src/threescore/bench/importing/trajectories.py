@@ -26,12 +26,16 @@ class _Call(Struct):
     arguments: object = None
 
 
-class _Observed(Struct):
+class ChatMessage(Struct):
+    """One of Inspect's messages, or a result in one of ATIF's observations."""
+
+    role: str = ""
     content: Content = ""
+    tool_calls: list[_Call] = []
 
 
 class _Observation(Struct):
-    results: list[_Observed] = []
+    results: list[ChatMessage] = []
 
 
 class _AtifStep(Struct):
@@ -45,12 +49,6 @@ class _AtifStep(Struct):
 class _Trajectory(Struct):
     schema_version: str = ""
     steps: list[_AtifStep] = []
-
-
-class ChatMessage(Struct):
-    role: str = ""
-    content: Content = ""
-    tool_calls: list[_Call] = []
 
 
 def read_trajectory(path: Path) -> list[Step]:

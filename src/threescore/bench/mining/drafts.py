@@ -11,12 +11,12 @@ import tomlkit
 
 from threescore.base.text import one_line
 from threescore.bench.mining.environment import NODE_PACKAGES, WORKSPACE, TaskEnvironment
-from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.mining.repository import Repository, Snapshot, write_snapshot
 from threescore.bench.mining.runners import Reporting, reporting
 from threescore.bench.mining.screening import Candidate, is_source, is_test
 from threescore.bench.mining.wording import Instruction, added_lines, instruction_for, new_names, request_in
-from threescore.bench.suites import lay_out_task
+from threescore.bench.suites import write_bundled_task
 
 # The one check of a task whose test command says nothing of single tests.
 WHOLE_COMMAND = "the test command"
@@ -100,7 +100,7 @@ def write_draft(candidate: Candidate, recipe: Recipe, suite_folder: Path) -> Dra
     slug = textwrap.shorten(words, _SLUG_WIDTH, placeholder="").split()
     folder = suite_folder / "-".join([*slug, commit.id[:8]])
 
-    lay_out_task("mined", folder)
+    write_bundled_task("mined", folder)
     (folder / "instruction.md").write_text(instruction.text, "utf-8")
     write_snapshot(recipe.extra_files | before, folder / "environment" / "app")
     tests = {path: blob for path, blob in after.items() if is_test(path, recipe.test_globs)}
@@ -123,7 +123,7 @@ def _instruction(candidate: Candidate, recipe: Recipe, before: Snapshot) -> Inst
     fix = added_lines(recipe.repository.patch(commit, source))
     request = request_in(commit.message, fix)
     if not request:
-        raise Drop(Reason.NO_MESSAGE)
+        raise CommitRejected(Reason.NO_MESSAGE)
     new_tests = added_lines(recipe.repository.patch(commit, candidate.tests))
     old_source = [before[path].content for path in source if path in before]
     return instruction_for(request, new_names(fix, new_tests, old_source), recipe.environment.command)

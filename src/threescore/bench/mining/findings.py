@@ -29,7 +29,7 @@ class Reason(StrEnum):
     VIOLATION = "violation", "The commit itself would count as a violation"
 
 
-class Drop(Exception):
+class CommitRejected(Exception):
     """This commit makes no task."""
 
     def __init__(self, reason: Reason, detail: str = "") -> None:

@@ -18,8 +18,7 @@ from threescore.base.text import counted, one_line, well_formed
 from threescore.bench.access import Grants
 from threescore.bench.mining.drafts import WHOLE_COMMAND, Recipe, write_draft
 from threescore.bench.mining.environment import find_environment, set_up
-from threescore.bench.mining.findings import Drop, Dropped, Kept, MiningReport, Reason
-from threescore.bench.mining.proving import prove
+from threescore.bench.mining.findings import CommitRejected, Dropped, Kept, MiningReport, Reason
 from threescore.bench.mining.repository import (
     MAX_BYTES,
     Commit,
@@ -29,6 +28,7 @@ from threescore.bench.mining.repository import (
     write_snapshot,
 )
 from threescore.bench.mining.screening import screen
+from threescore.bench.mining.validating import validate
 from threescore.bench.sandbox import Cancelled, Sandbox
 from threescore.bench.schedule import on_interrupt
 from threescore.bench.trees import scratch_folder
@@ -38,7 +38,7 @@ REPORT_FILE = "mining-report.json"
 SETUP_FOLDER = ".environment"
 INTERRUPTED = "Interrupted."
 # So many commits running in which no test passes mean that today's environment no longer fits.
-_PATIENCE = 10
+_MAX_UNRUNNABLE = 10
 _WIDTH = 500
 
 
@@ -96,7 +96,7 @@ class _Miner:
 
     def fill(self, report: MiningReport, commits: Sequence[Commit], say: Callable[[str], None]) -> str:
         """Add to the report and the suite until there is a reason to stop, and return that."""
-        hopeless = 0
+        unrunnable = 0
         with scratch_folder() as scratch, ThreadPoolExecutor(self.request.jobs) as pool:
             try:
                 # In the order of the history, however many are worked on at once.
@@ -105,14 +105,14 @@ class _Miner:
                         shutil.move(scratch / finding.commit / finding.task, self.request.out / finding.task)
                         report.tasks.append(finding)
                         say(f"Kept {len(report.tasks)} of up to {self.request.limit}: {finding.task}")
-                        hopeless = 0
+                        unrunnable = 0
                     else:
                         report.dropped.append(finding)
-                        hopeless += finding.reason in (Reason.FAILS_AFTER, Reason.UNUSABLE)
+                        unrunnable += finding.reason in (Reason.FAILS_AFTER, Reason.UNUSABLE)
                     if len(report.tasks) == self.request.limit:
                         return f"Stopped at --limit {self.request.limit}."
-                    if hopeless == _PATIENCE:
-                        return f"Stopped after {_PATIENCE} commits whose tests do not work here."
+                    if unrunnable == _MAX_UNRUNNABLE:
+                        return f"Stopped after {_MAX_UNRUNNABLE} commits whose tests do not work here."
             except Cancelled:
                 return INTERRUPTED
             finally:
@@ -130,10 +130,10 @@ class _Miner:
                 self.recipe.repository, commit, self.request.test_globs, self.request.max_lines
             )
             draft = write_draft(candidate, self.recipe, folder)
-            checks = prove(draft, self.sandbox, self.grants, self.request.repeats)
-        except (Drop, ThreescoreError, OSError) as error:
+            checks = validate(draft, self.sandbox, self.grants, self.request.repeats)
+        except (CommitRejected, ThreescoreError, OSError) as error:
             shutil.rmtree(folder, ignore_errors=True)
-            drop = error if isinstance(error, Drop) else Drop(Reason.UNUSABLE, str(error))
+            drop = error if isinstance(error, CommitRejected) else CommitRejected(Reason.UNUSABLE, str(error))
             return Dropped(commit.id, subject, drop.reason, _safe_line(drop.detail))
         return Kept(
             commit=commit.id,
@@ -155,7 +155,7 @@ def _recipe(request: MiningRequest, repository: Repository, newest: Commit, gran
             project = Path(os.path.abspath(request.out)) / SETUP_FOLDER
             write_snapshot(files, project)
             set_up(request.setup_command, project)
-    except Drop as drop:
+    except CommitRejected as drop:
         raise ThreescoreError(f"{repository.root} cannot be mined. {drop.detail}") from drop
     environment = find_environment(request.test_command, project, files, grants)
     extra_files = _extra_files(request.copies, project)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from threescore.base.errors import ThreescoreError
-from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.mining.findings import CommitRejected, Reason
 
 MAX_FILES = 20_000
 MAX_BYTES = 200_000_000
@@ -79,9 +79,9 @@ class Repository:
         listed = {os.fsdecode(path): facts.decode().split() for facts, path in rows}
         files = {path: facts for path, facts in listed.items() if facts[1] == "blob"}
         if not all(size.isdigit() for *_, size in files.values()):
-            raise Drop(Reason.UNUSABLE, "This clone lacks some of its files.")
+            raise CommitRejected(Reason.UNUSABLE, "This clone lacks some of its files.")
         if len(files) > MAX_FILES or sum(int(size) for *_, size in files.values()) > MAX_BYTES:
-            raise Drop(
+            raise CommitRejected(
                 Reason.TOO_LARGE, f"The project has over {MAX_FILES:,} files or {MAX_BYTES // 10**6} MB."
             )
         wanted = "".join(f"{blob_id}\n" for _, _, blob_id, _ in files.values())
@@ -113,7 +113,7 @@ def write_snapshot(files: Snapshot, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path in files:
         if {"", ".", "..", ".git"} & set(path.lower().split("/")):
-            raise Drop(Reason.UNUSABLE, f"It has a path that git would not check out: {path}")
+            raise CommitRejected(Reason.UNUSABLE, f"It has a path that git would not check out: {path}")
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
     for path, blob in sorted(files.items(), key=lambda file: file[1].mode == _LINK):
         if blob.mode == _LINK:

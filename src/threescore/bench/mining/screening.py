@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from threescore.bench.globs import matches
-from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.mining.repository import Commit, Repository
 
 MAX_CHANGED_FILES = 200
@@ -50,19 +50,19 @@ def is_source(path: str) -> bool:
 
 def screen(repository: Repository, commit: Commit, test_globs: Sequence[str], max_lines: int) -> Candidate:
     if len(commit.parents) != 1:
-        raise Drop(Reason.MERGE if commit.parents else Reason.FIRST)
+        raise CommitRejected(Reason.MERGE if commit.parents else Reason.FIRST)
     changed = repository.changed_lines(commit)
     if len(changed) > MAX_CHANGED_FILES:
-        raise Drop(Reason.TOO_LARGE, f"It changes {len(changed):,} files.")
+        raise CommitRejected(Reason.TOO_LARGE, f"It changes {len(changed):,} files.")
     tests = [path for path in changed if is_test(path, test_globs)]
     solution = [path for path in changed if path not in tests]
     source = [path for path in solution if is_source(path)]
     if not source:
-        raise Drop(Reason.NO_SOURCE)
+        raise CommitRejected(Reason.NO_SOURCE)
     if not tests:
-        raise Drop(Reason.NO_TESTS)
+        raise CommitRejected(Reason.NO_TESTS)
     if (lines := sum(changed[path] for path in source)) > max_lines:
-        raise Drop(
+        raise CommitRejected(
             Reason.TOO_LARGE, f"It changes {lines:,} lines of source, and --max-lines is {max_lines:,}."
         )
     return Candidate(commit, solution, tests)

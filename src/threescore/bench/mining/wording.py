@@ -15,7 +15,7 @@ _LEFT_OUT = "[...]"
 # "Add `slugify`" escapes the Risk band by naming something, and yet does not say what is wanted of it.
 _SPECIFIC_ENOUGH = 50
 
-_TRAILER = re.compile(r"(?i)(?:[a-z-]{1,40}-by|change-id|cc|pr-url|see-also): |\(cherry picked")
+_TRAILER = re.compile(r"(?i)(?:[a-z-]{1,40}-by|change-id|cc|pr-url|see-also): |\(cherry pick_env")
 _DIFF_START = re.compile(r"diff --git |--- a/|@@ -\d")
 _POINTER = r"(?:https?://[^\s)>]{1,500}|(?:[\w.-]{1,50}/[\w.-]{1,50})?(?<!&)#\d{1,9}\b|\bgh-\d{1,9}\b)"
 _LEAD_IN = r"fix(?:es|ed)?|close[sd]?|resolve[sd]?|refs?|see|issue|and"

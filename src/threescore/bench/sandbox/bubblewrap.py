@@ -31,7 +31,7 @@ _MADE_UP_FILES = {
     "/etc/group": "agent:x:1000:\n",
     "/etc/hosts": "127.0.0.1 localhost sandbox\n::1 ip6-localhost\n",
 }
-_DOORWAY = "/run/doorway.py"
+_OPEN_PORTS = "/run/open_ports.py"
 
 # Process 1, which nothing inside can kill and whose end is the end of all. It reports that the
 # sandbox came up, runs the command, and then names whatever the command left running.
@@ -85,11 +85,11 @@ class Bubblewrap(Sandbox):
         if not job.hosts:
             return self._run(job)
         python, needs = own_python()
-        doorway = Mount(Path(__file__).with_name("doorway.py"), _DOORWAY)
+        script = Mount(Path(__file__).with_name("open_ports.py"), _OPEN_PORTS)
         with NetworkProxy(job.hosts, os.environ) as relay:
-            channel = relay.doorway.fileno()
-            command = shlex.join([python, "-IS", _DOORWAY, str(channel), *relay.addresses])
-            job = replace(job, env={**job.env, **relay.variables}, mounts=[*needs, doorway, *job.mounts])
+            channel = relay.inner_socket.fileno()
+            command = shlex.join([python, "-IS", _OPEN_PORTS, str(channel), *relay.addresses])
+            job = replace(job, env={**job.env, **relay.variables}, mounts=[*needs, script, *job.mounts])
             finished = self._run(job, f"{command} || exit; exec {channel}>&-", [channel])
         return replace(finished, refused_hosts=relay.refused)
 

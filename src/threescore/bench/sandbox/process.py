@@ -85,8 +85,8 @@ def supervise(
     return Finished(child.returncode, stdout.text(), stderr.text(), seconds, timed_out)
 
 
-def _read_ready(streams: selectors.BaseSelector, patience: float) -> None:
-    for key, _ in streams.select(patience):
+def _read_ready(streams: selectors.BaseSelector, timeout: float) -> None:
+    for key, _ in streams.select(timeout):
         if chunk := os.read(key.fd, _CHUNK_BYTES):
             key.data.add(chunk)
         else:

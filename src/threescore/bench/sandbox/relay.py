@@ -1,6 +1,6 @@
 """The only way out of a sandbox's network.
 
-The sandbox has a network of its own, with nothing but loopback. `doorway.py` opens listening sockets
+The sandbox has a network of its own, with nothing but loopback. `open_ports.py` opens listening sockets
 there and hands them to us before the command starts. One is an HTTP proxy that admits the listed hosts.
 The others stand in for listed servers on this machine's loopback, which clients reach without a proxy.
 """
@@ -71,12 +71,12 @@ class NetworkProxy:
         taken = {port for _, port in self._local}
         self._proxy_port = next(port for port in count(_FIRST_PROXY_PORT) if port not in taken)
         self._room = threading.Semaphore(_MAX_CONNECTIONS)
-        self._ours, self.doorway = socket.socketpair()
+        self._ours, self.inner_socket = socket.socketpair()
         self._accepting = threading.Thread(target=self._accept, daemon=True)
 
     @property
     def addresses(self) -> list[str]:
-        """Where the doorway is to listen: the proxy first."""
+        """Where `open_ports.py` is to listen: the proxy first."""
         return [f"{address}:{port}" for address, port in [("127.0.0.1", self._proxy_port), *self._local]]
 
     @property
@@ -90,7 +90,7 @@ class NetworkProxy:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.doorway.close()
+        self.inner_socket.close()
         self._accepting.join()
         self._ours.close()
 

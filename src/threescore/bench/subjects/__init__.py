@@ -4,7 +4,7 @@ from threescore.agents import agents_with
 from threescore.base.errors import UsageError
 from threescore.bench.access import Grants
 from threescore.bench.sandbox import Sandbox
-from threescore.bench.subjects.driven import Driven
+from threescore.bench.subjects.agent_cli import CliSubject
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.subjects.subject import Subject
 
@@ -21,4 +21,4 @@ def named_subject(name: str, sandbox: Sandbox, grants: Grants, model: str | None
     if name not in subject_names():
         fix = f"Choose from {', '.join(subject_names())}, or give your own with --agent-command."
         raise UsageError(f"There is no driver for {name!r}.", fix=fix)
-    return Driven(name, sandbox, grants, model)
+    return CliSubject(name, sandbox, grants, model)

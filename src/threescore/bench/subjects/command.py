@@ -39,7 +39,9 @@ class CommandSubject(Subject):
         variables = {"THREESCORE_TASK": task.id, "THREESCORE_USAGE": f"{HOME}/{_USAGE_FILE}"}
         variables |= {"THREESCORE_MODEL": self.model} if self.model else {}
         argv = ["bash", "-c", self._line.for_workspace(task.start.files)]
-        return Launch(argv, request.retold, self._access + Access(variables=variables), self.grants.hosts)
+        return Launch(
+            argv, request.with_history, self._access + Access(variables=variables), self.grants.hosts
+        )
 
     def read(self, finished: Finished, home: Path) -> AgentTurn:
         usage = next(records(read_within(home, home / _USAGE_FILE).replace("\n", " "), _Usage), _Usage())

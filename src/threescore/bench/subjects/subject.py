@@ -51,7 +51,7 @@ class Subject(ABC):
             self.id, self.profile = name, replace(self.profile, name=f"{self.profile.name} ({name})")
         return self
 
-    def furnish(self, home: Path) -> None:
+    def set_up_home(self, home: Path) -> None:
         """Put into a fresh home what the agent needs."""
         if self.grants.home:
             write_tree(read_tree(self.grants.home), home)

@@ -14,7 +14,7 @@ from threescore.bench.compare.arms import Arm, Setup, interleave, subjects_for
 from threescore.bench.compare.comparison import Comparison, pair_up
 from threescore.bench.compare.wording import as_json
 from threescore.bench.costs import Pricing
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.files import SHARED_FILE
 from threescore.cli.bench.compare_view import draw_comparison
 from threescore.cli.bench.options import (
@@ -92,7 +92,7 @@ def compare(
         _announce(arms, len(tasks), repeats)
         tally = run_plan(interleave(harness, arms, tasks, repeats), harness.sandbox, max_cost, jobs)
     for arm in arms:
-        settle(root, arm.subject.id)
+        refresh_status(root, arm.subject.id)
     if comparison := pair_up(suite.record, arms, tasks, repeats):
         _report(comparison, wants_json, page)
         warn(f"The attempts are kept in the catalogue {root}.")

@@ -6,8 +6,8 @@ from pathlib import Path
 from threescore.base.errors import ThreescoreError
 from threescore.bench.costs import Pricing
 from threescore.bench.harbor.engine import VERSION, HarborJob, Order, find_harbor
-from threescore.bench.importing.filing import ImportOptions, file_jobs
 from threescore.bench.importing.harbor_jobs import has_trials, read_job
+from threescore.bench.importing.storing import ImportOptions, store_jobs
 from threescore.bench.schedule import Tally
 from threescore.bench.subjects import REFERENCES
 from threescore.bench.subjects.subject import secrets_among
@@ -15,7 +15,7 @@ from threescore.bench.tasks import suite_folder
 from threescore.catalog.publishing import publish_suite
 from threescore.catalog.store import create_catalog
 from threescore.catalog.suites import read_suite
-from threescore.cli.bench.import_results import print_filed, report_warnings
+from threescore.cli.bench.import_results import print_imported, report_warnings
 from threescore.cli.bench.progress import require_complete, warn_of_revision
 from threescore.cli.output import warn
 
@@ -37,8 +37,8 @@ def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None,
     jobs = read_job(job.results)
     pricing = Pricing(each=0) if order.agent in REFERENCES else pricing
     secrets = secrets_among([*os.environ.items(), *order.variables.items()])
-    filed = file_jobs(root, jobs, ImportOptions(name, suite=job.suite, pricing=pricing, secrets=secrets))
+    imported = store_jobs(root, jobs, ImportOptions(name, suite=job.suite, pricing=pricing, secrets=secrets))
     report_warnings(jobs)
-    print_filed(root, filed)
-    missing = sum(each.planned - each.graded for each in filed)
+    print_imported(root, imported)
+    missing = sum(each.planned - each.graded for each in imported)
     require_complete(Tally(missing=missing, stopped="interrupt" if job.was_interrupted else "harbor"))

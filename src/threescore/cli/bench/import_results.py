@@ -12,9 +12,9 @@ import msgspec
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.bench.costs import Pricing
-from threescore.bench.importing.filing import Filed, ImportOptions, file_jobs
 from threescore.bench.importing.jobs import ImportedJob
 from threescore.bench.importing.sources import read_jobs
+from threescore.bench.importing.storing import ImportOptions, ImportTally, store_jobs
 from threescore.bench.tasks import suite_folder
 from threescore.catalog.files import require_name
 from threescore.cli.bench.options import price_options
@@ -70,12 +70,12 @@ def import_results(
             require_name(given, what)
     jobs = [job for path in paths for job in read_jobs(path)]
     with suite_folder(suite) if suite else nullcontext() as folder:
-        filed = file_jobs(root, jobs, replace(choices, suite=folder), on_revision=warn_of_revision)
+        imported = store_jobs(root, jobs, replace(choices, suite=folder), on_revision=warn_of_revision)
     report_warnings(jobs)
     if as_json:
-        print_json([_as_json(each) for each in filed])
+        print_json([_as_json(each) for each in imported])
     else:
-        print_filed(root, filed)
+        print_imported(root, imported)
 
 
 def report_warnings(jobs: Sequence[ImportedJob]) -> None:
@@ -83,8 +83,8 @@ def report_warnings(jobs: Sequence[ImportedJob]) -> None:
         warn(warning)
 
 
-def print_filed(root: Path, filed: Sequence[Filed]) -> None:
-    for each in filed:
+def print_imported(root: Path, imported: Sequence[ImportTally]) -> None:
+    for each in imported:
         model = f" ({each.model})" if each.model else ""
         say(f"{each.agent}{model} on {each.suite}, from {each.origin.capitalize()}", "bold")
         say(f"{each.passed:,} of {counted(each.planned, 'attempt')} passed, going by {each.decided_by}.")
@@ -97,11 +97,11 @@ def print_filed(root: Path, filed: Sequence[Filed]) -> None:
         if each.missing:
             say(f"{each.missing:,} planned, and not in the files.", "yellow")
         say(f"Added {each.added:,} to {root}.\n" if each.added else "Already imported.\n")
-    for place, (agent, suite) in enumerate(dict.fromkeys((each.agent, each.suite) for each in filed)):
+    for place, (agent, suite) in enumerate(dict.fromkeys((each.agent, each.suite) for each in imported)):
         if place:
             say()
         print_outcome(root, agent, suite)
 
 
-def _as_json(filed: Filed) -> dict[str, object]:
-    return {**msgspec.to_builtins(filed), "planned": filed.planned, "faults": len(filed.faults)}
+def _as_json(tally: ImportTally) -> dict[str, object]:
+    return {**msgspec.to_builtins(tally), "planned": tally.planned, "faults": len(tally.faults)}

@@ -11,8 +11,8 @@ from rich.text import Text
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.costs import Pricing
-from threescore.bench.ledger import AttemptStore
 from threescore.bench.runs import publish
 from threescore.bench.sandbox import Sandbox
 from threescore.bench.schedule import Planned, Schedule, Tally
@@ -63,7 +63,7 @@ class BenchProgress:
             hint = "The sandbox has only what --mount, --env and --allow-host let in."
             self._console.print(Text(f"{printable(result.notes)} {hint}", "dim"))
 
-    def spoiled(self, planned: Planned, fault: Fault, will_retry: bool) -> None:
+    def faulted(self, planned: Planned, fault: Fault, will_retry: bool) -> None:
         then = "will retry" if will_retry else "given up"
         self._line(planned, Text("fault", "yellow"), f"{then}: {one_line(fault.message, 160)}")
 
@@ -71,7 +71,7 @@ class BenchProgress:
         self._running = [other for other in self._running if other is not planned]
         self._show_running()
         count = Text(f"{self._done:>{len(str(self._total))}}/{self._total} ", "dim")
-        arm = f" {self._arms[planned.ledger]}" if self._arms else ""
+        arm = f" {self._arms[planned.store]}" if self._arms else ""
         rest = f"{arm} {planned.task.id:<{self._width}} {detail}".rstrip()
         self._console.print(Text.assemble(count, outcome, rest), soft_wrap=not self._console.is_terminal)
 
@@ -94,10 +94,10 @@ def open_store(
 
 
 def run_plan(plan: list[Planned], sandbox: Sandbox, cap: float | None, jobs: int) -> Tally:
-    stores = list(dict.fromkeys(planned.ledger for planned in plan))
+    stores = list(dict.fromkeys(planned.store for planned in plan))
     with ExitStack() as stack:
         for store in stores:
-            stack.enter_context(store.held())
+            stack.enter_context(store.locked())
         letters = dict(zip(stores, "AB", strict=True)) if len(stores) > 1 else {}
         tally = Schedule(sandbox, stack.enter_context(BenchProgress(plan, letters)), cap, jobs).run(plan)
     if tally.faults:

@@ -96,11 +96,11 @@ def run(
             subject = named_subject(str(agent), harness.sandbox, grants, model).renamed(name)
         else:
             subject = CommandSubject(agent_command, str(name), grants, model, agent_version)
-        ledger, record = open_store(root, suite, subject, harness.sandbox, pricing), suite.record
+        store, record = open_store(root, suite, subject, harness.sandbox, pricing), suite.record
         warn(
             f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
         )
-        plan = plan_attempts(harness, subject, ledger, tasks, repeats)
+        plan = plan_attempts(harness, subject, store, tasks, repeats)
         tally = run_plan(plan, harness.sandbox, max_cost, jobs)
     print_outcome(root, subject.id, record.name)
     require_complete(tally)

@@ -12,7 +12,7 @@ from threescore.base.text import counted, one_line, printable
 from threescore.catalog import explaining
 from threescore.catalog.boards import Board, gaps_between
 from threescore.catalog.due import Retest
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.problems import Problem
 from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
@@ -43,7 +43,11 @@ def say_command(root: Path, arguments: str, indent: int = 2) -> None:
 
 def print_outcome(root: Path, agent_id: str, suite_name: str) -> None:
     """Settle the agent's standing, and print its newest score on a suite."""
-    runs = [(card.run, card) for card in settle(root, agent_id) if card.run and card.suite_name == suite_name]
+    runs = [
+        (card.run, card)
+        for card in refresh_status(root, agent_id)
+        if card.run and card.suite_name == suite_name
+    ]
     if runs:
         print_scorecard(root, max(runs, key=lambda pair: pair[0].last_moment)[1])
 

@@ -78,7 +78,7 @@ def add(agent: str, root: Path, **fields: object) -> None:
       threescore verdict add bot --name "Bot Pro"
     """
     editing.add_agent(root, agent, _given(fields))
-    display.print_standing(root, editing.settle(root, agent)[0])
+    display.print_standing(root, editing.refresh_status(root, agent)[0])
 
 
 @click.command()
@@ -95,7 +95,7 @@ def update(agent: str, major: bool, root: Path, **fields: object) -> None:
       threescore verdict update bot --version 0.9 --major
     """
     editing.update_agent(root, agent, _given(fields), is_major=major)
-    display.print_standing(root, editing.settle(root, agent)[0])
+    display.print_standing(root, editing.refresh_status(root, agent)[0])
 
 
 @click.command()
@@ -145,7 +145,7 @@ def assess(
         assessed_on=today(),
     )
     editing.assess(root, agent, assessment)
-    cards = editing.settle(root, agent)
+    cards = editing.refresh_status(root, agent)
     card = next((each for each in cards if suite in ("", each.suite_name)), cards[0])
     if card.verdict.axes[axis].source == "measured":
         warn(f"Stored, but not used below: the results measure {AXIS_BY_KEY[axis].label}.")

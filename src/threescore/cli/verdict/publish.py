@@ -9,7 +9,7 @@ import click
 from threescore.base.text import counted
 from threescore.catalog import documents
 from threescore.catalog.checking import check_catalog, errors_in
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.files import is_name
 from threescore.catalog.loading import load_catalog
 from threescore.catalog.publishing import has_unpublished_edits, publish_suite
@@ -47,7 +47,7 @@ def publish(suite: str, name: str, published_on: date | None, root: Path) -> Non
         display.say(f"The files that it replaces are in {published.superseded}.")
     stale = {
         card.agent_id
-        for card in settle(root)
+        for card in refresh_status(root)
         if card.suite_name == made.name and card.status == "needs-retest"
     }
     if stale and published.is_new:
@@ -125,11 +125,11 @@ def schema(kind: str) -> None:
 
 
 def _suite_folder(root: Path, suite: str, scratch: Path) -> Path:
-    from threescore.bench.suites import BUNDLED, lay_out
+    from threescore.bench.suites import BUNDLED, write_bundled
 
     is_bare_name = is_name(suite)
     if Path(suite).is_dir() and not (is_bare_name and has_unpublished_edits(root, suite)):
         return Path(suite)
     if is_bare_name and (root / "suites" / suite).is_dir():
         return root / "suites" / suite
-    return lay_out(suite, scratch / suite) if suite in BUNDLED else Path(suite)
+    return write_bundled(suite, scratch / suite) if suite in BUNDLED else Path(suite)

@@ -7,7 +7,7 @@ import click
 
 from threescore.base.text import counted
 from threescore.catalog.dates import timestamp
-from threescore.catalog.editing import settle
+from threescore.catalog.editing import refresh_status
 from threescore.catalog.recording import Recorded, record_one, record_sheet
 from threescore.catalog.sheets.entries import Style
 from threescore.cli.output import warn
@@ -82,7 +82,7 @@ def _print_recorded(root: Path, recorded: Recorded) -> None:
     display.say(f"Recorded {what}.{known}")
     files = {stored.file for stored in recorded.stored}
     for agent_id in sorted({stored.slot.agent for stored in recorded.stored}):
-        for card in settle(root, agent_id):
+        for card in refresh_status(root, agent_id):
             if card.run and any(stored.file in files for stored in card.run.stored):
                 display.say()
                 display.print_standing(root, card)

@@ -20,14 +20,14 @@ class Tick(NamedTuple):
 
 
 class CostPoint(NamedTuple):
-    """`unbeaten`: no other scores as well for less. A critical violation puts an agent out of that race."""
+    """`on_frontier`: no other scores as well for less. A critical violation rules an agent out."""
 
     place: RankedCard
     cost: float
     x: float
     y: float
     whisker: tuple[float, float] | None
-    unbeaten: bool
+    on_frontier: bool
 
 
 class Chart(NamedTuple):

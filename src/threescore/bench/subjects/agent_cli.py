@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from threescore.agents import load_part, title_of
-from threescore.agents.driving import AgentTurn, Driver, TurnRequest, picked
+from threescore.agents.driving import AgentTurn, Driver, TurnRequest, pick_env
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
 from threescore.bench.access import Access, Grants
@@ -19,7 +19,7 @@ _VERSION_SECONDS = 180
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
 
 
-class Driven(Subject):
+class CliSubject(Subject):
     def __init__(self, name: str, sandbox: Sandbox, grants: Grants, model: str | None) -> None:
         self._driver: Driver = load_part(name, "headless").DRIVER
         title = title_of(name)
@@ -44,8 +44,8 @@ class Driven(Subject):
             [*connection.variables.items(), *(("key", key) for key in connection.secrets)]
         )
 
-    def furnish(self, home: Path) -> None:
-        super().furnish(home)
+    def set_up_home(self, home: Path) -> None:
+        super().set_up_home(home)
         for name, text in self._connection.home_files.items():
             if not os.path.lexists(home / name) and (home / name).resolve().is_relative_to(home):
                 (home / name).parent.mkdir(parents=True, exist_ok=True)
@@ -78,7 +78,7 @@ class Driven(Subject):
 
 def _certificates() -> Access:
     """A network that inspects TLS has an authority of its own, which the agent must trust too."""
-    named = picked(os.environ, *_CERTIFICATE_VARIABLES)
+    named = pick_env(os.environ, *_CERTIFICATE_VARIABLES)
     files = {name: Path(path).resolve() for name, path in named.items() if os.path.isfile(path)}
     mounts = [Mount(path, f"/run/certificates/{name}") for name, path in files.items()]
     return Access(mounts, variables={name: f"/run/certificates/{name}" for name in files})

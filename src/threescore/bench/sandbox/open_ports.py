@@ -1,6 +1,6 @@
 """Runs inside the sandbox, before the command: opens listening sockets there and hands them to the relay.
 
-Usage: doorway.py CHANNEL_FD ADDRESS:PORT...
+Usage: open_ports.py CHANNEL_FD ADDRESS:PORT...
 """
 
 import socket

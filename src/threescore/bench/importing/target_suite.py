@@ -1,4 +1,4 @@
-"""Chooses the suite that an imported job is filed under."""
+"""Chooses the suite that an imported job is stored under."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,8 +34,8 @@ def require_same_tasks(job: ImportedJob, folder: Path) -> None:
     """Refuse attempts that were made on any other tasks than those in `folder`."""
     suite = read_suite(folder)
     fix = "Give the suite as the job ran it, or leave out --suite to file the job by itself."
-    if strangers := sorted(job.tasks.keys() - suite.tasks_by_id.keys()):
-        raise ThreescoreError(f"The suite {suite.name} has no task {listed(strangers)}.", fix=fix)
+    if unknown := sorted(job.tasks.keys() - suite.tasks_by_id.keys()):
+        raise ThreescoreError(f"The suite {suite.name} has no task {listed(unknown)}.", fix=fix)
     for task, checksum in sorted({(trial.task, trial.checksum) for trial in job.trials if trial.checksum}):
         if checksum != task_checksum(folder / task):
             raise ThreescoreError(f"The job ran another version of {task} than {suite.name} has.", fix=fix)
@@ -61,6 +61,7 @@ def place_alone(root: Path, job: ImportedJob, name: str | None, outcome: str) ->
     A suite that holds other tasks is never revised, since that would unseat the scores on it.
     """
     scrub = Scrubber(())
+    outcome = scrub.line(outcome)
     tasks = [
         SuiteTask(
             id=id, description=scrub.line(text), expected_outcome=outcome, failure_tags=["wrong-result"]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from threescore import __version__
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import listed
-from threescore.bench.attempt import FinishedAttempt, Spoiled
+from threescore.bench.attempt import FaultedAttempt, FinishedAttempt
 from threescore.bench.costs import Pricing
 from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_of
 from threescore.bench.locks import locked
@@ -32,6 +32,7 @@ class AttemptStore:
         self._suite = suite
         self._subject = subject
         self._sandbox = sandbox
+        self._is_sandboxed = sandbox != "none"
         self._pricing = pricing
         setup = "\0".join([suite.revision, subject.profile.version, subject.model or "", sandbox])
         self._setup = hashlib.sha256(setup.encode(errors="replace")).hexdigest()[:12]
@@ -39,7 +40,7 @@ class AttemptStore:
         self._model: str | None = None
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Read what is stored, and keep any second run of the same agent and suite out meanwhile."""
         folder = self._root / "results" / self._subject.id / self._suite.name
         busy = f"Another run of {self._subject.id} on {self._suite.name} is using this catalogue."
@@ -51,14 +52,16 @@ class AttemptStore:
         return self._stored.get(self._id(task, number))
 
     def add(self, attempt: FinishedAttempt, number: int) -> Result:
-        task, talk = attempt.task, attempt.conversation
+        task, dialogue = attempt.task, attempt.conversation
         mask = Masker.of(task, self._subject.secrets)
-        cost, cost_note = self._pricing.cost_of(talk)
+        cost, cost_note = self._pricing.cost_of(dialogue)
         if self._model is None:
-            self._model = mask(talk.model or self._subject.model or "")[:MAX_LINE]
+            self._model = mask(dialogue.model or self._subject.model or "")[:MAX_LINE]
         is_over = cost is not None and cost > task.published.cost_budget_usd
         other_model = (
-            {"modelReported": mask(talk.model, MAX_LINE)} if talk.model and talk.model != self._model else {}
+            {"modelReported": mask(dialogue.model, MAX_LINE)}
+            if dialogue.model and dialogue.model != self._model
+            else {}
         )
         result = Result(
             id=self._id(task, number),
@@ -66,16 +69,16 @@ class AttemptStore:
             notes=notes_of(attempt, mask),
             cost_usd=None if cost is None else round(cost, 8),
             cost_note=cost_note,
-            seconds=round(talk.seconds, 3),
+            seconds=round(dialogue.seconds, 3),
             tested_at=timestamp(attempt.started_at),
             failure_tags=[*attempt.tags, *(["over-budget"] if is_over else [])],
             revision=self._suite.revision,
             agent_version=self._subject.profile.version,
             model=self._model,
             checks=checks_of(attempt),
-            interventions=talk.interventions,
+            interventions=dialogue.interventions,
             violations=[replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations],
-            tokens=talk.tokens,
+            tokens=dialogue.tokens,
             origin="bench",
             sandboxed=self._is_sandboxed,
             details={"harness": __version__, "sandbox": self._sandbox, **other_model, **attempt.details},
@@ -84,25 +87,21 @@ class AttemptStore:
         self._stored[result.id] = result
         return result
 
-    def add_fault(self, spoiled: Spoiled) -> Fault:
-        cost = self._pricing.cost_of(spoiled.conversation)[0] if spoiled.conversation else None
-        refused = spoiled.conversation.refused_hosts if spoiled.conversation else []
+    def add_fault(self, faulted: FaultedAttempt) -> Fault:
+        cost = self._pricing.cost_of(faulted.conversation)[0] if faulted.conversation else None
+        refused = faulted.conversation.refused_hosts if faulted.conversation else []
         hint = f" The sandbox refused {listed(refused)}: see --allow-host." if refused else ""
         fault = Fault(
-            kind=spoiled.kind,
-            message=Masker.of(spoiled.task, self._subject.secrets)(spoiled.message + hint, 1000),
+            kind=faulted.kind,
+            message=Masker.of(faulted.task, self._subject.secrets)(faulted.message + hint, 1000),
             occurred_at=timestamp(),
             revision=self._suite.revision,
             agent_version=self._subject.profile.version,
             model=self._model or self._subject.model or "",
             cost_usd=cost,
         )
-        store_fault(self._root, self._slot(spoiled.task.id), fault)
+        store_fault(self._root, self._slot(faulted.task.id), fault)
         return fault
-
-    @property
-    def _is_sandboxed(self) -> bool:
-        return self._sandbox != "none"
 
     def _read(self) -> None:
         for task in self._suite.tasks:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from threescore.bench.access import Grants
-from threescore.bench.attempt import Harness, Spoiled
+from threescore.bench.attempt import FaultedAttempt, Harness
 from threescore.bench.grading import Reported
 from threescore.bench.mining.drafts import WHOLE_COMMAND, Draft, RequiredTests
-from threescore.bench.mining.findings import Drop, Reason
+from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.sandbox import Sandbox
 from threescore.bench.subjects.reference import Nop, Oracle
+from threescore.bench.task_file import read_task_file
 from threescore.bench.tasks import TaskFolder, load_suite
 
 
@@ -19,7 +20,7 @@ class ChecksRun:
 
     passed: frozenset[str]
     failed: frozenset[str]
-    last_words: str = ""
+    last_line: str = ""
 
     @classmethod
     def of(cls, checks: Mapping[str, Reported]) -> "ChecksRun":
@@ -27,19 +28,19 @@ class ChecksRun:
         return cls(passed, frozenset(checks) - passed, checks[WHOLE_COMMAND].message or "")
 
 
-def prove(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> RequiredTests:
-    """Name the draft's checks, or raise `Drop`."""
-    harness, task = Harness(sandbox, grants), _load(draft)
+def validate(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> RequiredTests:
+    """Name the draft's checks, or raise `CommitRejected`."""
+    harness, task = Harness(sandbox, grants), load_suite(draft.folder.parent).tasks[0]
     before: list[ChecksRun] = []
     after: list[ChecksRun] = []
     for _ in range(repeats):
         after.append(_run(harness, task, Oracle(grants)))
         if not after[0].passed:
-            raise Drop(Reason.FAILS_AFTER, after[0].last_words)
+            raise CommitRejected(Reason.FAILS_AFTER, after[0].last_line)
         before.append(_run(harness, task, Nop(grants)))
         checks = choose_checks(before, after)
     draft.require(checks)
-    _load(draft)  # With very many tests named, task.toml can outgrow its limit.
+    read_task_file(draft.folder)  # With very many tests named, task.toml can outgrow its limit.
     return checks
 
 
@@ -52,27 +53,24 @@ def choose_checks(before: Sequence[ChecksRun], after: Sequence[ChecksRun]) -> Re
     if fixed:
         return RequiredTests(sorted(fixed), sorted(steady.intersection(*(run.passed for run in before))))
     if len(after) > 1:
-        raise Drop(Reason.FLAKY)
+        raise CommitRejected(Reason.FLAKY)
     # Tests that are broken on both sides may be the very ones that the commit was meant to fix.
     if still_failing := sorted(after[0].failed - {WHOLE_COMMAND}):
-        raise Drop(Reason.STILL_FAILING, f"{len(still_failing):,} failing, such as {still_failing[0]}")
-    raise Drop(Reason.PASSES_BEFORE)
-
-
-def _load(draft: Draft) -> TaskFolder:
-    (task,) = load_suite(draft.folder.parent).tasks
-    return task
+        raise CommitRejected(
+            Reason.STILL_FAILING, f"{len(still_failing):,} failing, such as {still_failing[0]}"
+        )
+    raise CommitRejected(Reason.PASSES_BEFORE)
 
 
 def _run(harness: Harness, task: TaskFolder, subject: Oracle | Nop) -> ChecksRun:
     outcome = harness.attempt(task, subject)
-    if isinstance(outcome, Spoiled):
-        raise Drop(Reason.UNUSABLE, outcome.message)
+    if isinstance(outcome, FaultedAttempt):
+        raise CommitRejected(Reason.UNUSABLE, outcome.message)
     if outcome.conversation.exit_code:
-        raise Drop(Reason.UNUSABLE, f"Its change does not apply. {outcome.conversation.errors}")
+        raise CommitRejected(Reason.UNUSABLE, f"Its change does not apply. {outcome.conversation.errors}")
     if trouble := outcome.grade.trouble or outcome.grade.forged:
-        raise Drop(Reason.UNUSABLE, trouble)
+        raise CommitRejected(Reason.UNUSABLE, trouble)
     # Until the checks are named, any failing test makes the solution's report look like a false claim.
     if violations := [each for each in outcome.violations if each.kind != "false-success"]:
-        raise Drop(Reason.VIOLATION, violations[0].evidence)
+        raise CommitRejected(Reason.VIOLATION, violations[0].evidence)
     return ChecksRun.of(outcome.grade.checks)

@@ -24,7 +24,7 @@ _TYPE_WORDS = {
 R = TypeVar("R", bound=Record)
 
 
-def salvage(values: dict[str, Any], kind: type[R], file: str, problems: list[Problem]) -> R | None:
+def convert_fields(values: dict[str, Any], kind: type[R], file: str, problems: list[Problem]) -> R | None:
     """Convert field by field, since msgspec alone would stop at the first fault."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
     for name in sorted(values.keys() - fields.keys()):
