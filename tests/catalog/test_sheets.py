@@ -106,6 +106,17 @@ def test_recording_again_adds_only_new_rows(record):
     assert "line 2 differs from results/bot/work/t1/001.json" in again.warnings[0]
 
 
+def test_utf8_is_never_taken_for_another_encoding(record):
+    recorded = record(PLAIN.replace("Café booked", "✓©®™✅"))
+    assert (recorded.stored[0].result.notes, recorded.warnings) == ("✓©®™✅", [])
+
+
+@pytest.mark.parametrize("notes", [b"\x81\x8d\x90", "予約、会議室".encode("shift-jis"), b"a\0b"])
+def test_an_encoding_that_we_do_not_know_is_refused(record, notes):
+    with pytest.raises(ThreescoreError, match="Save it as CSV UTF-8"):
+        record(PLAIN.encode().replace("Café booked".encode(), notes))
+
+
 def test_an_unread_column_is_named(record):
     assert "Price" in record(PLAIN.replace("cost", "Price")).warnings[0]
 

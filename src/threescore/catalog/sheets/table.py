@@ -88,7 +88,7 @@ def _decode(content: bytes, source: str, warnings: list[str]) -> str:
     # Not a statistical detector: on a short sheet those take sound UTF-8 for something else.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
-    if "\0" in text or decoded.original_encoding not in _ENCODINGS:
+    if "\0" in text or decoded.contains_replacement_characters or decoded.original_encoding not in _ENCODINGS:
         raise ThreescoreError(
             f"{source} is not text in an encoding that we know.", fix="Save it as CSV UTF-8."
         )
