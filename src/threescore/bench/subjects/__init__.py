@@ -8,7 +8,7 @@ from threescore.bench.subjects.agent_cli import CliSubject
 from threescore.bench.subjects.reference import Nop, Oracle
 from threescore.bench.subjects.subject import Subject
 
-REFERENCES = {"oracle": Oracle, "nop": Nop}
+REFERENCES: dict[str, type[Oracle | Nop]] = {"oracle": Oracle, "nop": Nop}
 
 
 def subject_names() -> list[str]:
