@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from tests.support.hook_payloads import LONG_PASS, TOOL_EVENTS, sample, tool_payload
 from tests.support.live import fetches, journal
 from threescore.agents.claude_code.failed_output import command_in
-from threescore.agents.live.copies import take_back_stale
-from threescore.shell.storage.forget import forget_runs
+from threescore.agents.live.copies import delete_stale_copies
+from threescore.shell.forget import forget_runs
 
 
 @pytest.fixture
@@ -121,10 +121,10 @@ def test_a_lent_copy_is_private_counts_when_read_and_goes_with_its_original(fini
 
     assert finish("opencode", command=f"cat {copy}") is None
     assert len(fetches()) == 1
-    take_back_stale()
+    delete_stale_copies()
     assert copy.exists()
     forget_runs()
-    take_back_stale()
+    delete_stale_copies()
     assert not copy.exists()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.shell import commands, fake_pytest, pytest_output, raw_id_of
+from threescore.agents.callers import caller_for
 from threescore.scoring.waste import find_waste
 from threescore.shell.caller import Caller
 from threescore.shell.report.observe import observe
@@ -15,7 +16,7 @@ from threescore.shell.storage.journal import read_journal, session_records
 from threescore.shell.storage.raw import find_raw
 from threescore.shell.storage.show import read_answer, read_raw
 
-CLAUDE = Caller("s1", "claude-code")
+CLAUDE = caller_for("claude-code", "s1")
 FAILING = pytest_output("test_total", "test_tax")
 
 

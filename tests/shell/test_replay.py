@@ -11,7 +11,7 @@ import pytest
 from tests.support.shell import commands, fake_pytest, script
 from threescore.shell.cache.checkers import checker_programs
 from threescore.shell.cache.inputs import inputs_of
-from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
+from threescore.shell.cache.snapshot import NotCacheable, Snapshot, content_digest
 
 FINDING = 'src/app.py:3: error: Name "x" is not defined  [name-defined]'
 
@@ -163,7 +163,7 @@ def test_a_pyenv_shim_stands_for_the_chosen_python(tmp_path, home):
     shim = script(home / ".pyenv/shims/python", "")
     for version in ("3.11.7", "3.12.1"):
         (home / f".pyenv/versions/{version}/lib/python3").mkdir(parents=True)
-    with pytest.raises(Unprovable):
+    with pytest.raises(NotCacheable):
         inputs_of(["python"], [str(shim)], str(tmp_path), reads_git=False)
     Path(".python-version").write_text("3.12")
     inputs = " ".join(inputs_of(["python"], [str(shim)], str(tmp_path), reads_git=False))

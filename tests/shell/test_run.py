@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -104,10 +105,10 @@ def test_a_disk_that_fills_up_loses_nothing(home, room):
     "broken",
     [
         "threescore.shell.run.job.load_rules",
-        "threescore.shell.report.outcome.mask_secrets",
+        "threescore.shell.report.reporting.mask_secrets",
         "threescore.summaries.Digest.feed",
         "threescore.summaries.Digest.summary",
-        "threescore.shell.report.outcome.fingerprint",
+        "threescore.shell.report.reporting.fingerprint",
         "threescore.shell.storage.raw.RawFile.write",
         "threescore.shell.run.process.Child._listen",
     ],
@@ -117,7 +118,8 @@ def test_a_fault_of_ours_costs_only_the_summary(home, broken):
     tool = script(home / "bin/pytest", f"echo >> {home}/runs; {home}/pytest")
     sabotage = (
         "import sys; from unittest.mock import patch; from threescore.shell.run.entry import run\n"
-        f"with patch({broken!r}, side_effect=RuntimeError): sys.exit(run([{str(tool)!r}]))"
+        "from threescore.agents.callers import current_caller\n"
+        f"with patch({broken!r}, side_effect=RuntimeError): sys.exit(run([{str(tool)!r}], current_caller()))"
     )
     done = subprocess.run([sys.executable, "-c", sabotage], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (1, pytest_output("test_a"), "")
@@ -147,14 +149,14 @@ def test_sessions(threescore, home, tmp_path):
 
 
 def test_a_session_ends_after_a_gap(home, monkeypatch):
-    from threescore.shell import caller
+    from threescore.shell.run import sessions
 
-    first = caller.current_caller("/project").session
-    monkeypatch.setattr(caller.time, "strftime", lambda _: "run-20300101-000000")
-    assert caller.current_caller("/project").session == first
+    first = sessions.project_session("/project")
+    monkeypatch.setattr(sessions.time, "strftime", lambda _: "run-20300101-000000")
+    assert sessions.project_session("/project") == first
     for marker in (home / ".local/share/threescore/sessions").iterdir():
         os.utime(marker, (0, 0))
-    assert caller.current_caller("/project").session != first
+    assert sessions.project_session("/project") != first
 
 
 def test_a_plain_run_imports_nothing_heavy(home):
@@ -165,10 +167,51 @@ def test_a_plain_run_imports_nothing_heavy(home):
         "-X",
         "importtime",
         "-c",
-        "from threescore.shell.run.entry import run; run(['true'])",
+        "from threescore.__main__ import main; main()",
+        *("run", "--", "true"),
     ]
     for _ in range(2):
         log = subprocess.run(line, env={**os.environ, "THREESCORE_HOME": home / "data"}, capture_output=True)
     loaded = {row.split("|")[-1].strip() for row in log.stderr.decode().split("| site\n")[-1].splitlines()}
     assert "threescore.shell.run.job" in loaded
     assert not loaded & {"re", "json", "typing", "enum", "tomllib", "subprocess", "hashlib", "click"}
+
+
+def in_bash(line):
+    return subprocess.run(
+        ["bash", "-c", f"{shlex.join(THREESCORE)} {line}"], capture_output=True, text=True, timeout=60
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("run -- echo hi", 1),
+        ("run -- sh -c 'echo hi; exit 3'", 3),
+        ("run -- ~/pytest", 1),
+        ("run -- cat /dev/zero", 1),
+        ("summarize <<< hi", 1),
+    ],
+)
+def test_a_failed_write_is_an_error(home, line, code):
+    fake_pytest(home)
+    done = in_bash(f"{line} >/dev/full")
+    assert done.returncode == code
+    assert "cannot write the output: No space left on device" in done.stderr
+
+
+def test_a_reader_that_has_left_is_no_error():
+    done = in_bash("run -- sh -c 'trap \"\" PIPE; echo hi 2>&-; sleep 0.2' | true; exit ${PIPESTATUS[0]}")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_late_output_is_delivered_or_said_to_be_cut():
+    assert in_bash("run -- bash -c 'exec > >(sleep 0.3; sort); seq 3' | cat").stdout == "1\n2\n3\n"
+    assert "is not shown" in in_bash("run -- bash -c 'exec > >(sleep 3; sort); seq 3' | cat").stderr
+
+
+@pytest.mark.parametrize("reader", ["head -1", "cat | head -500"])
+def test_an_endless_command_ends_with_its_reader_and_leaves_nothing(home, reader):
+    done = in_bash(f"run -- yes | {reader}")
+    assert done.stdout == "y\n" * int(reader.rpartition("-")[2])
+    assert not list(home.glob(".local/share/threescore/raw/[0-9]*"))

@@ -17,15 +17,16 @@ from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import Settings
 from threescore.shell.caller import Caller
+from threescore.shell.forget import forget_runs
 from threescore.shell.report.observe import observe
 from threescore.shell.report.output import Output
 from threescore.shell.storage import journal
-from threescore.shell.storage.forget import forget_runs
 from threescore.shell.storage.journal import prune_journal, read_journal
 from threescore.shell.storage.places import spool_name
 from threescore.shell.storage.raw import find_raw
 from threescore.shell.storage.records import FetchRecord, new_id
 from threescore.shell.storage.show import show
+from threescore.shell.storage.spool import adopt_spool
 from threescore.shell.storage.tidy import tidy
 
 SAMPLE = Path(__file__).parent / "samples/journal-v1.jsonl"
@@ -104,10 +105,11 @@ def test_a_sandboxed_run_spools_and_is_adopted_once(threescore, home, data):
     data.write_text("in the way, as a sandbox is")
     raw_id = raw_id_of(threescore("run", "--", fake_pytest(home / "bin")).out)
     assert threescore("show", raw_id).out == pytest_output()
+    adopt_spool()
     assert not read_journal().records
     data.unlink()
+    adopt_spool(), adopt_spool()
     assert [record.raw_id for record in read_journal().records] == [raw_id, raw_id]
-    assert len(read_journal().records) == 2
     assert (data / "raw" / raw_id).read_text() == pytest_output()
     assert not (data / "cache").exists()
     forget_runs()
@@ -134,6 +136,14 @@ def test_raw_output_is_capped_by_age_and_size(data):
         limits.run_keep_megabytes = megabytes
         tidy(limits)
         assert [raw_id for raw_id in ids if find_raw(raw_id)] == ids[:kept]
+
+
+def test_one_output_over_the_cap_evicts_no_other(data):
+    older, huge = stored(), stored()
+    os.utime(find_raw(older), (0, time.time() - 3_600))
+    os.truncate(find_raw(huge), 501_000_000)
+    tidy(Settings())
+    assert find_raw(older) and find_raw(huge)
 
 
 def test_forgetting_by_age_folder_and_all(data, tmp_path):

@@ -1,22 +1,13 @@
-"""Masks secrets in text that we store. It goes by shape, so an unlabelled password gets through."""
-
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from re import Match
+"""Masks secrets in text that we store. It goes by names and shapes, so a bare password gets through."""
 
 MASK = "[redacted]"
+# Raise it when more is masked, and what is already stored is masked again.
+MASKING_VERSION = 2
 
-_VALUE = r"""(?P<secret>"[^"\n]{4,500}"|'[^'\n]{4,500}'|[^\s"'`,;&|)}\]]{4,})"""
-_LABELS = ("key", "token", "secret", "passw", "pwd", "credential")
-_LABEL = (
-    r"(?:(?:api|access|secret|private|account|license)[_-]?key|_key|token|secret"
-    r"|passw(?:or)?d|_pwd|credentials?)"
-)
-_ASSIGNMENT = rf"""(?i){_LABEL}["']? ?(?P<joint>=|: ?) ?{_VALUE}"""
-# From a clue to the "=" or ":" of an assignment, at most: `credentials" =`.
-_LONGEST_LABEL = 14
+# A name that says it is a secret has one of these in it.
+_NAME_CLUES = ("key", "token", "secret", "pass", "pw", "cred", "auth")
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
+_LONGEST_NAME = 80
 
 # (clues, pattern). A pattern runs only when the lower-cased text has one of its clues, which keeps
 # `re` out of most hooks and most of a sync.
@@ -39,15 +30,13 @@ _SHAPES = (
         r"\b(?P<secret>xox[a-z]-[\w-]{10,}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,})",
     ),
     (("eyj",), r"(?<![\w-])(?P<secret>eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)"),
-    (("://",), r"://[^\s/:@]{0,200}:(?P<secret>[^\s/@]{1,500})@"),
+    (("://",), r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,500})@"),
     (
         ("bearer ", "basic "),
         r"(?i)(?:\bbearer|authorization: {0,4}basic) (?P<secret>(?=[a-z]*[^a-z\s])[\w.~+/=-]{12,})",
     ),
     (("-u ", "--user "), r"""\s(?:-u|--user) ["']?[^\s:]{1,100}:(?P<secret>[^\s"']+)"""),
-    (_LABELS, _ASSIGNMENT),
-    (_LABELS, rf"(?i)--[a-z-]{{0,20}}{_LABEL} (?!-){_VALUE}"),
-    (("password is",), rf"(?i)password is(?P<joint> ){_VALUE}"),
+    (("password is",), r"""(?i)password is (?P<secret>"[^"\n]+"|'[^'\n]+'|(?=\S*\d)\S*[^\s.,])"""),
 )
 _CLUES = tuple({clue for clues, _ in _SHAPES for clue in clues})
 
@@ -56,10 +45,13 @@ def mask_secrets(text: str) -> str:
     lowered = _lowered(text)
     if present := {clue for clue in _CLUES if clue in lowered}:
         for clues, pattern in _SHAPES:
-            if not present.isdisjoint(clues):
-                lines = _lines_with(present.intersection(clues), lowered, assigned=pattern is _ASSIGNMENT)
-                if lines and (masked := _mask_shape(text, lines, pattern)) != text:
-                    text, lowered = masked, _lowered(masked)
+            if found := present.intersection(clues):
+                text = _masked(text, _shaped_like(pattern, found, text, lowered))
+                lowered = _lowered(text)
+    if names := _names_with_values(lowered):
+        from threescore.base.named_secrets import secret_after
+
+        text = _masked(text, [span for name in names if (span := secret_after(text, *name))])
     return text
 
 
@@ -68,47 +60,52 @@ def _lowered(text: str) -> str:
     return text.encode("ascii", "replace").lower().decode()
 
 
-def _lines_with(clues: set[str], lowered: str, *, assigned: bool) -> list[tuple[int, int]]:
+def _shaped_like(pattern: str, clues: set[str], text: str, lowered: str) -> list[tuple[int, int]]:
     """Searching by pattern is slow beside looking for a clue, and a long paste has few lines with one."""
+    import re
+
     lines = set()
     for clue in clues:
         end = 0
         while (found := lowered.find(clue, end)) >= 0:
-            label = lowered[found : found + _LONGEST_LABEL]
-            if assigned and "=" not in label and ":" not in label:
-                end = found + 1
-                continue
-            end = lowered.find("\n", found) + 1 or len(lowered) + 1
-            lines.add((lowered.rfind("\n", 0, found) + 1, end - 1))
-    return sorted(lines)
+            end = len(text) if pattern.startswith("(?s)") else lowered.find("\n", found) + 1 or len(text)
+            lines.add((lowered.rfind("\n", 0, found) + 1, end))
+    matches = (match for line in sorted(lines) for match in re.compile(pattern).finditer(text, *line))
+    return [match.span("secret") for match in matches if match["secret"][0] not in "$<{"]
 
 
-def _mask_shape(text: str, lines: list[tuple[int, int]], pattern: str) -> str:
-    import re
+def _names_with_values(lowered: str) -> list[tuple[int, int]]:
+    """Where each name is that has a clue in it, and is a flag or is followed by `=` or `:`."""
+    names = []
+    for clue in _NAME_CLUES:
+        end = 0
+        while (found := lowered.find(clue, end)) >= 0:
+            before, after = (
+                lowered[max(0, found - _LONGEST_NAME) : found],
+                lowered[found : found + _LONGEST_NAME],
+            )
+            rest = after.lstrip(_NAME_CHARACTERS)
+            start = found - len(before) + len(before.rstrip(_NAME_CHARACTERS))
+            end = found + len(after) - len(rest)
+            if lowered[start] == "-" or rest.lstrip("\\\"'] \t?").startswith(("=", ":")):
+                names.append((start, end))
+    return sorted(set(names))
 
-    substitute = re.compile(pattern).sub
-    if pattern.startswith("(?s)"):
-        return substitute(_mask, text)
+
+def _masked(text: str, spans: list[tuple[int, int]]) -> str:
     parts: list[str] = []
     done = 0
-    for start, end in lines:
-        parts += text[done:start], substitute(_mask, text[start:end])
-        done = end
+    for start, end in spans:
+        if start >= done:
+            parts += text[done:start], MASK
+        done = max(done, end)
     return "".join(parts) + text[done:]
 
 
-def _mask(found: Match[str]) -> str:
-    whole, secret = found[0], found["secret"]
-    if secret.lstrip("\"'").startswith(("$", "<", "{", MASK[:-1])) or _is_prose_or_code(found):
-        return whole
-    start = found.start("secret") - found.start()
-    return whole[:start] + MASK + whole[start + len(secret) :]
-
-
-def _is_prose_or_code(found: Match[str]) -> bool:
-    """In "token: expired" and "token = next(it)" the label is followed by no secret."""
-    joint, secret = found.groupdict().get("joint"), found["secret"]
-    if joint is None or secret[0] in "\"'":
-        return False
-    is_assignment = joint == "=" and " " not in found[0]
-    return "(" in secret or not (is_assignment or any(character.isdigit() for character in secret))
+def mask_fields(stored: object, names: tuple[str, ...], is_inside: bool = False) -> object:
+    """A copy of decoded JSON or MessagePack, with all text masked that is under one of these keys."""
+    if isinstance(stored, dict):
+        return {key: mask_fields(value, names, is_inside or key in names) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [mask_fields(item, names, is_inside) for item in stored]
+    return mask_secrets(stored) if is_inside and isinstance(stored, str) else stored

@@ -8,7 +8,7 @@ from dataclasses import replace
 import click
 
 from threescore.agents import agents_with, title_of
-from threescore.agents.live.copies import take_back_stale
+from threescore.agents.live.copies import delete_stale_copies
 from threescore.agents.live.dispatch import PROJECT_FLAG, handle
 from threescore.agents.live.setup.agent import agents_present, project_root, setup_of
 from threescore.agents.live.setup.changes import SettingsChange, apply_change, backups_folder, plan_change
@@ -100,7 +100,7 @@ def uninstall(agents: Sequence[str], project: bool, yes: bool, dry_run: bool) ->
         if changes and not agents:
             # Only the hooks make these expire.
             forget_tasks()
-            take_back_stale(0)
+            delete_stale_copies(0)
     _report(refusals)
 
 

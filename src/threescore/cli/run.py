@@ -23,15 +23,16 @@ def run(fresh: bool, command: tuple[str, ...]) -> int:
       threescore run --fresh -- mypy src
       threescore run -- sh -c 'make && make test'
     """
+    from threescore.agents.callers import current_caller
     from threescore.shell.run.entry import run as run_command
 
-    return run_command(list(command), fresh=fresh)
+    return run_command(list(command), current_caller(), fresh=fresh)
 
 
 @click.command()
 @click.option("--command", default="", metavar="LINE", help="The command that printed it.")
 @click.option("--exit-code", type=int, metavar="N", help="Its exit code, if known.")
-def summarize(command: str, exit_code: int | None) -> None:
+def summarize(command: str, exit_code: int | None) -> int:
     """Summarise the output on stdin, as `run` would.
 
     \b
@@ -43,7 +44,7 @@ def summarize(command: str, exit_code: int | None) -> None:
 
     if sys.stdin is None or sys.stdin.isatty():
         raise UsageError("There is nothing on stdin.", fix="Pipe a command's output in, or use < FILE.")
-    summarize_stdin(command, exit_code, warn)
+    return summarize_stdin(command, exit_code, warn)
 
 
 @click.command()

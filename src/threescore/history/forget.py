@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from threescore.agents.live.copies import take_back_stale
+from threescore.agents.live.copies import delete_stale_copies
 from threescore.agents.live.task_state import forget_tasks
 from threescore.agents.reading.events import Command, Event, Prompt, Withdrawn
 from threescore.base.errors import ThreescoreError
@@ -21,7 +21,7 @@ from threescore.history.store.database import Store
 from threescore.history.store.live_events import Fetch, Run, runs_missing_from_log
 from threescore.history.sync.settle import settle
 from threescore.history.timeline import lay_out
-from threescore.shell.storage.forget import forget_runs
+from threescore.shell.forget import forget_runs
 
 
 @dataclass(frozen=True)
@@ -74,14 +74,13 @@ def forget(store: Store, unwanted: Unwanted, progress: Progress) -> None:
         for folder in folders if unwanted.repo else [None]:
             forget_runs(before, folder)
             forget_tasks(before, folder)
-        take_back_stale()
+        delete_stale_copies()
         settle(store, progress)
         with store.transaction():
             store.db.execute("DELETE FROM sessions WHERE key NOT IN (SELECT session FROM chunks)")
             for table in ("claims", "raw_outputs", "session_sources"):
                 store.db.execute(f"DELETE FROM {table} WHERE session NOT IN (SELECT key FROM sessions)")
-        store.db.execute("VACUUM")
-        store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        store.wipe_free_space()
 
 
 def _repos(store: Store) -> list[str]:

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import os
 
+from threescore.agents.claude_code import OUTPUT_LIMITS
 from threescore.agents.live.commands import command_finished, saved_output
 from threescore.agents.live.payload import dig, folder_from, hook_output, read_file, text_at, working_folder
 from threescore.agents.live.turns import prompt_submitted, turn_ended
-from threescore.shell.caller import SESSION_VARIABLES, Caller
+from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def user_settings() -> str:
 
 def _session_start(payload: Payload) -> None:
     """Claude Code runs the file that CLAUDE_ENV_FILE names before each command."""
+    from threescore.agents.callers import SESSION_VARIABLES
     from threescore.agents.live.program import own_program
     from threescore.shell.lines import join_words
 
@@ -112,9 +114,8 @@ def _status_line(payload: Payload) -> Answer:
 def _caller(payload: Payload) -> Caller:
     # Copilot CLI runs a repository's Claude Code hooks too. With no session, nothing is recorded or said.
     is_copilot = "timestamp" in payload and "transcript_path" not in payload
-    return Caller(
-        "" if is_copilot else text_at(payload, "session_id"), AGENT, text_at(payload, "tool_use_id")
-    )
+    session = "" if is_copilot else text_at(payload, "session_id")
+    return Caller(session, AGENT, text_at(payload, "tool_use_id"), OUTPUT_LIMITS)
 
 
 def _seconds(payload: Payload) -> float | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 
+from threescore.agents.codex import OUTPUT_LIMITS
 from threescore.agents.codex.policy import folder, rewritten
 from threescore.agents.live.commands import command_finished
 from threescore.agents.live.payload import hook_output, text_at, working_folder
@@ -52,7 +53,7 @@ def _after_tool(payload: Payload) -> None:
 
 
 def _caller(payload: Payload) -> Caller:
-    return Caller(text_at(payload, "session_id"), "codex", text_at(payload, "tool_use_id"))
+    return Caller(text_at(payload, "session_id"), "codex", text_at(payload, "tool_use_id"), OUTPUT_LIMITS)
 
 
 def _cwd(payload: Payload) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from threescore.agents.copilot_cli import OUTPUT_LIMITS
 from threescore.agents.live.commands import command_finished, file_read, saved_output
 from threescore.agents.live.payload import folder_from, text_at, working_folder
 from threescore.agents.live.turns import prompt_submitted, turn_ended
@@ -78,7 +79,8 @@ def _path_of_whole(shown: str) -> str | None:
 
 
 def _caller(payload: Payload) -> Caller:
-    return Caller(text_at(payload, "parentAgentId") or text_at(payload, "sessionId"), "copilot-cli")
+    session = text_at(payload, "parentAgentId") or text_at(payload, "sessionId")
+    return Caller(session, "copilot-cli", limits=OUTPUT_LIMITS)
 
 
 EVENTS: dict[str, Callable[[Payload], Answer]] = {

@@ -1,1 +1,5 @@
 """Gemini CLI."""
+
+from threescore.shell.caller import OutputLimits
+
+OUTPUT_LIMITS = OutputLimits(40_000)

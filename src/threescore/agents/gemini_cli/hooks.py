@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import time
 
+from threescore.agents.gemini_cli import OUTPUT_LIMITS
 from threescore.agents.gemini_cli.policy import file_limiting_reads, folder
 from threescore.agents.live import copies
 from threescore.agents.live.commands import command_finished, file_read
@@ -50,7 +51,7 @@ def _after_tool(payload: Payload) -> Answer:
     path = text_at(payload, "tool_input", "file_path")
     if os.path.basename(path).startswith(copies.PREFIX + _SUMMARY):
         if not dig(payload, "tool_response", "error"):
-            copies.take_back(path)
+            copies.delete_copy(path)
     else:
         file_read(payload.get("tool_input"), result)
     return None
@@ -87,7 +88,7 @@ def _after_shell(payload: Payload, result: str) -> Answer:
     if len(lines) > _MOST_LINES or max(map(len, lines)) > _LONGEST_LINE:
         file_read(lines[-1], output)  # read_file would cut it, so the model gets the raw output after all
         return None
-    path = copies.lend_text(name + os.urandom(4).hex(), _framed(summary, opening, trailers), readable)
+    path = copies.write_text_copy(name + os.urandom(4).hex(), _framed(summary, opening, trailers), readable)
     return hook_output("AfterTool", tailToolCallRequest={"name": "read_file", "args": {"file_path": path}})
 
 
@@ -125,7 +126,7 @@ def _was_left_unread(readable: str, name: str) -> bool:
 
 
 def _caller(payload: Payload) -> Caller:
-    return Caller(text_at(payload, "session_id"), "gemini-cli")
+    return Caller(text_at(payload, "session_id"), "gemini-cli", limits=OUTPUT_LIMITS)
 
 
 EVENTS: dict[str, Callable[[Payload], Answer]] = {

@@ -37,9 +37,9 @@ def command_finished(
         return None
 
     def place_raw(raw_id: str, raw_path: str) -> str:
-        from threescore.agents.live.copies import lend_copy
+        from threescore.agents.live.copies import copy_raw_output
 
-        return f"read {lend_copy(raw_id, raw_path, copy_to or '')} or run threescore show {raw_id}"
+        return f"read {copy_raw_output(raw_id, raw_path, copy_to or '')} or run threescore show {raw_id}"
 
     return observe(
         command,

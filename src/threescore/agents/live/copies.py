@@ -21,7 +21,7 @@ PREFIX = "threescore-"
 LIFETIME_SECONDS = 86_400
 
 
-def lend_copy(raw_id: str, raw_path: str, folder: str) -> str:
+def copy_raw_output(raw_id: str, raw_path: str, folder: str) -> str:
     """Put a raw output in `folder`, and return its path there."""
     path = _registered(raw_id, folder)
     try:
@@ -31,21 +31,21 @@ def lend_copy(raw_id: str, raw_path: str, folder: str) -> str:
     return path
 
 
-def lend_text(name: str, text: str, folder: str) -> str:
+def write_text_copy(name: str, text: str, folder: str) -> str:
     path = _registered(name, folder)
     _create(path, [text.encode()])
     return path
 
 
-def take_back(path: str) -> None:
-    """Delete a file that we lent. Any other path is left alone."""
+def delete_copy(path: str) -> None:
+    """Delete a file that we put there. Any other path is left alone."""
     link = os.path.join(_links_folder(), os.path.basename(path))
     if os.path.islink(link):
         remove(os.readlink(link))
         remove(link)
 
 
-def take_back_stale(lifetime: float = LIFETIME_SECONDS) -> None:
+def delete_stale_copies(lifetime: float = LIFETIME_SECONDS) -> None:
     """Delete the old ones, and each copy whose original has been deleted."""
     for name in os.listdir(_links_folder()) if os.path.isdir(_links_folder()) else ():
         raw_id = name.removeprefix(PREFIX).removesuffix(".txt")
@@ -54,7 +54,7 @@ def take_back_stale(lifetime: float = LIFETIME_SECONDS) -> None:
         except FileNotFoundError:
             continue
         if age >= lifetime or (raw_id.isdigit() and not find_raw(raw_id)):
-            take_back(name)
+            delete_copy(name)
 
 
 def _registered(name: str, folder: str) -> str:

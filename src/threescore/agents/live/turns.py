@@ -38,13 +38,13 @@ def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
 
 
 def turn_ended(caller: Caller) -> None:
-    from threescore.agents.live.copies import take_back_stale
+    from threescore.agents.live.copies import delete_stale_copies
     from threescore.shell.storage.spool import adopt_spool
 
     adopt_spool()
     task_state.note_activity(caller)
     task_state.forget_tasks(before=time.time() - task_state.LIFETIME_SECONDS)
-    take_back_stale()
+    delete_stale_copies()
 
 
 def _is_slash_command(prompt: str) -> bool:

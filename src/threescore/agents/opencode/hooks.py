@@ -7,6 +7,7 @@ import os
 from threescore.agents.live.commands import command_finished, file_read, saved_output
 from threescore.agents.live.payload import dig, folder_from, text_at, working_folder
 from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.agents.opencode import OUTPUT_LIMITS
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -61,7 +62,7 @@ def _after_tool(payload: Payload) -> Answer:
 
 def _caller(payload: Payload) -> Caller:
     session = text_at(payload, "rootSessionID") or text_at(payload, "input", "sessionID")
-    return Caller(session, "opencode", text_at(payload, "input", "callID"))
+    return Caller(session, "opencode", text_at(payload, "input", "callID"), OUTPUT_LIMITS)
 
 
 EVENTS: dict[str, Callable[[Payload], Answer]] = {

@@ -52,6 +52,11 @@ class Store:
     def set_meta(self, name: str, value: str) -> None:
         self.db.execute("REPLACE INTO meta (name, value) VALUES (?, ?)", (name, value))
 
+    def wipe_free_space(self) -> bool:
+        """Leave nothing deleted in free pages or the write-ahead log. False if a reader is in the way."""
+        self.db.execute("VACUUM")
+        return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.db.execute("BEGIN IMMEDIATE")

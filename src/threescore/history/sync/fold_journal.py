@@ -11,12 +11,14 @@ from threescore.history.store.live_events import Fetch, Run
 from threescore.shell.caller import NO_AGENT
 from threescore.shell.storage.journal import prune_journal, read_journal
 from threescore.shell.storage.records import CommandRecord, FetchRecord
+from threescore.shell.storage.spool import adopt_spool
 
 _Sessions = defaultdict[tuple[str, str], list[Event]]
 
 
 def fold_journal(store: Store) -> int:
     """Returns the number of damaged lines that were skipped."""
+    adopt_spool()
     position, skipped = store.meta("journal_position") or "", 0
     while (batch := read_journal(position)).position != position:
         position, skipped = batch.position, skipped + batch.skipped

@@ -17,6 +17,7 @@ from threescore.history.store.chunks import add_chunk
 from threescore.history.store.database import Store
 from threescore.history.sync.fold_journal import fold_journal
 from threescore.history.sync.log_folders import Folders, log_folders
+from threescore.history.sync.mask_stored import is_masked, mask_stored
 from threescore.history.sync.read_logs import ForgottenEvents, SourceRead, Unread, read_batch
 from threescore.history.sync.settle import is_settled, settle
 from threescore.history.workers import in_batches, run_in_order
@@ -57,6 +58,8 @@ def sync(store: Store, progress: Progress | None = None, folders: Folders | None
     progress = progress or Progress()
     report = SyncReport(log_folders() if folders is None else folders)
     with store.only_writer(progress.waiting):
+        if not is_masked(store):
+            mask_stored(store, progress)
         _read_logs(store, _find_unread(store, report), report, progress)
         if torn := fold_journal(store):
             report.broken[str(store.folder / "journal")] += torn
@@ -67,10 +70,10 @@ def sync(store: Store, progress: Progress | None = None, folders: Folders | None
 
 def catch_up(store: Store, progress: Progress | None = None) -> None:
     """Without reading any log: close tasks that have ended, and apply new rules."""
-    if not is_settled(store):
+    if not (is_settled(store) and is_masked(store)):
         progress = progress or Progress()
         with store.only_writer(progress.waiting):
-            settle(store, progress)
+            (settle if is_masked(store) else mask_stored)(store, progress)
 
 
 def _find_unread(store: Store, report: SyncReport) -> list[Unread]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from threescore.base import quick_json
-from threescore.shell.storage.places import open_private, remove, writable_folder
-from threescore.shell.storage.records import JsonRecord, digest_of, new_id
+from threescore.shell.storage.places import open_private, replace_file, writable_folder
+from threescore.shell.storage.records import JsonRecord, digest_of
 
 VERSION = 1
 MAX_BYTES = 8_000_000
@@ -30,14 +30,10 @@ class CacheEntry(JsonRecord):
     proof_seconds: float = 0.0
 
 
-def entry_name(session: str, cwd: str, command: str) -> str:
-    return digest_of(session, cwd, command)
-
-
-def load_entry(name: str) -> CacheEntry | None:
+def load_entry(session: str, cwd: str, command: str) -> CacheEntry | None:
     """Only from where this process would write, so a sandbox's entries are never believed outside it."""
     try:
-        return read_entry(os.path.join(writable_folder("cache"), name))
+        return read_entry(os.path.join(writable_folder("cache"), digest_of(session, cwd, command)))
     except OSError:
         return None
 
@@ -52,15 +48,9 @@ def read_entry(path: str) -> CacheEntry | None:
     return entry if entry.version == VERSION and is_sound else None
 
 
-def save_entry(name: str, entry: CacheEntry) -> None:
-    folder = writable_folder("cache")
-    scratch = os.path.join(folder, f"{new_id()}.tmp")
-    try:
-        with open(scratch, "x", encoding="utf-8", opener=open_private) as file:
-            file.write(quick_json.dumps(entry.to_json()))
-        os.replace(scratch, os.path.join(folder, name))
-    finally:
-        remove(scratch)
+def save_entry(session: str, cwd: str, command: str, entry: CacheEntry) -> None:
+    path = os.path.join(writable_folder("cache"), digest_of(session, cwd, command))
+    replace_file(path, [quick_json.dumps(entry.to_json()).encode()])
 
 
 def _are_pairs(items: list[list[str]] | list[list[int]], kind: type) -> bool:

@@ -7,7 +7,7 @@ import os
 from threescore.base.checkouts import git_folder, project_root
 from threescore.base.files import find_program
 from threescore.base.folders import lineage
-from threescore.shell.cache.snapshot import Unprovable
+from threescore.shell.cache.snapshot import NotCacheable
 from threescore.shell.storage.places import is_within
 
 # A file or folder above the project, or in a settings folder, counts if its name has one of these.
@@ -37,7 +37,7 @@ def inputs_of(argv: list[str], programs: list[str], cwd: str, *, reads_git: bool
     """Paths that need not exist: that one is missing is part of the state."""
     repository, root = project_root(cwd), widest_project(cwd)
     if root == os.sep:
-        raise Unprovable
+        raise NotCacheable
     git_files = _GIT_SETTINGS + _GIT_STATE if reads_git else _GIT_SETTINGS
     named = _named_paths(argv[1:])
     paths = [
@@ -110,7 +110,7 @@ def _installation(program: str, is_wrapped: bool = False) -> list[str]:
     if name.startswith("python"):
         return _python_packages(program)
     if any(folder in program.split(os.sep) for folder in _SHIM_FOLDERS):
-        raise Unprovable  # A version manager picks the real program anew each time.
+        raise NotCacheable  # A version manager picks the real program anew each time.
     paths = [program]
     if "/node_modules/" in real and name != "npx":
         paths.append(real.partition("/node_modules/")[0] + "/node_modules")
@@ -128,7 +128,7 @@ def _wrapped_programs(script: str) -> list[str]:
     """What a shell script that stands in for a tool hands over to."""
     words = [word.strip("'\"") for word in read_start(script, 20_000).split()[1:]]
     if not _LAUNCHERS.isdisjoint(words):
-        raise Unprovable
+        raise NotCacheable
     handed = [word for at, word in enumerate(words) if words[at - 1] == "exec" or word[:1] == "/"]
     return [program for word in handed if word and (program := find_program(word))]
 
@@ -144,7 +144,7 @@ def _interpreter(script: str) -> str | None:
     names = [word.strip("'\"") for word in words if not word.startswith("-") and not word.endswith("/env")]
     interpreter = find_program(names[0]) if names else None
     if interpreter is None:
-        raise Unprovable
+        raise NotCacheable
     return interpreter
 
 
@@ -175,7 +175,7 @@ def _pyenv_choices(root: str) -> list[str]:
     asked += [name for path in (*files, os.path.join(root, "version")) for name in read_start(path).split()]
     choices = [path for name in asked for path in _folders_in(os.path.join(root, "versions"), name)]
     if not choices or "system" in asked:
-        raise Unprovable  # It is another manager's shim, or leads to a Python that we cannot name.
+        raise NotCacheable  # It is another manager's shim, or leads to a Python that we cannot name.
     return choices
 
 

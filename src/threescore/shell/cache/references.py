@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from threescore.shell.cache.inputs import fixed_part, read_start, with_packages
-from threescore.shell.cache.snapshot import Unprovable
+from threescore.shell.cache.snapshot import NotCacheable
 from threescore.shell.storage.places import is_within
 
 MAX_REFERENCES = 200
@@ -29,7 +29,7 @@ def references_in(files: list[str], root: str, cwd: str) -> list[str]:
                 if not is_within(target, root) and (is_settings or not is_within(root, target)):
                     found.update(dict.fromkeys(_resolved(target, is_settings)))
         if len(found) > MAX_REFERENCES:
-            raise Unprovable
+            raise NotCacheable
     return list(dict.fromkeys(with_packages(list(found))))
 
 

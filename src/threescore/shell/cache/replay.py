@@ -10,7 +10,7 @@ import time
 from threescore.base.files import find_program
 from threescore.shell.cache.checkers import checker_programs
 from threescore.shell.cache.inputs import inputs_of, widest_project
-from threescore.shell.cache.snapshot import Snapshot, Unprovable, content_digest
+from threescore.shell.cache.snapshot import NotCacheable, Snapshot, content_digest
 from threescore.shell.cache.workspace import environment_state
 from threescore.shell.storage.raw import chunks_of, find_raw
 from threescore.shell.storage.records import digest_of
@@ -18,7 +18,6 @@ from threescore.shell.storage.records import digest_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from threescore.shell.cache.entries import CacheEntry
-    from threescore.shell.report.output import Output
 
 MAX_AGE_SECONDS = 12 * 3_600
 # A proof that takes longer than this, and longer than the checker itself, is not tried again.
@@ -28,10 +27,10 @@ _DEEPEST_REFERENCE = 6
 
 
 class Replay:
-    """Either `output` holds what to replay, or the command runs and `seal` may make it replayable."""
+    """Either `stored` holds the run to replay, or the command runs and `with_proof` makes it replayable."""
 
     def __init__(self, argv: list[str], programs: list[str], cwd: str, is_opted_in: bool) -> None:
-        self.output: list[tuple[int, bytes]] | None = None  # Each part, with the stream that it went to.
+        self.stored: tuple[CacheEntry, list[tuple[int, bytes]]] | None = None  # Parts are (stream, bytes).
         self._cwd = cwd
         self._argv = argv
         self._programs = programs
@@ -51,23 +50,24 @@ class Replay:
         if earlier:  # The first walk finds the disk's cache cold, and is no fair measure.
             self._seconds = time.process_time() - started
         if earlier and self._is_unchanged(snapshot, earlier.proof, earlier.recent):
-            self.output = _stored_output(earlier)
-        if self.output is None:
+            output = _stored_output(earlier)
+            self.stored = None if output is None else (earlier, output)
+        if self.stored is None:
             snapshot = self._with_references(snapshot)
             self._proof = digest_of(self._conditions, snapshot.digest)
             self._recent = snapshot.recent_contents()
 
-    def seal(self, entry: CacheEntry, output: Output, turns: list[list[int]]) -> CacheEntry | None:
-        """The entry with its proof, unless an input changed during the run or the run gave no verdict."""
-        whole = output.whole
-        if whole is None or entry.exit_code is None or entry.exit_code > _HIGHEST_VERDICT:
+    def with_proof(
+        self, entry: CacheEntry, raw_id: str, output: bytes, segments: list[list[int]]
+    ) -> CacheEntry | None:
+        """None if an input changed during the run, or the run gave no verdict."""
+        has_verdict = entry.exit_code is not None and entry.exit_code <= _HIGHEST_VERDICT
+        if not (has_verdict and self._is_unchanged(self._snapshot(), self._proof, self._recent)):
             return None
-        if not self._is_unchanged(self._snapshot(), self._proof, self._recent) or not output.store():
-            return None
-        entry.raw_id, entry.raw_digest, entry.turns = output.raw_id, digest_of(whole), turns
-        entry.proof, entry.references, entry.recent = self._proof, self._references, self._recent
-        entry.proof_seconds = self._seconds
-        return entry
+        stored = entry.replace(
+            raw_id=raw_id, raw_digest=digest_of(output), turns=segments, proof_seconds=self._seconds
+        )
+        return stored.replace(proof=self._proof, references=self._references, recent=self._recent)
 
     def _snapshot(self) -> Snapshot:
         inputs = inputs_of(self._argv, self._programs, self._cwd, reads_git=self._is_opted_in)
@@ -86,7 +86,7 @@ class Replay:
                 return snapshot
             self._references = self._references + new
             snapshot = self._snapshot()
-        raise Unprovable
+        raise NotCacheable
 
     def _is_unchanged(self, snapshot: Snapshot, proof: str, recent: list[list[str]]) -> bool:
         return proof == digest_of(self._conditions, snapshot.digest) and all(
@@ -108,7 +108,7 @@ def plan_replay(
             return None
         replay = Replay(argv, programs, cwd, is_opted_in)
         replay.look_up(None if fresh else earlier)
-    except (OSError, ValueError, Unprovable):
+    except (OSError, ValueError, NotCacheable):
         return None
     return replay
 

@@ -24,7 +24,7 @@ _COARSEST_TICK_NS = 3_000_000_000
 _INSTALLED = ("node_modules", "site-packages", "dist-packages")
 
 
-class Unprovable(Exception):
+class NotCacheable(Exception):
     """The inputs are too many, or cannot all be known."""
 
 
@@ -49,7 +49,7 @@ class Snapshot:
 
     def recent_contents(self) -> list[list[str]]:
         if sum(self._recent.values()) > MAX_RECENT_BYTES:
-            raise Unprovable
+            raise NotCacheable
         return [[path, content_digest(path)] for path in self._recent]
 
     def _walk(self, folder: str, is_installed: bool) -> str:
@@ -58,7 +58,7 @@ class Snapshot:
             names = sorted(set(os.listdir(descriptor)) - self._skipped)
             self._count += len(names)
             if self._count > MAX_FILES:
-                raise Unprovable
+                raise NotCacheable
             prefix = f"{folder}/"
             kept = [name for name in names if not name.endswith(".tsbuildinfo")]
             return prefix + "".join([self._state(prefix, name, descriptor, is_installed) for name in kept])

@@ -6,9 +6,11 @@ import os
 import time
 
 from threescore.base.text import well_formed
+from threescore.shell.cache.entries import load_entry
 from threescore.shell.caller import is_off
-from threescore.shell.report.outcome import Outcome
 from threescore.shell.report.output import Output
+from threescore.shell.report.reporting import FinishedCommand, report_command
+from threescore.shell.report.saving import may_be_waste, save_report
 from threescore.shell.rules import load_rules
 from threescore.shell.storage.claims import take_claims
 from threescore.shell.storage.raw import raw_id_in
@@ -48,45 +50,41 @@ def observe(
     if rules.excludes(command):
         return None
     held = Output(cwd, rules.for_lines_of(command), may_store=can_replace)
-    outcome = Outcome(command, caller, cwd, time.time() - (seconds or 0), "hook")
-    outcome.record.seconds = seconds
+
+    def keep_raw() -> str | None:
+        hint = held.keep()
+        return place_raw(held.raw_id, held.file.path) if hint and place_raw and held.file else hint
+
+    answer = None
     try:
         for chunk in [as_bytes(output)] if isinstance(output, str | bytes) else output:
             held.add(chunk)
         if _is_dealt_with(command, caller, held):
             return None
-        answer = _answer(outcome, held, exit_code, limit, place_raw)
-        outcome.save()
+        finished = FinishedCommand(
+            line=command,
+            caller=caller,
+            cwd=cwd,
+            source="hook",
+            started=time.time() - (seconds or 0),
+            seconds=seconds,
+            exit_code=exit_code,
+            output=held,
+            shown_bytes=limit,
+        )
+        report = report_command(
+            finished, keep_raw=keep_raw, last_run=lambda: load_entry(caller.session, cwd, command)
+        )
+        answer, workspace = report.answer, ""
+        if may_be_waste(command, report.record.family, report.record.lookup, seconds):
+            from threescore.shell.cache.workspace import workspace_state
+
+            workspace = workspace_state(cwd)
+        save_report(finished, report, workspace, workspace)
     finally:
-        held.close(keep=outcome.record.summarized)
+        held.close(keep=answer is not None)
     tidy_when_due(rules.settings, held.size)
     return answer and well_formed(answer)
-
-
-def _answer(
-    outcome: Outcome,
-    held: Output,
-    exit_code: int | None,
-    limit: int | None,
-    place_raw: Callable[[str, str], str] | None,
-) -> str | None:
-    hint = f"threescore show {held.raw_id}"
-    outcome.read(held, exit_code, hint, limit)
-    outcome.compare()
-    if outcome.needs_workspace:
-        from threescore.shell.cache.workspace import workspace_state
-
-        record = outcome.record
-        record.workspace_before = record.workspace_after = workspace_state(record.cwd)
-    answer = outcome.answer(held, hint, held.size)
-    if answer is None or not held.store() or held.file is None:
-        return None
-    if place_raw:
-        answer = answer.replace(hint, place_raw(held.raw_id, held.file.path))
-        if len(as_bytes(answer)) >= held.size:
-            return None
-    outcome.answered(held, answer)
-    return answer
 
 
 def _is_dealt_with(command: str, caller: Caller, held: Output) -> bool:

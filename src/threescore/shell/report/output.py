@@ -18,6 +18,7 @@ class Output:
 
     def __init__(self, cwd: str, rules: Rules | None, *, may_store: bool = True) -> None:
         self.raw_id = new_raw_id()
+        self.hint = f"threescore show {self.raw_id}"
         self.size = 0
         self.head = bytearray()
         self.tail = b""
@@ -60,15 +61,19 @@ class Output:
                 self._may_store = False
         return self._may_store
 
+    def keep(self) -> str | None:
+        """Store it, and return the command that gets it back."""
+        return self.hint if self.store() else None
+
     def give_up_summary(self) -> None:
         """From here on it is only counted."""
         self._may_store = False
         self._digest = None
 
-    def summary(self, command: str, exit_code: int | None, hint: str, *, read_small: bool) -> Summary | None:
+    def summary(self, command: str, exit_code: int | None, *, read_small: bool) -> Summary | None:
         try:
             if self._digest:
-                return self._digest.summary(command, exit_code, raw_hint=hint, read_small=read_small)
+                return self._digest.summary(command, exit_code, raw_hint=self.hint, read_small=read_small)
         except Exception:
             self._digest = None
         return None

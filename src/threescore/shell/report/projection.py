@@ -9,8 +9,8 @@ from threescore.scoring.session import CommandFigures
 from threescore.scoring.waste import Invocation, Waste
 from threescore.shell.caller import Caller
 from threescore.shell.lines import unsliced
-from threescore.shell.report.outcome import Outcome
 from threescore.shell.report.output import Output
+from threescore.shell.report.reporting import FinishedCommand, report_command
 from threescore.shell.storage.records import CommandRecord, FetchRecord
 from threescore.summaries import as_bytes
 
@@ -28,13 +28,18 @@ def project(
     """What a logged command would have given. It touches no disk, so it knows of no hits."""
     held = Output(cwd, None, may_store=False)
     held.add(as_bytes(output))
-    outcome = Outcome(command, caller, cwd, time, "log")
-    outcome.record.seconds = seconds
-    hint = "threescore show 123456789"
-    outcome.read(held, exit_code, hint, limit=held.size)  # The log holds what the agent showed.
-    if answer := outcome.answer(held, hint, held.size):
-        outcome.answered(held, answer)
-    return outcome.record
+    finished = FinishedCommand(
+        line=command,
+        caller=caller,
+        cwd=cwd,
+        source="log",
+        started=time,
+        seconds=seconds,
+        exit_code=exit_code,
+        output=held,
+        shown_bytes=held.size,  # The log holds what the agent showed.
+    )
+    return report_command(finished, keep_raw=lambda: held.hint).record
 
 
 def as_run(record: CommandRecord) -> Invocation:

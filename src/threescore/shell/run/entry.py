@@ -12,24 +12,13 @@ if TYPE_CHECKING:
     from threescore.shell.caller import Caller
 
 
-def run(
-    argv: list[str],
-    *,
-    fresh: bool = False,
-    caller: Caller | None = None,
-    command: str | None = None,
-    program: str = "threescore",
-) -> int:
-    """Run `argv` and return its exit code.
-
-    A hook that wrapped a shell line gives that line as `command`. `program` is what the reader must
-    type to reach `threescore show`.
-    """
+def run(argv: list[str], caller: Caller, *, fresh: bool = False) -> int:
+    """Run `argv` and return its exit code."""
     gc.disable()  # Little here makes cycles, and collecting takes a tenth of the time.
     try:
         from threescore.shell.run.job import prepare
 
-        job = prepare(argv, fresh, caller, command, program) if os.name == "posix" else None
+        job = prepare(argv, caller, fresh) if os.name == "posix" else None
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import time
+import os
 
 from threescore.shell.run.liveness import asks_question, may_ask_question, says_ready, starts_program
-from threescore.shell.run.relay import STDERR
+from threescore.shell.run.relay import STDERR, STDOUT
 from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries import as_bytes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from threescore.shell.report.outcome import Outcome
     from threescore.shell.run.relay import Relay
 
 # In seconds.
@@ -25,35 +24,34 @@ NOTICE_AFTER = 8.0
 
 _UNKNOWN_FAMILIES = ("other", "logs")
 _LAST_LINES_BYTES = 600
+_FLOOD_BYTES = 1_000_000
 
 
 class Pacer:
     """A test run or a build is left to finish. Anything else may be a server, and is looked at."""
 
-    def __init__(self, relay: Relay, outcome: Outcome, hint: str, started: float) -> None:
-        self.has_named_raw = False
-        self._relay = relay
-        self._outcome = outcome
-        self._hint = hint
-        self._started = started
-        self._is_batch = outcome.record.family not in _UNKNOWN_FAMILIES
-        self._next_look = started + FIRST_LOOK
-        self._next_report = started + FIRST_REPORT
+    def __init__(self, relay: Relay, line: str, family: str) -> None:
+        self._relay, self._line, self._family = relay, line, family
+        self._is_batch = family not in _UNKNOWN_FAMILIES
+        self._next_look, self._next_report = FIRST_LOOK, FIRST_REPORT
         self._ready_at: float | None = None
         self._told_to_stop_at: float | None = None
-        self._has_looked = self._has_given_notice = False
+        self._has_looked = self._has_given_notice = self._has_looked_for_reader = False
 
-    def tick(self, quiet: float, is_told_to_stop: bool) -> None:
-        """Called several times a second. `quiet` is how long ago the command last printed."""
-        now = time.monotonic()
+    def tick(self, now: float, quiet: float, is_told_to_stop: bool) -> None:
+        """Called several times a second, with the time since the command started and since it printed."""
         relay = self._relay
         if is_told_to_stop:
             self._told_to_stop_at = self._told_to_stop_at or now
         if self._told_to_stop_at and now - self._told_to_stop_at >= STOP_GRACE:
             self._stream()
+        if relay.held > _FLOOD_BYTES and not self._has_looked_for_reader:
+            self._has_looked_for_reader = True
+            if _feeds_program():  # Such as `head`, which cannot stop the command before it has read.
+                relay.go_live()
         if relay.is_live or not relay.held:
             return
-        relay.appoint_heir()
+        relay.start_watchdog()
         tail = relay.output.tail[-min(relay.held, _LAST_LINES_BYTES) :]
         is_asking = asks_question(tail) or (quiet >= BATCH_PAUSE and may_ask_question(tail))
         if quiet >= QUESTION_PAUSE and is_asking:
@@ -65,31 +63,31 @@ class Pacer:
 
     def _wait_for_batch(self, now: float, quiet: float, is_ready: bool) -> None:
         # A test may start a server of its own, but a build that says it is listening is `make run`.
-        if self._outcome.record.family == "build" and (is_ready or starts_program(self._outcome.command)):
+        if self._family == "build" and (is_ready or starts_program(self._line)):
             self._ready_at = self._ready_at or now
         has_stayed_up = self._ready_at is not None and now - self._ready_at >= BATCH_PAUSE
         if has_stayed_up or (quiet >= BATCH_PAUSE and (is_ready or self._relay.held <= _LAST_LINES_BYTES)):
             self._ready_at = None
             self._show_so_far()
-        elif now - self._started >= NOTICE_AFTER and not self._has_given_notice:
+        elif now >= NOTICE_AFTER and not self._has_given_notice:
             self._has_given_notice = True
-            if self._relay.output.store():
-                self.has_named_raw = True
-                self._relay.say(STDERR, as_bytes(f"[still running; output so far: {self._hint}]\n"))
+            if hint := self._relay.output.keep():
+                self._relay.names_raw = True
+                self._relay.say(STDERR, as_bytes(f"[still running; output so far: {hint}]\n"))
             else:
                 self._relay.go_live()
 
     def _look_at_unknown(self, now: float, quiet: float) -> None:
         self._has_looked = True
-        self._next_look = now + (now - self._started)
+        self._next_look = 2 * now
         output = self._relay.output
-        summary = output.summary(self._outcome.command, None, self._hint, read_small=True)
+        summary = output.summary(self._line, None, read_small=True)
         if summary and summary.family in (*CHECK_FAMILIES, "install"):
             self._is_batch = True
         elif says_ready(bytes(output.head[:100_000]) + output.tail):
             self._stream()
         elif quiet >= QUIET_PAUSE or now >= self._next_report:
-            self._next_report = now + 3 * (now - self._started)
+            self._next_report = 4 * now
             self._show_so_far()
 
     def _stream(self) -> None:
@@ -99,11 +97,24 @@ class Pacer:
     def _show_so_far(self) -> None:
         """As it came if it is short; else a summary, then the last lines, which may hold the question."""
         relay, output = self._relay, self._relay.output
-        summary = output.summary(self._outcome.command, None, self._hint, read_small=False)
+        summary = output.summary(self._line, None, read_small=False)
         if summary and summary.text:
             last_lines = b"".join(output.tail[-_LAST_LINES_BYTES:].splitlines(keepends=True)[-5:])
             text = as_bytes(summary.text + "[still running; its last lines:]\n") + last_lines
             if 2 * len(text) < relay.held and output.store():
-                self.has_named_raw = True
                 relay.replace(text)
         relay.release()
+
+
+def _feeds_program() -> bool:
+    """Whether our stdout is a pipe to another process's stdin. Only Linux can tell."""
+    if not os.path.isdir("/proc/self/fd"):
+        return False
+    ours = os.readlink(f"/proc/self/fd/{STDOUT}")
+    for process in filter(str.isdigit, os.listdir("/proc")) if ours.startswith("pipe:") else ():
+        try:
+            if os.readlink(f"/proc/{process}/fd/0") == ours:
+                return True
+        except OSError:  # It has ended, or is another user's.
+            continue
+    return False

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def summarize_stdin(command: str, exit_code: int | None, warn: Callable[[str], None]) -> None:
+def summarize_stdin(command: str, exit_code: int | None, warn: Callable[[str], None]) -> int:
     """The raw output is kept for `show`. Nothing ran, so nothing counts towards a session."""
     cwd = os.getcwd()
     rules = load_rules(cwd)
@@ -29,12 +29,11 @@ def summarize_stdin(command: str, exit_code: int | None, warn: Callable[[str], N
         relay.go_live()
     while not relay.closed and (chunk := os.read(0, CHUNK_BYTES)):
         relay.receive(STDOUT, chunk)
-    summary = output.summary(command, exit_code, f"threescore show {output.raw_id}", read_small=False)
-    is_summarised = False
+    summary = output.summary(command, exit_code, read_small=False)
     if summary and summary.text and output.store():
         relay.replace(as_bytes(summary.text))
-        is_summarised = True
     relay.release()
-    output.close(keep=is_summarised)
-    if is_summarised:
+    output.close(keep=relay.names_raw)
+    if output.file:
         tidy_when_due(rules.settings, output.size)
+    return relay.exit_code_after(0)

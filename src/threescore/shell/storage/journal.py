@@ -12,7 +12,7 @@ import time
 from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder
-from threescore.shell.storage.places import open_private, plain_files, remove, writable_folder
+from threescore.shell.storage.places import open_private, plain_files, remove, replace_file, writable_folder
 from threescore.shell.storage.records import CommandRecord, FetchRecord, JsonRecord, digest_of, new_id
 
 TYPE_CHECKING = False
@@ -41,9 +41,7 @@ def append(record: CommandRecord | FetchRecord) -> None:
         append_lines(line)
     else:
         # A file each, whole or not there, so that adopting the spool cannot race with a writer.
-        name = new_id()
-        _append_to(os.path.join(folder, f".{name}"), line)
-        os.rename(os.path.join(folder, f".{name}"), os.path.join(folder, name))
+        replace_file(os.path.join(folder, new_id()), [line])
 
 
 def append_lines(lines: bytes) -> None:
@@ -52,9 +50,6 @@ def append_lines(lines: bytes) -> None:
 
 def read_journal(position: str = "") -> Batch:
     """The next records after `position`. One may come again if its file was changed, so go by `id`."""
-    from threescore.shell.storage.spool import adopt_spool
-
-    adopt_spool()
     files = _files()
     marks = {name: mark for name, mark in _marks(position).items() if name in files}
     batch = Batch(records=[], position="", skipped=0)
@@ -92,8 +87,8 @@ def prune_journal(position: str) -> None:
                 remove(path)
 
 
-def erase_records(is_unwanted: Callable[[float, str], bool]) -> int:
-    """Erase by time and folder. Lines are overwritten with spaces, so writers and positions are unharmed."""
+def erase_records(is_unwanted: Callable[[CommandRecord | FetchRecord], bool]) -> int:
+    """Lines are overwritten with spaces, so writers and positions are unharmed."""
     erased = 0
     for path in _files().values():
         with open(path, "r+b") as file:
@@ -101,7 +96,7 @@ def erase_records(is_unwanted: Callable[[float, str], bool]) -> int:
             for line in file:
                 record = parse_line(line, path)
                 is_torn = record is None and line.endswith(b"\n") and line.strip()
-                if is_torn or (record and is_unwanted(record.time, record.cwd)):
+                if is_torn or (record and is_unwanted(record)):
                     os.pwrite(file.fileno(), b" " * len(line.rstrip(b"\n")), offset)
                     erased += record is not None
                 offset += len(line)

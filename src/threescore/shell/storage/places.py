@@ -7,11 +7,11 @@ import stat
 
 from threescore.base.files import PRIVATE_FILE, PRIVATE_FOLDER, make_private_folder
 from threescore.base.folders import data_folder
-from threescore.shell.storage.records import digest_of
+from threescore.shell.storage.records import digest_of, new_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
 _NO_SURPRISES = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -68,6 +68,17 @@ def plain_files(folder: str) -> list[os.DirEntry[str]]:
 def open_private(path: str, flags: int) -> int:
     """Open one of our own files: never through a link, and never waiting on a pipe put in its place."""
     return os.open(path, flags | _NO_SURPRISES, PRIVATE_FILE)
+
+
+def replace_file(path: str, chunks: Iterable[bytes]) -> None:
+    """Whole or not at all. A link in its place is replaced, never followed."""
+    scratch = os.path.join(os.path.dirname(path), f".{new_id()}")
+    try:
+        with open(scratch, "xb", opener=open_private) as file:
+            file.writelines(chunks)
+        os.replace(scratch, path)
+    finally:
+        remove(scratch)
 
 
 def write_all(descriptor: int, content: bytes) -> None:

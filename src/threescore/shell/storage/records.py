@@ -22,11 +22,18 @@ _JSON_TYPES = {type(None): "None", bool: "bool", int: "int", float: "float", str
 
 
 @dataclass_transform(kw_only_default=True)
-class JsonRecord:
-    """Fields are declared as in a dataclass. In JSON their names are camelCase."""
+class PlainRecord:
+    """Fields are declared as in a dataclass."""
 
     def __init__(self, **fields: object) -> None:
         vars(self).update(fields)
+
+    def replace(self, **changes: object) -> Self:
+        return type(self)(**vars(self) | changes)
+
+
+class JsonRecord(PlainRecord):
+    """In JSON, the names of its fields are camelCase."""
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self.to_json() == other.to_json()

@@ -15,11 +15,11 @@ from threescore.shell.storage.places import (
     open_private,
     plain_files,
     remove,
+    replace_file,
     spooled_folders,
     writable_folder,
-    write_all,
 )
-from threescore.shell.storage.records import CommandRecord, new_id
+from threescore.shell.storage.records import CommandRecord
 
 
 def adopt_spool() -> None:
@@ -49,16 +49,6 @@ def _adopt(path: str) -> None:
 
 def _copy_in(source: str) -> None:
     """The spool keeps its copy until it ages out, because a summary may have named that path."""
-    folder = writable_folder("raw")
-    target = os.path.join(folder, os.path.basename(source))
-    if os.path.exists(target) or os.path.islink(source) or not os.path.isfile(source):
-        return
-    scratch = os.path.join(folder, f"{new_id()}.tmp")
-    descriptor = open_private(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
-    try:
-        for chunk in raw.chunks_of(source):
-            write_all(descriptor, chunk)
-        os.replace(scratch, target)
-    finally:
-        os.close(descriptor)
-        remove(scratch)
+    target = os.path.join(writable_folder("raw"), os.path.basename(source))
+    if os.path.isfile(source) and not (os.path.islink(source) or os.path.exists(target)):
+        replace_file(target, raw.chunks_of(source))

@@ -43,7 +43,7 @@ def tidy(settings: Settings) -> None:
             continue
         if age > lifetime or (size > room and age > GRACE_SECONDS):
             remove_raw(path)
-        else:
+        elif size <= room:  # One that is kept only for the grace period takes no room from the others.
             room -= size
     for name, oldest in (
         ("cache", lifetime),

@@ -27,7 +27,7 @@ def forget_runs(before: float | None = None, folder: str | None = None) -> Delet
         return (before is None or time < before) and (root is None or cwd is None or is_within(cwd, root))
 
     adopt_spool()
-    forgotten = DeletedCounts(records=erase_records(is_unwanted))
+    forgotten = DeletedCounts(records=erase_records(lambda record: is_unwanted(record.time, record.cwd)))
     for time, _, path in dated_files("raw"):
         note = read_note(path)
         if not path.endswith(NOTE_SUFFIX) and is_unwanted(time, note.cwd if note else None):

@@ -1,0 +1,27 @@
+"""Which agent is running a command, with its limits from its own folder."""
+
+import os
+
+from threescore.agents import agents_with
+from threescore.shell.caller import NO_AGENT, Caller
+
+SESSION_VARIABLES = {
+    "codex": "CODEX_SESSION_ID",
+    "copilot-cli": "COPILOT_AGENT_SESSION_ID",
+    "claude-code": "CLAUDE_CODE_SESSION_ID",
+}
+
+
+def caller_for(agent: str, session: str, call_id: str = "") -> Caller:
+    if agent not in agents_with("hooks"):
+        return Caller(session, agent, call_id)
+    folder = __import__(f"threescore.agents.{agent.replace('-', '_')}", fromlist=["OUTPUT_LIMITS"])
+    return Caller(session, agent, call_id, folder.OUTPUT_LIMITS)
+
+
+def current_caller() -> Caller:
+    """Going by the variables that agents set for their commands."""
+    present = [agent for agent, variable in SESSION_VARIABLES.items() if os.environ.get(variable)]
+    agent = os.environ.get("THREESCORE_AGENT") or (present[0] if present else NO_AGENT)
+    session = os.environ.get("THREESCORE_SESSION") or os.environ.get(SESSION_VARIABLES.get(agent, ""), "")
+    return caller_for(agent, session, os.environ.get("CODEX_TOOL_CALL_ID", "") if agent == "codex" else "")
