@@ -6,11 +6,10 @@ import os
 import time
 
 from threescore.base.text import well_formed
-from threescore.shell.cache.entries import load_entry
 from threescore.shell.caller import is_off
 from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
-from threescore.shell.report.saving import may_be_waste, save_report
+from threescore.shell.report.saving import last_run, may_be_waste, save_report
 from threescore.shell.rules import load_rules
 from threescore.shell.storage.claims import take_claims
 from threescore.shell.storage.raw import raw_id_in
@@ -73,7 +72,7 @@ def observe(
             shown_bytes=limit,
         )
         report = report_command(
-            finished, keep_raw=keep_raw, last_run=lambda: load_entry(caller.session, cwd, command)
+            finished, keep_raw=keep_raw, last_run=lambda: last_run(caller.session, cwd, command)
         )
         answer, workspace = report.answer, ""
         if may_be_waste(command, report.record.family, report.record.lookup, seconds):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from threescore.base.redaction import mask_secrets
-from threescore.shell.cache.entries import CacheEntry, load_entry, save_entry
 from threescore.shell.storage import journal
 from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from threescore.shell.cache.entries import CacheEntry
     from threescore.shell.report.reporting import CommandReport, FinishedCommand
 
 _MOST_FAILURES = 5_000
@@ -18,6 +18,12 @@ _SLOW_SECONDS = 2
 def may_be_waste(line: str, family: str, is_check: bool, seconds: float | None = None) -> bool:
     """Whether running it again could be waste, which makes a walk of the project worth its time."""
     return is_check or (family == "other" and ("|" in line or (seconds or 0) >= _SLOW_SECONDS))
+
+
+def last_run(session: str, cwd: str, line: str) -> CacheEntry | None:
+    from threescore.shell.cache.entries import load_entry  # Only checks pay for loading the cache.
+
+    return load_entry(session, cwd, line)
 
 
 def save_report(
@@ -30,8 +36,10 @@ def save_report(
         command.output.file.note(mask_secrets(report.answer))
     if not record.lookup or record.replayed:
         return None
+    from threescore.shell.cache.entries import CacheEntry, save_entry
+
     key = (command.caller.session, command.cwd, command.line)
-    earlier = load_entry(*key)
+    earlier = last_run(*key)
     entry = CacheEntry(
         cwd=record.cwd,
         time=record.time,

@@ -6,12 +6,11 @@ import os
 import time
 
 from threescore.base.text import printable
-from threescore.shell.cache.entries import load_entry, save_entry
 from threescore.shell.caller import NO_AGENT, Caller, is_off, is_set
 from threescore.shell.lines import join_words
 from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
-from threescore.shell.report.saving import may_be_waste, save_report
+from threescore.shell.report.saving import last_run, may_be_waste, save_report
 from threescore.shell.rules import load_rules
 from threescore.shell.run.liveness import is_live
 from threescore.shell.run.process import Child, explain_failed_start, hand_over
@@ -74,7 +73,7 @@ class RunningCommand:
         elif self._is_opted_in or self._family in _CHECKER_FAMILIES:
             from threescore.shell.cache.replay import plan_replay
 
-            self._replay = plan_replay(argv, cwd, load_entry(*self._cache_key), self._is_opted_in, fresh)
+            self._replay = plan_replay(argv, cwd, last_run(*self._cache_key), self._is_opted_in, fresh)
         self._workspace_before = (
             self._workspace() if may_be_waste(line, self._family, self._is_check) else None
         )
@@ -139,7 +138,7 @@ class RunningCommand:
         report = report_command(
             finished,
             keep_raw=self._output.keep,
-            last_run=lambda: load_entry(*self._cache_key),
+            last_run=lambda: last_run(*self._cache_key),
             printed=self._relay.printed(),
         )
         if report.answer:
@@ -157,6 +156,8 @@ class RunningCommand:
         if self._replay and entry and whole is not None and is_sound:
             entry = self._replay.with_proof(entry, self._output.raw_id, whole, self._relay.segments)
             if entry and self._output.store():
+                from threescore.shell.cache.entries import save_entry
+
                 self._keeps_raw = True
                 save_entry(*self._cache_key, entry)
 
