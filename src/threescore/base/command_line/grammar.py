@@ -14,7 +14,7 @@ _CLOSERS = {
     "(": (")",),
 }
 _OPENERS = ("((", "(", "{", "[[", "if", "while", "until", "for", "select", "case")
-_MISPLACED = ("then", "elif", "else", "fi", "do", "done", "esac", "in", "}", "]]", "coproc")
+_MISPLACED = ("then", "elif", "else", "fi", "do", "done", "esac", "in", "}", "]]", "!", "coproc")
 RESERVED = (*_OPENERS, *_MISPLACED, "function", "time")
 _REDIRECTIONS = ("<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">")
 _SHOWN = ("/dev/stdout", "/dev/stderr", "/dev/tty")
