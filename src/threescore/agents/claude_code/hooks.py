@@ -35,7 +35,7 @@ def _session_start(payload: Payload) -> None:
     """Claude Code runs the file that CLAUDE_ENV_FILE names before each command."""
     from threescore.agents.callers import SESSION_VARIABLES
     from threescore.agents.live.program import own_program
-    from threescore.shell.lines import join_words
+    from threescore.base.command_line import join_words
 
     env_file, program = os.environ.get("CLAUDE_ENV_FILE"), own_program()
     if not (env_file and program):

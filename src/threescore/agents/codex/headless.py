@@ -1,7 +1,5 @@
 """Drives `codex exec`."""
 
-import contextlib
-import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -20,6 +18,7 @@ from threescore.agents.driving import (
     read_within,
     records,
 )
+from threescore.base.command_line import read_line
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import read_toml
 from threescore.scoring.usage import Tokens
@@ -140,10 +139,9 @@ def _take_item(turn: AgentTurn, item: _Item) -> None:
 
 def _unwrapped(command: str) -> str:
     """The line inside `/bin/bash -lc '…'`."""
-    with contextlib.suppress(ValueError):
-        _, flag, line = shlex.split(command)
-        if flag in ("-c", "-lc"):
-            return line
+    match read_line(command).commands:
+        case [[_, flag, line]] if flag.text in ("-c", "-lc"):
+            return line.text
     return command
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import time
 
+from threescore.base.command_line import read_line
 from threescore.base.text import well_formed
 from threescore.shell.caller import is_off
 from threescore.shell.report.output import Output
@@ -90,7 +91,7 @@ def _is_dealt_with(command: str, caller: Caller, held: Output) -> bool:
     """It went through `run`, or it fetches raw output back, which must not be summarised again."""
     if take_claims(caller, command, held.whole or bytes(held.head) + held.tail):
         return True
-    words = [word.strip("'\"").rpartition("/")[2] for word in command.split()]
+    words = [word.rpartition("/")[2] for word in read_line(command).words]
     if any(word == "threescore" and words[at] in _OWN_COMMANDS for at, word in enumerate(words[:-1], 1)):
         return True
     if raw_id := raw_id_in(command):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from threescore.base.command_line import unsliced
 from threescore.scoring.session import CommandFigures
 from threescore.scoring.waste import Invocation, Waste
 from threescore.shell.caller import Caller
-from threescore.shell.lines import unsliced
 from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
 from threescore.shell.storage.records import CommandRecord, FetchRecord

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
+from threescore.base.command_line import join_words
 from threescore.base.text import printable
 from threescore.shell.caller import NO_AGENT, Caller, is_off, is_set
-from threescore.shell.lines import join_words
 from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
 from threescore.shell.report.saving import last_run, may_be_waste, save_report
