@@ -1,7 +1,10 @@
-"""The standard library's private C modules, for the hot path. Each loads when it is first asked for.
+"""The standard library's private modules, for the hot path. Each loads when it is first asked for.
 
-Their public fronts are slow to import: `hashlib` loads OpenSSL, `json` loads `re`, `signal` loads `enum`.
+Their public fronts are slow to import: `hashlib` loads OpenSSL, `json` loads `re`, `signal` loads `enum`,
+and `collections.abc` loads `collections`.
 """
+
+from _collections_abc import Callable, Iterable, Iterator, Sequence  # `os` has loaded it already.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     import signal
     from hashlib import blake2b
 
-__all__ = ["ast", "blake2b", "json_core", "signal"]
+__all__ = ["Callable", "Iterable", "Iterator", "Sequence", "ast", "blake2b", "json_core", "signal"]
 _MODULES = {"ast": "_ast", "blake2b": "_blake2", "json_core": "_json", "signal": "_signal"}
 
 

@@ -1,7 +1,5 @@
 """Writing files so that they are private and never half there, and reading them as people save them."""
 
-from __future__ import annotations
-
 import codecs
 import os
 

@@ -1,10 +1,6 @@
 """Making untrusted text safe to print and to store."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from threescore.base.fast_imports import Sequence
 
 _DIRECTION_OVERRIDES = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")

@@ -1,7 +1,5 @@
 """Who is running a command: the session, the agent and its tool call."""
 
-from __future__ import annotations
-
 import os
 
 NO_AGENT = "terminal"

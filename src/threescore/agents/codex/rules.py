@@ -4,8 +4,6 @@
 they are parsed here, never run. An end-to-end test holds the result to that of Codex.
 """
 
-from __future__ import annotations
-
 import os
 
 from threescore.base.fast_imports import ast

@@ -4,8 +4,6 @@ A summary reaches the model through a call to `read_file`, and were that refused
 refusal in place of the command's output. So any doubt, going by the text of the settings, counts as no.
 """
 
-from __future__ import annotations
-
 import os
 
 from threescore.agents.live.payload import folder_from, paths_in, read_file

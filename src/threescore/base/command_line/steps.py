@@ -1,7 +1,5 @@
 """The program that a command runs, behind its wrappers. A hint only: nothing is run from it."""
 
-from __future__ import annotations
-
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 _UV_OPTIONS = (
     "-p -w --python --with --with-editable --with-requirements --from --project --directory --package "

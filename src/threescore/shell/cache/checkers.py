@@ -3,8 +3,6 @@
 Behind `npm run lint` or `make check` the real flags are hidden, so those always run.
 """
 
-from __future__ import annotations
-
 import os
 
 from threescore.base.files import find_program

@@ -1,7 +1,5 @@
 """Everything that a checker may read: the project, the tool, installed packages and outer settings."""
 
-from __future__ import annotations
-
 import os
 
 from threescore.base.checkouts import git_folder, project_root

@@ -1,7 +1,5 @@
 """Paths outside the project that its files point to: `extends = "../base.toml"`, `import "../../shared"`."""
 
-from __future__ import annotations
-
 import os
 
 from threescore.shell.cache.inputs import fixed_part, read_start, with_packages

@@ -1,7 +1,5 @@
 """Replaying a checker's last run when nothing that it could read has changed. In any doubt, it runs."""
 
-from __future__ import annotations
-
 import os
 import select
 import stat
@@ -9,15 +7,12 @@ import time
 
 from threescore.base.files import find_program
 from threescore.shell.cache.checkers import checker_programs
+from threescore.shell.cache.entries import CacheEntry
 from threescore.shell.cache.inputs import inputs_of, widest_project
 from threescore.shell.cache.snapshot import NotCacheable, Snapshot, content_digest
 from threescore.shell.cache.workspace import environment_state
 from threescore.shell.storage.raw import chunks_of, find_raw
 from threescore.shell.storage.records import digest_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.shell.cache.entries import CacheEntry
 
 MAX_AGE_SECONDS = 12 * 3_600
 # A proof that takes longer than this, and longer than the checker itself, is not tried again.

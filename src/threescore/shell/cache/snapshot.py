@@ -5,8 +5,6 @@ that keeps the size and puts the old date back is seen. But that clock ticks coa
 of a file that changed moments ago is compared as well.
 """
 
-from __future__ import annotations
-
 import os
 import stat
 import time

@@ -1,7 +1,5 @@
 """A quick look at whether a project's own files have changed. It finds waste; it never allows a replay."""
 
-from __future__ import annotations
-
 import os
 
 from threescore.base.checkouts import VCS_FOLDERS, project_root

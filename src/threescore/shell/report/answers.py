@@ -3,16 +3,11 @@
 The reader may be a subagent that never saw the earlier run, so every answer names each failure.
 """
 
-from __future__ import annotations
-
 from threescore.base.text import counted, listed
+from threescore.shell.cache.entries import CacheEntry
 from threescore.shell.storage.records import digest_of
+from threescore.summaries import Failure, Summary
 from threescore.summaries.alarms import is_alarming
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.shell.cache.entries import CacheEntry
-    from threescore.summaries import Failure, Summary
 
 _MOST_LISTED = 200
 _COUNTED = ("pass", "fail", "error", "problem", "test")

@@ -1,13 +1,8 @@
 """A command's output as it arrives, in flat memory."""
 
-from __future__ import annotations
-
+from threescore.base.fast_imports import Iterator
 from threescore.shell.storage.raw import RawFile, new_raw_id, remove_raw
 from threescore.summaries import Digest, Rules, Summary, estimate_tokens
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 HELD_BYTES = 4_000_000
 TAIL_BYTES = 4_096

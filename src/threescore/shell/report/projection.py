@@ -1,7 +1,5 @@
 """Commands as the formulas see them, whether they were recorded live or are known only from a log."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 

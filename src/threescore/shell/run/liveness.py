@@ -1,7 +1,5 @@
 """Telling a command that somebody is waiting on from one that can be summarised at its end."""
 
-from __future__ import annotations
-
 from threescore.base.command_line import LineStep, join_words, read_line
 from threescore.base.text import without_colour
 

@@ -1,17 +1,11 @@
 """When output that is being held must be shown before the command ends."""
 
-from __future__ import annotations
-
 import os
 
 from threescore.shell.run.liveness import asks_question, may_ask_question, says_ready, starts_program
-from threescore.shell.run.relay import STDERR, STDOUT
+from threescore.shell.run.relay import STDERR, STDOUT, Relay
 from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries import as_bytes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.shell.run.relay import Relay
 
 # In seconds.
 QUESTION_PAUSE = 0.3

@@ -1,9 +1,8 @@
 """`threescore summarize`: what `run` would print for output that is already there."""
 
-from __future__ import annotations
-
 import os
 
+from threescore.base.fast_imports import Callable
 from threescore.shell.caller import is_off
 from threescore.shell.report.output import Output
 from threescore.shell.rules import load_rules
@@ -11,10 +10,6 @@ from threescore.shell.run.relay import STDOUT, Relay
 from threescore.shell.storage.raw import CHUNK_BYTES
 from threescore.shell.storage.tidy import tidy_when_due
 from threescore.summaries import as_bytes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 
 def summarize_stdin(command: str, exit_code: int | None, warn: Callable[[str], None]) -> int:

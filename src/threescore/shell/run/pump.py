@@ -1,20 +1,14 @@
 """Reading a command's pipes until it ends."""
 
-from __future__ import annotations
-
 import os
 import select
 import stat
 import time
 
+from threescore.base.fast_imports import Callable
+from threescore.shell.run.process import Child
 from threescore.shell.run.relay import STDERR, Relay
 from threescore.shell.storage.raw import CHUNK_BYTES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from threescore.shell.run.process import Child
 
 TICK_SECONDS = 0.2
 # How long after the command's end a helper such as `tee` may go on writing to its pipe,

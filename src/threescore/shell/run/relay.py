@@ -1,15 +1,10 @@
 """Holding a command's output back, and passing on what has not been shown."""
 
-from __future__ import annotations
-
 import os
 
+from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import Printed
 from threescore.shell.storage.places import write_all
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.shell.report.output import Output
 
 STDOUT, STDERR = 1, 2
 _MOST_SEGMENTS = 100_000

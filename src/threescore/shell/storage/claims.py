@@ -5,19 +5,14 @@ The hook that then sees that program and one of those lines takes the claim away
 keeps apart subagents that share a session, and `pytest` from a `pytest | tail` that was not wrapped.
 """
 
-from __future__ import annotations
-
 import os
 import time
 
 from threescore.base.command_line import read_line
 from threescore.base.text import without_colour
+from threescore.shell.caller import Caller
 from threescore.shell.storage.places import files_in, open_private, remove, writable_folder
 from threescore.shell.storage.records import digest_of, new_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.shell.caller import Caller
 
 LIFETIME_SECONDS = 3_600
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())

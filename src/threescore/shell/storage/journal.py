@@ -8,17 +8,14 @@ from __future__ import annotations
 
 import os
 import time
+from io import BufferedReader
 
 from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
+from threescore.base.fast_imports import Callable
 from threescore.base.folders import data_folder
 from threescore.shell.storage.places import open_private, plain_files, remove, replace_file, writable_folder
 from threescore.shell.storage.records import CommandRecord, FetchRecord, JsonRecord, digest_of, new_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from io import BufferedReader
 
 VERSION = 1
 MAX_LINE_BYTES = 1_000_000

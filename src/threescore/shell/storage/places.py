@@ -1,17 +1,12 @@
 """Where `run` writes: the data folder or, inside a sandbox that forbids it, a spool in the temp folder."""
 
-from __future__ import annotations
-
 import os
 import stat
 
+from threescore.base.fast_imports import Iterable, Iterator
 from threescore.base.files import PRIVATE_FILE, PRIVATE_FOLDER, make_private_folder
 from threescore.base.folders import data_folder
 from threescore.shell.storage.records import digest_of, new_id
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
 
 _NO_SURPRISES = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 

@@ -5,12 +5,9 @@ from __future__ import annotations
 import os
 
 from threescore.base import quick_json
+from threescore.base.fast_imports import Iterator
 from threescore.shell.storage.places import existing_folders, open_private, remove, writable_folder, write_all
 from threescore.shell.storage.records import JsonRecord
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 MAX_BYTES = 2 * 1024**3
 NOTE_SUFFIX = ".json"

@@ -1,19 +1,14 @@
 """Giving raw output back."""
 
-from __future__ import annotations
-
 import time
 
 from threescore.base.errors import ThreescoreError, UsageError
+from threescore.base.fast_imports import Callable, Iterator
 from threescore.shell.caller import is_off
 from threescore.shell.storage import journal
 from threescore.shell.storage.raw import CHUNK_BYTES, chunks_of, find_raw, read_note
 from threescore.shell.storage.records import FetchRecord, new_id
 from threescore.summaries import estimate_tokens
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
 
 _SAMPLE_BYTES = 4_000_000
 

@@ -4,8 +4,6 @@ Records and raw output are adopted. Cache entries are not: nothing written insid
 decide what is replayed outside it.
 """
 
-from __future__ import annotations
-
 import os
 
 from threescore.base.errors import ThreescoreError

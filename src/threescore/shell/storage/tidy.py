@@ -1,17 +1,12 @@
 """Keeps raw output and the cache within their caps on age and size."""
 
-from __future__ import annotations
-
 import os
 import time
 
+from threescore.base.settings import Settings
 from threescore.shell.storage.claims import LIFETIME_SECONDS
 from threescore.shell.storage.places import dated_files, open_private, remove, writable_folder
 from threescore.shell.storage.raw import NOTE_SUFFIX, remove_raw
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from threescore.base.settings import Settings
 
 _EVERY_SECONDS = 600
 _DAY = 86_400
