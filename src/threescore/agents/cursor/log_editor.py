@@ -55,10 +55,8 @@ def read_chat(source: Source, log: Transcript) -> None:
     with read_only(source.path) as db:
 
         def cell(key: str) -> object:
-            return next(
-                (value for (value,) in db.execute("SELECT value FROM cursorDiskKV WHERE key = ?", (key,))),
-                None,
-            )
+            row = db.execute("SELECT value FROM cursorDiskKV WHERE key = ?", (key,)).fetchone()
+            return row["value"] if row else None
 
         composer = decode_document(cell(_CHAT_KEY + source.part), _Composer, log) or _Composer()
         cells = (

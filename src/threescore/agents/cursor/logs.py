@@ -103,12 +103,8 @@ def _folder_named(slug: str, parent: str) -> str | None:
         return None
     for name in names:
         start, folder = _NOT_IN_SLUG.sub("-", name).strip("-"), os.path.join(parent, name)
-        if start and slug == start:
-            return folder
-        if (
-            start
-            and slug.startswith(f"{start}-")
-            and (found := _folder_named(slug[len(start) + 1 :], folder))
-        ):
-            return found
+        if start and f"{slug}-".startswith(f"{start}-"):
+            found = folder if slug == start else _folder_named(slug[len(start) + 1 :], folder)
+            if found:
+                return found
     return None

@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from threescore.agents.opencode.log_records import (
     OpenCodeMessage,
     OpenCodePart,
@@ -13,7 +15,7 @@ from threescore.agents.opencode.log_records import (
     Times,
 )
 from threescore.agents.reading.databases import read_only, tables_in
-from threescore.agents.reading.documents import decode_document, read_whole
+from threescore.agents.reading.documents import Document, decode_document, read_whole
 from threescore.agents.reading.reader import OnError, Source, find_files
 from threescore.agents.reading.transcript import Transcript
 
@@ -102,25 +104,21 @@ def _message_in(row: sqlite3.Row, log: Transcript) -> OpenCodeMessage | None:
 def _load_files(path: Path, log: Transcript) -> Stored:
     def session_file(id: str) -> OpenCodeSession:
         file = path.with_name(f"{os.path.basename(id)}.json")
-        found = decode_document(read_whole(str(file), log), OpenCodeSession, log) if file.is_file() else None
-        return (
-            OpenCodeSession(id, found.directory, found.parent_id, found.permission)
-            if found
-            else OpenCodeSession(id)
-        )
+        found = _decode_file(file, OpenCodeSession, log) if file.is_file() else None
+        return replace(found or OpenCodeSession(), id=id)
 
     storage, session, messages = path.parents[2], session_file(path.stem), []
     for file in sorted((storage / "message" / path.stem).glob("*.json")):
-        if message := decode_document(read_whole(str(file), log), OpenCodeMessage, log):
+        if message := _decode_file(file, OpenCodeMessage, log):
             parts = sorted((storage / "part" / file.stem).glob("*.json"))
-            message.content = [
-                part
-                for one in parts
-                if (part := decode_document(read_whole(str(one), log), OpenCodePart, log))
-            ]
+            message.content = [part for one in parts if (part := _decode_file(one, OpenCodePart, log))]
             messages.append(message)
     messages.sort(key=lambda message: (message.time.created or 0) if message.time else 0)
     return Stored(session, _root(session, session_file), messages)
+
+
+def _decode_file(path: Path, kind: type[Document], log: Transcript) -> Document | None:
+    return decode_document(read_whole(str(path), log), kind, log)
 
 
 def _root(session: OpenCodeSession, look_up: Callable[[str], OpenCodeSession]) -> str:
