@@ -5,13 +5,13 @@ import os
 import re
 import stat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text, write_atomically
-from threescore.catalog.field_errors import convert_fields
+from threescore.catalog.field_errors import R, convert_fields
 from threescore.catalog.problems import Problem, refusal
 from threescore.catalog.records import FORMAT_VERSION, Record
 
@@ -19,8 +19,6 @@ MAX_FILE_BYTES = 20_000_000
 # A catalogue is made to be shared, so the user's umask decides.
 SHARED_FILE = 0o666
 NAME_RULE = "Use up to 128 letters, digits, dots, hyphens and underscores, starting with a letter or digit."
-
-R = TypeVar("R", bound=Record)
 
 
 def is_name(text: str) -> bool:

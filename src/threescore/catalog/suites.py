@@ -20,15 +20,7 @@ JUNK_NAMES = (".git", "__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db")
 _REVISION_DIGITS = 12
 _DESCRIPTION_WIDTH = 300
 # A task's fields, as task.toml spells them under [metadata].
-_METADATA_KEYS = {
-    "description": "description",
-    "expectedOutcome": "expected_outcome",
-    "failureTags": "failure_tags",
-    "timeBudgetSec": "time_budget_sec",
-    "costBudgetUsd": "cost_budget_usd",
-    "difficulty": "difficulty",
-    "category": "category",
-}
+_METADATA_KEYS = {field.encode_name: field.name for field in msgspec.structs.fields(SuiteTask)}
 
 
 def read_suite(folder: Path, name: str = "") -> Suite:
@@ -131,7 +123,7 @@ def _read_task(folder: Path, shown_as: str, problems: list[Problem]) -> SuiteTas
     stated = {field: metadata[key] for field, key in _METADATA_KEYS.items() if key in metadata}
     found: list[Problem] = []
     task = convert_fields(
-        {"id": folder.name, **_harbor_defaults(folder, tables), **stated}, SuiteTask, file, found
+        {**_harbor_defaults(folder, tables), **stated, "id": folder.name}, SuiteTask, file, found
     )
     if task:
         found += _blank_fields(task, file)

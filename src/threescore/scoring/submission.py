@@ -1,7 +1,7 @@
 """The submission: the one document that `score --json` prints, `score --from` reads and the server checks."""
 
 import json
-from typing import Any, NotRequired, TypedDict, TypeVar
+from typing import Any, NotRequired, TypedDict, TypeVar, cast
 
 from threescore.base.times import iso_time
 from threescore.scoring.rounding import round_half_up
@@ -75,7 +75,7 @@ class Submission(Figures):
 def build_submission(session_id: str, agent: str, started_at: float, scored: SessionScore) -> Submission:
     """The document for one session. `started_at` is in seconds since the epoch."""
     totals = scored.totals
-    savings, cache, waste, coverage, volume = map(_dimension_entry, scored.dimensions)
+    dimensions = {part.dimension.key: _dimension_entry(part) for part in scored.dimensions}
     return {
         "sessionId": session_id,
         "agent": agent,
@@ -102,13 +102,7 @@ def build_submission(session_id: str, agent: str, started_at: float, scored: Ses
             }
             for family in scored.families
         ],
-        "dimensions": {
-            "savingsRate": savings,
-            "cacheEfficiency": cache,
-            "wasteControl": waste,
-            "summaryCoverage": coverage,
-            "volumeBonus": volume,
-        },
+        "dimensions": cast(DimensionEntries, dimensions),
     }
 
 
