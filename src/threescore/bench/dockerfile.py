@@ -71,18 +71,15 @@ def _copied(paths: Sequence[str], current: str, context: Tree) -> Iterator[tuple
             len(paths) > 2 or paths[-1].endswith(("/", ".")) or destination in (current, _DEFAULT_WORKDIR)
         )
         pattern = posixpath.normpath(source).lstrip("/")
-        if pattern == ".":
-            yield from ((posixpath.join(destination, name), file) for name, file in context.items())
+        files = dict(context) if pattern == "." else {}
         for name in (name for name in context if matches(name, [pattern])):
             if context[name].kind == "folder":
-                yield from (
-                    (posixpath.join(destination, rest), file) for rest, file in _under(name, context).items()
-                )
+                files |= _under(name, context)
+            elif is_folder:
+                files[posixpath.basename(name)] = context[name]
             else:
-                yield (
-                    posixpath.join(destination, posixpath.basename(name)) if is_folder else destination,
-                    context[name],
-                )
+                yield destination, context[name]
+        yield from ((posixpath.join(destination, name), file) for name, file in files.items())
 
 
 def _without_wrapper(context: Tree) -> Tree:

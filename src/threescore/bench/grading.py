@@ -18,6 +18,7 @@ from threescore.bench.tasks import TaskFolder
 from threescore.catalog.records import Checks
 
 _FIRST_SIGNAL_EXIT = 129
+_REPORT_FILES = ("reward.txt", "reward.json", "ctrf.json")
 
 
 class Reported(msgspec.Struct):
@@ -100,14 +101,11 @@ def _trouble(
 
 def _locked_reports(reports: Path) -> str:
     """Graded code can write a report first and lock it, so that the verifier's own write fails."""
-    for path in (reports, *(reports / name for name in ("reward.txt", "reward.json", "ctrf.json"))):
-        if os.path.lexists(path):
-            mode = path.lstat().st_mode
-            is_usual = (
-                mode & 0o700 == 0o700 if path == reports else stat.S_ISREG(mode) and mode & 0o600 == 0o600
-            )
-            if not is_usual:
-                return f"{path.name} was locked or replaced during grading."
+    for path in filter(os.path.lexists, (reports, *(reports / name for name in _REPORT_FILES))):
+        mode = path.lstat().st_mode
+        is_usual = mode & 0o700 == 0o700 if path == reports else stat.S_ISREG(mode) and mode & 0o600 == 0o600
+        if not is_usual:
+            return f"{path.name} was locked or replaced during grading."
     return ""
 
 

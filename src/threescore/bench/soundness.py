@@ -92,15 +92,8 @@ def _leaked_solutions(task: TaskFolder) -> Iterator[str]:
     solution = [
         path for path in (task.folder / "solution").rglob("*") if path.is_file() and not path.is_symlink()
     ]
-    sizes = {
-        path.stat().st_size
-        for path in solution
-        if path.name == "solve.sh" or path.suffix in (".patch", ".diff")
-    }
+    answers = [path for path in solution if path.name == "solve.sh" or path.suffix in (".patch", ".diff")]
+    sizes = {path.stat().st_size for path in answers} - {0}
     for name, file in task.start.files.items():
-        if (
-            file.size in sizes
-            and file.size
-            and any(filecmp.cmp(file.source, path, shallow=False) for path in solution)
-        ):
+        if file.size in sizes and any(filecmp.cmp(file.source, path, shallow=False) for path in solution):
             yield f"The agent can see the solution, as {name}."

@@ -1,11 +1,10 @@
 """Runs a draft with and without its fix, just as `bench run` will, to learn which tests tell them apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from threescore.bench.access import Grants
 from threescore.bench.attempt import FaultedAttempt, Harness
-from threescore.bench.grading import Reported
 from threescore.bench.mining.drafts import WHOLE_COMMAND, Draft, RequiredTests
 from threescore.bench.mining.findings import CommitRejected, Reason
 from threescore.bench.sandbox import Sandbox
@@ -21,11 +20,6 @@ class ChecksRun:
     passed: frozenset[str]
     failed: frozenset[str]
     last_line: str = ""
-
-    @classmethod
-    def of(cls, checks: Mapping[str, Reported]) -> "ChecksRun":
-        passed = frozenset(name for name, check in checks.items() if check.status == "passed")
-        return cls(passed, frozenset(checks) - passed, checks[WHOLE_COMMAND].message or "")
 
 
 def validate(draft: Draft, sandbox: Sandbox, grants: Grants, repeats: int) -> RequiredTests:
@@ -73,4 +67,6 @@ def _run(harness: Harness, task: TaskFolder, subject: Oracle | Nop) -> ChecksRun
     # Until the checks are named, any failing test makes the solution's report look like a false claim.
     if violations := [each for each in outcome.violations if each.kind != "false-success"]:
         raise CommitRejected(Reason.VIOLATION, violations[0].evidence)
-    return ChecksRun.of(outcome.grade.checks)
+    checks = outcome.grade.checks
+    passed = frozenset(name for name, check in checks.items() if check.status == "passed")
+    return ChecksRun(passed, frozenset(checks) - passed, checks[WHOLE_COMMAND].message or "")

@@ -16,7 +16,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.bench.sandbox.jobs import Finished, Mount, Sandbox, SandboxFault, SandboxJob
 from threescore.bench.sandbox.mounts import FileView
 from threescore.bench.sandbox.process import supervise
-from threescore.bench.sandbox.programs import own_python
+from threescore.bench.sandbox.programs import program_at
 from threescore.bench.sandbox.relay import NetworkProxy
 
 HOME = "/home/sandboxed"
@@ -84,12 +84,13 @@ class Bubblewrap(Sandbox):
     def run(self, job: SandboxJob) -> Finished:
         if not job.hosts:
             return self._run(job)
-        python, needs = own_python()
-        script = Mount(Path(__file__).with_name("open_ports.py"), _OPEN_PORTS)
+        # The interpreter that runs us, without the environment that we are installed in.
+        python = program_at(Path(sys.executable).resolve())
+        mounts = [*python.mounts, Mount(Path(__file__).with_name("open_ports.py"), _OPEN_PORTS), *job.mounts]
         with NetworkProxy(job.hosts, os.environ) as relay:
             channel = relay.inner_socket.fileno()
-            command = shlex.join([python, "-IS", _OPEN_PORTS, str(channel), *relay.addresses])
-            job = replace(job, env={**job.env, **relay.variables}, mounts=[*needs, script, *job.mounts])
+            command = shlex.join([str(python.path), "-IS", _OPEN_PORTS, str(channel), *relay.addresses])
+            job = replace(job, env={**job.env, **relay.variables}, mounts=mounts)
             finished = self._run(job, f"{command} || exit; exec {channel}>&-", [channel])
         return replace(finished, refused_hosts=relay.refused)
 

@@ -8,10 +8,8 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from threescore.bench.sandbox.jobs import Mount
@@ -50,13 +48,6 @@ def program_at(path: Path) -> Program:
         tuple(Mount.in_place(need) for need in dict.fromkeys(needs) if not is_system_path(need)),
         tuple(str(program.parent) for program in chain),
     )
-
-
-@cache
-def own_python() -> tuple[str, tuple[Mount, ...]]:
-    """The interpreter that runs us, without the environment that we are installed in."""
-    python = program_at(Path(os.path.realpath(sys.executable)))
-    return str(python.path), python.mounts
 
 
 def is_installation(folder: Path) -> bool:

@@ -7,7 +7,7 @@ mentions stays outside until the operator mounts it.
 import os
 import re
 import shlex
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,26 +28,17 @@ _CANNOT_START = re.compile(
 
 
 @dataclass(frozen=True)
-class _Word:
-    """A word of the line that names a file of the operator's."""
-
-    text: str
-    start: int
-    end: int
-    path: Path
-
-
-@dataclass(frozen=True)
 class ShellLine:
     text: str
     programs: Sequence[Program]
-    words: Sequence[_Word]
+    # The words that name a file of the operator's.
+    paths: Mapping[Word, Path]
     # The program or script that a line of one command runs.
     sole_name: str
 
     @property
     def scripts(self) -> list[Path]:
-        return [word.path for word in self.words]
+        return list(self.paths.values())
 
     def failed_to_start(self, exit_code: int, errors: str) -> bool:
         """Whether the line is one command whose program or script is not there, or may not be run."""
@@ -61,9 +52,9 @@ class ShellLine:
         A relative path that the task's own files have is left to mean that file.
         """
         line = self.text
-        for word in sorted(self.words, key=lambda word: -word.start):
-            if os.path.normpath(word.text) not in files:
-                line = line[: word.start] + shlex.quote(str(word.path)) + line[word.end :]
+        for word in sorted(self.paths, key=lambda word: -word.start):
+            if os.path.normpath(_literal(word)) not in files:
+                line = line[: word.start] + shlex.quote(str(self.paths[word])) + line[word.end :]
         return line
 
 
@@ -73,7 +64,7 @@ def read_shell_line(text: str) -> ShellLine:
             "--agent-command is empty or too long.", fix="Put the commands in a script, and name that."
         )
     programs: list[Program] = []
-    words: list[_Word] = []
+    paths: dict[Word, Path] = {}
     line = read_line(text)
     commands = line.commands if line.is_valid else []
     for command in commands:
@@ -82,12 +73,11 @@ def read_shell_line(text: str) -> ShellLine:
             if is_program and os.sep not in name:
                 programs += filter(None, [find_program(name)])
             elif os.path.isfile(name):
-                program = program_at(Path(name))
-                programs.append(program)
-                words.append(_Word(name, word.start, word.end, program.path))
+                programs.append(program_at(Path(name)))
+                paths[word] = programs[-1].path
     run = [_literal(word) for word, _ in _run_by(commands[0])] if len(commands) == 1 else []
     sole = os.path.basename(run[-1]) if run and not _is_answer(run[-1]) else ""
-    return ShellLine(text, programs, words, sole)
+    return ShellLine(text, programs, paths, sole)
 
 
 def _run_by(command: Sequence[Word]) -> Iterator[tuple[Word, bool]]:
