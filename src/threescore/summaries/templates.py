@@ -30,8 +30,6 @@ _SEPARATORS = str.maketrans(',;="|，：、', " " * 8)
 class Template:
     """`members` are line numbers. `names` are the columns that vary by more than their numbers."""
 
-    __slots__ = ("members", "names", "odd")
-
     def __init__(self, members: list[int], names: list[int], odd: set[int]) -> None:
         self.members = members
         self.names = names

@@ -42,7 +42,10 @@ def append(record: CommandRecord | FetchRecord) -> None:
 
 
 def append_lines(lines: bytes) -> None:
-    _append_to(os.path.join(_folder(), _file_name(time.time())), lines)
+    path = os.path.join(_folder(), _file_name(time.time()))
+    with open(path, "ab", buffering=0, opener=open_private) as file:
+        if file.write(b"\n" + lines + b"\n") < len(lines) + 2:
+            raise OSError(f"{path}: the disk is full")
 
 
 def read_journal(position: str = "") -> Batch:
@@ -148,15 +151,6 @@ def _marks(position: str) -> dict[str, list[int | str]]:
         return dict(quick_json.loads(position))
     except (ValueError, TypeError):
         return {}
-
-
-def _append_to(path: str, lines: bytes) -> None:
-    descriptor = open_private(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-    try:
-        if os.write(descriptor, b"\n" + lines + b"\n") < len(lines) + 2:
-            raise OSError(f"{path}: the disk is full")
-    finally:
-        os.close(descriptor)
 
 
 def _files() -> dict[str, str]:

@@ -80,11 +80,6 @@ def _reports(page: Page, files: dict[int, str]) -> list[FailureReport]:
             frames = [index for index, _ in page.find(r"\s+at .*", lines, up_to=HELD)]
             places = places_in(page, range(frames[0], lines.stop)) if frames else []
             name = f"{file} › {name}" if name == "Test suite failed to run" else name
-            reports.append(
-                FailureReport(
-                    name,
-                    lines,
-                    place=next((p for p in places if file and file in p), "".join(places[:1]) or file),
-                )
-            )
+            place = next((place for place in places if file and file in place), "".join(places[:1]) or file)
+            reports.append(FailureReport(name, lines, place=place))
     return reports

@@ -11,11 +11,8 @@ def read(page: Page) -> None:
     recap = page.next_match("✖ failing tests:", 0)
     reports = []
     for index, title in page.find(_FAILED, range(recap, len(page))):
-        place = (
-            page.line(index - 1).removeprefix("test at ")
-            if page.line(index - 1).startswith("test at ")
-            else ""
-        )
+        above = page.line(index - 1)
+        place = above.removeprefix("test at ") if above.startswith("test at ") else ""
         reports.append(FailureReport(title[1], range(index, page.end_of_indented(index)), place=place))
     recapped = {page.lines[index].strip() for report in reports for index in report.lines} | {""}
     for index, _ in page.find(_FAILED, range(recap)):

@@ -14,8 +14,6 @@ _POINTER = r"\s*[|│]?[\s|/\\_^~+-]*"
 class Diagnostic:
     """`position` is as the tool wrote it, such as `:4:23` or `(4,23)`. `folder` is left off `path`."""
 
-    __slots__ = ("folder", "is_error", "lines", "message", "path", "position")
-
     def __init__(
         self, path: str, position: str, message: str, lines: range, *, is_error: bool, folder: str = ""
     ) -> None:

@@ -17,8 +17,6 @@ _POINTER_LINE = r"\s*[|│:]?\s+\^+"
 class FailureReport:
     """The lines on one failed test. The first `heading` lines only name it."""
 
-    __slots__ = ("heading", "lines", "message", "name", "place")
-
     def __init__(
         self, name: str, lines: range, *, heading: int = 1, place: str = "", message: str = ""
     ) -> None:
