@@ -22,7 +22,7 @@ from threescore.shell.report.observe import observe
 from threescore.shell.report.output import Output
 from threescore.shell.storage import journal
 from threescore.shell.storage.journal import prune_journal, read_journal
-from threescore.shell.storage.places import spool_name
+from threescore.shell.storage.places import dated_files, spool_name
 from threescore.shell.storage.raw import find_raw
 from threescore.shell.storage.records import FetchRecord, new_id
 from threescore.shell.storage.show import show
@@ -148,9 +148,10 @@ def test_one_output_over_the_cap_evicts_no_other(data):
 
 def test_forgetting_by_age_folder_and_all(data, tmp_path):
     here, beside = stored(tmp_path / "shop/api"), stored(tmp_path / "shop-two")
-    assert forget_runs(before=time.time() - 3_600).records == 0
-    gone = forget_runs(folder=str(tmp_path / "shop"))
-    assert (gone.records, gone.outputs, gone.cache_entries) == (1, 1, 1)
+    forget_runs(before=time.time() - 3_600)
+    assert len(commands()) == len(dated_files("cache")) == 2
+    forget_runs(folder=str(tmp_path / "shop"))
+    assert find_raw(beside) and len(dated_files("cache")) == 1
     assert find_raw(here) is None and [record.raw_id for record in commands()] == [beside]
     forget_runs()
     assert not [path for path in data.rglob("*") if path.is_file() and path.read_bytes().strip()]

@@ -1,24 +1,15 @@
 """Deleting what `run` and the hooks stored."""
 
-from __future__ import annotations
-
 import os
 
 from threescore.shell.cache.entries import read_entry
 from threescore.shell.storage.journal import erase_records
 from threescore.shell.storage.places import dated_files, is_within, remove
 from threescore.shell.storage.raw import NOTE_SUFFIX, read_note, remove_raw
-from threescore.shell.storage.records import JsonRecord
 from threescore.shell.storage.spool import adopt_spool
 
 
-class DeletedCounts(JsonRecord):
-    records: int = 0
-    outputs: int = 0
-    cache_entries: int = 0
-
-
-def forget_runs(before: float | None = None, folder: str | None = None) -> DeletedCounts:
+def forget_runs(before: float | None = None, folder: str | None = None) -> None:
     """Delete what is older than `before` and was run in or below `folder`. With neither, delete it all."""
     root = os.path.realpath(folder) if folder else None
 
@@ -27,17 +18,16 @@ def forget_runs(before: float | None = None, folder: str | None = None) -> Delet
         return (before is None or time < before) and (root is None or cwd is None or is_within(cwd, root))
 
     adopt_spool()
-    forgotten = DeletedCounts(records=erase_records(lambda record: is_unwanted(record.time, record.cwd)))
+    erase_records(lambda record: is_unwanted(record.time, record.cwd))
     for time, _, path in dated_files("raw"):
         note = read_note(path)
         if not path.endswith(NOTE_SUFFIX) and is_unwanted(time, note.cwd if note else None):
-            forgotten.outputs += remove_raw(path)
+            remove_raw(path)
     for time, _, path in dated_files("cache"):
         entry = read_entry(path)
         if is_unwanted(time, entry.cwd if entry else None):
-            forgotten.cache_entries += remove(path)
+            remove(path)
     if root is None:
         for time, _, path in dated_files("sessions") + dated_files("claims") + dated_files("parsed"):
             if is_unwanted(time, None):
                 remove(path)
-    return forgotten

@@ -1,12 +1,13 @@
 """Output that a hook received after the command had run."""
 
+from __future__ import annotations
+
 import os
 import time
 
 from threescore.base.command_line import read_line
-from threescore.base.fast_imports import Callable, Iterable
 from threescore.base.text import well_formed
-from threescore.shell.caller import Caller, is_off
+from threescore.shell.caller import is_off
 from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
 from threescore.shell.report.saving import last_run, may_be_waste, save_report
@@ -15,6 +16,12 @@ from threescore.shell.storage.claims import take_claims
 from threescore.shell.storage.raw import raw_id_in
 from threescore.shell.storage.tidy import tidy_when_due
 from threescore.summaries import as_bytes
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from threescore.shell.caller import Caller
 
 _OWN_COMMANDS = ("run", "show", "summarize")
 

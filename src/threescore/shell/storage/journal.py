@@ -43,9 +43,12 @@ def append(record: CommandRecord | FetchRecord) -> None:
 
 def append_lines(lines: bytes) -> None:
     path = os.path.join(_folder(), _file_name(time.time()))
-    with open(path, "ab", buffering=0, opener=open_private) as file:
-        if file.write(b"\n" + lines + b"\n") < len(lines) + 2:
+    descriptor = open_private(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    try:
+        if os.write(descriptor, b"\n" + lines + b"\n") < len(lines) + 2:
             raise OSError(f"{path}: the disk is full")
+    finally:
+        os.close(descriptor)
 
 
 def read_journal(position: str = "") -> Batch:
@@ -87,9 +90,8 @@ def prune_journal(position: str) -> None:
                 remove(path)
 
 
-def erase_records(is_unwanted: Callable[[CommandRecord | FetchRecord], bool]) -> int:
+def erase_records(is_unwanted: Callable[[CommandRecord | FetchRecord], bool]) -> None:
     """Lines are overwritten with spaces, so writers and positions are unharmed."""
-    erased = 0
     for path in _files().values():
         with open(path, "r+b") as file:
             offset = 0
@@ -98,9 +100,7 @@ def erase_records(is_unwanted: Callable[[CommandRecord | FetchRecord], bool]) ->
                 is_torn = record is None and line.endswith(b"\n") and line.strip()
                 if is_torn or (record and is_unwanted(record)):
                     os.pwrite(file.fileno(), b" " * len(line.rstrip(b"\n")), offset)
-                    erased += record is not None
                 offset += len(line)
-    return erased
 
 
 def parse_line(line: bytes, path: str) -> CommandRecord | FetchRecord | None:

@@ -81,9 +81,9 @@ def read_note(raw_path: str) -> Note | None:
         return None
 
 
-def remove_raw(path: str) -> bool:
+def remove_raw(path: str) -> None:
     remove(path + NOTE_SUFFIX)
-    return remove(path)
+    remove(path)
 
 
 def chunks_of(path: str) -> Iterator[bytes]:
