@@ -4,3 +4,13 @@ from threescore.base.command_line.grammar import CommandLine, read_line
 from threescore.base.command_line.plain import join_words, plain_commands
 from threescore.base.command_line.printing import printed_files, unsliced
 from threescore.base.command_line.steps import LineStep
+
+__all__ = [
+    "CommandLine",
+    "LineStep",
+    "join_words",
+    "plain_commands",
+    "printed_files",
+    "read_line",
+    "unsliced",
+]

@@ -8,6 +8,8 @@ from threescore.bench.sandbox.jobs import Cancelled, Finished, Mount, Sandbox, S
 from threescore.bench.sandbox.relay import Host
 from threescore.bench.sandbox.unconfined import Unconfined
 
+__all__ = ["Cancelled", "Finished", "Host", "Mount", "Sandbox", "SandboxFault", "SandboxJob", "open_sandbox"]
+
 
 def open_sandbox(*, confined: bool = True, hidden: Iterable[Path] = ()) -> Sandbox:
     """A sandbox that is known to work here. `hidden` folders stay unseen even under a mounted one."""
