@@ -7,7 +7,10 @@ from typing import Literal, Self
 
 import msgspec
 
+from threescore.agents.reading.context import ContextPiece, LoadedItem, ResetKind, SideCall, UsedTool
 from threescore.scoring.task_boundary import is_break
+
+_SAID_ONCE = ("provider", "tier", "region", "cache_seconds", "window", "subagent_type", "account")
 
 
 class Event(msgspec.Struct, tag=True, omit_defaults=True, gc=False):
@@ -61,6 +64,11 @@ class Response(Event):
     `cache_write_hour` is the part of `cache_write` that is kept for an hour, at a higher price.
     `acted` is false while the response has said and done nothing. `estimated` counts were rounded by the
     agent, and `summed` ones cover many calls.
+
+    `context` is empty for the main conversation, and otherwise names a subagent's. `entered` is what came
+    into it since its previous call, that call's own words included, and is None where that was not recorded.
+    `reset` is what happened to the context in that time. A `side` call is outside the conversation.
+    `asked` means that the response ended by asking the person something. `account` is the log folder.
     """
 
     model: str | None = None
@@ -72,13 +80,41 @@ class Response(Event):
     acted: bool = True
     estimated: bool = False
     summed: bool = False
+    provider: str | None = None
+    tier: str | None = None
+    region: str | None = None
+    cache_seconds: int | None = None
+    window: int | None = None
+    side: SideCall | None = None
+    context: str = ""
+    subagent_type: str | None = None
+    reset: ResetKind | None = None
+    entered: tuple[ContextPiece, ...] | None = None
+    loaded: tuple[LoadedItem, ...] = ()
+    used: tuple[UsedTool, ...] = ()
+    asked: bool = False
+    account: str | None = None
 
     def updated_by(self, later: Self) -> Self:
         # A response is logged again as it streams, and its counts only grow.
-        kept = later if later._size() > self._size() else self
+        kept, other = (later, self) if later._size() > self._size() else (self, later)
         kept.at, kept.ended = self._times_with(later)
         kept.acted, kept.model = self.acted or later.acted, self.model or later.model
+        kept.asked = self.asked or later.asked
+        if other.used:
+            kept.used = tuple(dict.fromkeys(self.used + later.used))
+        for name in _SAID_ONCE:
+            if getattr(kept, name) is None:
+                setattr(kept, name, getattr(other, name))
+        if other._detail() > kept._detail():
+            kept.subagent, kept.context, kept.side = other.subagent, other.context, other.side
+            kept.reset, kept.entered, kept.loaded = other.reset, other.entered, other.loaded
         return kept
+
+    def _detail(self) -> tuple[bool, bool, int]:
+        """A subagent's log can replay its parent's calls, and a parent's log holds a part of a subagent's."""
+        tokens = sum(piece.tokens for piece in self.entered or ())
+        return self.entered is not None, not self.subagent, tokens
 
     def _size(self) -> int:
         return (self.input or 0) + (self.cache_read or 0) + (self.cache_write or 0) + (self.output or 0)
@@ -108,10 +144,22 @@ class FileUse(Event):
 class Mark(Event):
     """`interrupt`: the person stopped the agent. `aside`: they used a slash command, which is no turn.
 
-    `activity`: the agent was at work, in a way that no other event shows.
+    `activity`: the agent was at work, in a way that no other event shows. `refusal`: a tool call was
+    not allowed. An aside has the `command`, such as `/review`, and the `arguments` typed after it.
     """
 
-    kind: Literal["interrupt", "aside", "activity"] = "activity"
+    kind: Literal["interrupt", "aside", "activity", "refusal"] = "activity"
+    command: str = ""
+    arguments: str = ""
+
+
+class ContextReset(Event):
+    """A context was summarised, emptied, or trimmed of old tool results. None is unknown."""
+
+    kind: ResetKind = "compaction"
+    context: str = ""
+    automatic: bool | None = None
+    tokens_before: int | None = None
 
 
 class Place(Event):
@@ -128,7 +176,7 @@ class Withdrawn(Event):
     """The event with this id did not happen after all: a refused call, a prompt taken out of the queue."""
 
 
-LogEvent = Prompt | Response | Command | FileUse | Mark | Place | Withdrawn
+LogEvent = Prompt | Response | Command | FileUse | Mark | ContextReset | Place | Withdrawn
 
 
 def merged(earlier: Event, later: Event) -> Event:
