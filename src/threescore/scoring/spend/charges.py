@@ -1,0 +1,98 @@
+"""Charges each thing for the call that brought it in, and for every later call that carried it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import TypeVar
+
+from threescore.scoring.spend.calls import OUTPUT, Billed, ModelCall, Origin, TokenRates
+from threescore.scoring.spend.context import ALL_KEPT, HEAD, PARTS, ContextStep, follow_contexts
+
+Bill = TypeVar("Bill", bound=Hashable)
+# What one token was billed as, over some calls: uncached, read, written, and written for an hour.
+_Shares = tuple[float, float, float, float]
+_NOTHING: _Shares = (0, 0, 0, 0)
+
+
+def charge(
+    calls: Sequence[ModelCall], steps: Sequence[ContextStep | None], bills: Sequence[Bill | None]
+) -> dict[Bill, dict[Origin, Billed]]:
+    """The tokens of each bill, by origin. `bills` says which one each call is on; None is somebody else's.
+
+    Going backwards, we know what a token will yet be billed by the time that we meet its arrival. So the
+    time taken is the number of arrivals times the number of bills that one context runs through.
+    """
+    charged: defaultdict[Bill, defaultdict[Origin, list[float]]] = defaultdict(
+        lambda: defaultdict(lambda: [0.0] * len(Billed._fields))
+    )
+    contexts: defaultdict[str, dict[Bill, list[_Shares]]] = defaultdict(dict)
+    for call, step, bill in zip(reversed(calls), reversed(steps), reversed(bills), strict=True):
+        if bill is not None:
+            charged[bill][OUTPUT][-1] += call.tokens.output
+            if call.outside:
+                _add(charged[bill][call.outside], call.tokens[:4], 1)
+        if step is None:
+            continue
+        later = contexts[call.context]
+        for other, shares in later.items():
+            sums = charged[other]
+            for part, origin, size in step.added:
+                _add(sums[origin], shares[part], size)
+        if bill is not None:
+            head, carried, new_head, new = _shares(call.tokens, step)
+            for part, origin, size in step.added:
+                _add(charged[bill][origin], new_head if part == HEAD else new, size)
+            so_far = later.get(bill) or [_NOTHING] * len(PARTS)
+            later[bill] = [_plus(so_far[part], head if part == HEAD else carried) for part in PARTS]
+        if step.kept is not ALL_KEPT:
+            contexts[call.context] = _carried_over(later, step.kept)
+    return {
+        bill: {origin: Billed(*sums) for origin, sums in origins.items() if any(sums)}
+        for bill, origins in charged.items()
+    }
+
+
+def dollars_by_origin(calls: Sequence[ModelCall], rates: Sequence[TokenRates]) -> dict[Origin, float]:
+    """The bill for `calls`, each at its own rates."""
+    dollars: defaultdict[Origin, float] = defaultdict(float)
+    for rate, origins in charge(calls, follow_contexts(calls), rates).items():
+        for origin, tokens in origins.items():
+            dollars[origin] += tokens.dollars(rate)
+    return dict(dollars)
+
+
+def _shares(tokens: Billed, step: ContextStep) -> list[_Shares]:
+    """For the kept head, the rest of what was kept, a new head and what else is new.
+
+    A cache holds the start of a prompt, so its reads cover these in order.
+    """
+    uncached, read, written, for_an_hour, _ = tokens
+    unread = uncached + written + for_an_hour or 1
+    new_head = sum([size for part, _, size in step.added if part == HEAD])
+    new = tokens.context - step.head - step.carried - new_head
+    shares = []
+    for size in (step.head, step.carried, new_head, new):
+        hit = min(read / size, 1) if size > 0 else 0
+        read = max(read - size, 0)
+        miss = (1 - hit) / unread
+        shares.append((uncached * miss, hit, written * miss, for_an_hour * miss))
+    return shares
+
+
+def _carried_over(later: dict[Bill, list[_Shares]], kept: Sequence[float]) -> dict[Bill, list[_Shares]]:
+    if not any(kept):
+        return {}
+    return {
+        bill: [(a * by, b * by, c * by, d * by) for (a, b, c, d), by in zip(parts, kept, strict=True)]
+        for bill, parts in later.items()
+    }
+
+
+def _add(sums: list[float], shares: Sequence[float], size: float) -> None:
+    sums[0] += shares[0] * size
+    sums[1] += shares[1] * size
+    sums[2] += shares[2] * size
+    sums[3] += shares[3] * size
+
+
+def _plus(one: _Shares, other: _Shares) -> _Shares:
+    return one[0] + other[0], one[1] + other[1], one[2] + other[2], one[3] + other[3]
