@@ -44,9 +44,17 @@ def test_the_saved_page_stands_alone_and_quotes_prompts_only_when_asked(home, th
     for unwanted in ("walrus", "cart.py", "shop", "<script", 'href="/', "src=", "token="):
         assert unwanted not in page
 
+    Path("quoted.html").touch(0o644)
     threescore("pulse", "--html", "quoted.html", "--with-prompts")
     assert "fix the walrus" in text_of(Path("quoted.html").read_text())
     assert stat.S_IMODE(os.stat("quoted.html").st_mode) == 0o600
+
+
+def test_the_saved_page_is_told_of_and_names_a_repository_without_its_path(home, threescore):
+    recent_log(home).ask(GOOD_ASK).save()
+    assert "pulse --html" in threescore().out
+    page = threescore("pulse", "--html", "-", "--repo", "/home/dev/shop").out
+    assert "1 of 1 closed task" in page and "shop" in page and "/home/dev" not in page
 
 
 def test_one_task_is_too_few_in_the_terminal_and_on_the_page_alike(home, threescore):

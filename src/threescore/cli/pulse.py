@@ -1,6 +1,7 @@
 """`pulse`, the default command."""
 
 import os
+import stat
 
 import click
 
@@ -82,6 +83,10 @@ def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_samp
         terminal.print(f"\n{view.left_out} Add --scripted to count them.", style="dim")
     sessions = list_sessions(store, filters, limit=_LATEST_SESSIONS)
     print_view(lambda width: draw_recent(sessions, summaries(store, sessions), width))
+    if view.sections and not is_sample:
+        terminal.print(
+            "\n`threescore web` shows each task. `threescore pulse --html FILE` saves this page.", style="dim"
+        )
 
 
 def _write_page(store: Store, filters: Filters, path: str, *, with_prompts: bool) -> None:
@@ -97,5 +102,8 @@ def _write_page(store: Store, filters: Filters, path: str, *, with_prompts: bool
         return
     mode = PRIVATE_FILE if with_prompts else 0o666
     with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        # A file that was there already keeps its mode when it is opened.
+        if with_prompts and stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            os.chmod(path, PRIVATE_FILE)
         file.write(page)
     warn(f"Wrote {path}, {'with' if with_prompts else 'without'} prompt text.")

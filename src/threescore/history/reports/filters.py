@@ -59,6 +59,11 @@ class Filters:
         days = max(((self.until or date.today()) - self.since).days + 1, 1)
         return replace(self, since=self.since - timedelta(days), until=self.since - timedelta(1))
 
+    @property
+    def repo_name(self) -> str | None:
+        """Without the path that may have been given, which is nobody else's business."""
+        return self.repo and repository_name(_spellings(self.repo)[-1])
+
     def describe_period(self) -> str:
         if self.since and self.until:
             return f"{self.since} to {self.until}"

@@ -31,7 +31,7 @@ ORDERS = {
 KINDS = {
     "wins": SearchOption("First-try wins", "first_try_win AND NOT open AND NOT undated"),
     "several": SearchOption("More than one ask", "asks > 1"),
-    "loops": SearchOption("Rework loops", "rework_loop"),
+    "loops": SearchOption("Rework loops", "rework_loop AND NOT open"),
     "open": SearchOption("Still open", "open"),
     "pass": SearchOption("Scored Pass", f"score >= {BANDS['Pass']}"),
     "watch": SearchOption("Scored Watch", f"score >= {BANDS['Watch']} AND score < {BANDS['Pass']}"),
@@ -48,10 +48,16 @@ class Search:
     order: str = "newest"
 
 
+class MatchingTurn(NamedTuple):
+    turn: int
+    text: str
+
+
 class FoundTask(NamedTuple):
     session: int
     started: int
     row: TaskRow
+    match: MatchingTurn | None = None
 
 
 class FoundTasks(NamedTuple):
@@ -71,7 +77,8 @@ def search_tasks(
         f" ORDER BY {ORDERS[search.order].sql}, session, number LIMIT ? OFFSET ?)",
         [*values, limit, offset],
     )
-    return FoundTasks([task for key in keys if (task := find_task(store, *key))], total)
+    tasks = (task for key in keys if (task := find_task(store, *key)))
+    return FoundTasks([task._replace(match=_first_match(store, task, search)) for task in tasks], total)
 
 
 def find_task(store: Store, session: int, number: int) -> FoundTask | None:
@@ -90,11 +97,27 @@ def _where(filters: Filters, search: Search) -> tuple[str, list[object]]:
     condition, values = filters.where("tasks")
     if search.kind:
         condition += f" AND {KINDS[search.kind].sql}"
-    if tests := [_containing(word) for word in search.words.split()[:MOST_WORDS]]:
-        has_all = " AND ".join(test for test, _ in tests)
+    has_all, patterns = _has_all_words(search)
+    if has_all:
         condition += " AND " + (_TASK_BY_TASK if filters.since else _IN_ONE_SCAN).format(has_all)
-        values += [pattern for _, patterns in tests for pattern in patterns]
-    return condition, values
+    return condition, [*values, *patterns]
+
+
+def _first_match(store: Store, task: FoundTask, search: Search) -> MatchingTurn | None:
+    has_all, patterns = _has_all_words(search)
+    if not has_all:
+        return None
+    query = (
+        f"SELECT turn, text FROM prompts WHERE session = ? AND task = ? AND {has_all} ORDER BY turn LIMIT 1"
+    )
+    return next(
+        (MatchingTurn(*row) for row in store.rows(query, [task.session, task.row.number, *patterns])), None
+    )
+
+
+def _has_all_words(search: Search) -> tuple[str, list[str]]:
+    tests = [_containing(word) for word in search.words.split()[:MOST_WORDS]]
+    return " AND ".join(test for test, _ in tests), [pattern for _, patterns in tests for pattern in patterns]
 
 
 def _containing(word: str) -> tuple[str, list[str]]:

@@ -35,8 +35,8 @@ class TaskRow(msgspec.Struct, rename="camel", frozen=True):
     def outcome(self) -> str:
         flags = {
             "undated": self.undated,
-            "rework loop": self.rework_loop,
             "open": self.open,
+            "rework loop": self.rework_loop,
             "first-try win": self.first_try_win,
             "approvals only": self.asks == 0,
             "interrupted": self.asks == 1 and self.interrupted,

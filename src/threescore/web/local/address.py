@@ -14,7 +14,7 @@ DEFAULT_SINCE = "30d"
 FILTERS = ("since", "until", "repo", "branch", "agent", "scripted")
 LONGEST_VALUE = 500
 _PERIODS = {"7d": "7 days", "30d": "30 days", "90d": "90 days", "all": "All time"}
-_LIST_OPTIONS = ("q", "kind", "order")
+_LIST_OPTIONS = ("q", "kind", "order", "from")
 _MOST_DIGITS = 9
 
 
@@ -39,9 +39,14 @@ class Paging:
 
 class Address:
     def __init__(self, path: str, query: Iterable[tuple[str, str]]) -> None:
-        """Of a name that is given twice, the last value that is not blank counts."""
+        """Of a name that is given twice, the last value that is not blank counts.
+
+        The filter menu sends its `period`, which holds only if both of its days were left blank.
+        """
         self.path = path
         self.query = {name: well_formed(value) for name, value in query if value.strip()}
+        if (period := self.query.pop("period", None)) and "until" not in self.query:
+            self.query.setdefault("since", period)
 
     def get(self, name: str, default: str = "") -> str:
         value = self.query.get(name, default)
@@ -67,8 +72,9 @@ class Address:
         return int(value)
 
     def paging(self, size: int, total: int) -> Paging:
-        """A page beyond the end is the last."""
-        return Paging(min(self.number("page"), Paging(1, size, total).last), size, total)
+        """The page asked for, or else the one that holds `turn`. A page beyond the end is the last."""
+        number = self.number("page") if self.get("page") else ceil(self.number("turn") / size)
+        return Paging(min(number, Paging(1, size, total).last), size, total)
 
     @property
     def since(self) -> str:
@@ -105,6 +111,15 @@ class Address:
     def changed(self, **values: object) -> str:
         """This page, from its start, with some values changed or, with None, taken out."""
         return self.to(self.path, **{**self._own(), "page": None, **values})
+
+    def from_list(self, path: str, **values: object) -> str:
+        """A task's page, which remembers the search and the page of the list that led to it."""
+        page = self.query.get("page") if self.path == "/tasks" else None
+        return self.to(path, **{**self._own(), "from": page, **values})
+
+    @property
+    def back_to_list(self) -> str:
+        return self.to("/tasks", **{**self._own(), "from": None, "page": self.query.get("from")})
 
     def unfiltered(self, path: str) -> str:
         return self.to(path, **dict.fromkeys(FILTERS))

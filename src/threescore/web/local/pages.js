@@ -1,4 +1,4 @@
-// The pages work without this. It scores the workbench as you type, and brings in new activity.
+// The pages work without this. It scores the workbench as you type, keeps the filter menu in step, and brings in new activity.
 // Everything that it shows was rendered, and so escaped, by the server.
 
 const POLL_MS = 3000;
@@ -27,10 +27,46 @@ function scoreAsTyped(form) {
     spoken.textContent = scored?.dataset.spoken ?? "Not scored";
   }
 
+  // The draft belongs to this entry of the tab's history, so Back and reload find it again.
+  const remember = () => history.replaceState(Object.fromEntries(new FormData(form)), "");
+
   form.addEventListener("input", () => {
     clearTimeout(timer);
-    timer = setTimeout(score, TYPING_PAUSE_MS);
+    timer = setTimeout(() => {
+      score();
+      remember();
+    }, TYPING_PAUSE_MS);
   });
+  addEventListener("beforeunload", remember);
+  addEventListener("pageshow", () => {
+    if (!history.state) return;
+    for (const [name, text] of Object.entries(history.state)) form.elements[name].value = text;
+    form.querySelector("details").open = history.state.earlier !== "";
+    score();
+  });
+}
+
+async function offerBranches({ repo, branch }) {
+  const [chosenRepo, chosenBranch] = [repo.value, branch.value];
+  branch.replaceChildren(branch.options[0]);
+  const address = new URL(repo.form.dataset.choices, location.href);
+  address.searchParams.set("repo", chosenRepo);
+  const page = await fetchPage(address).catch(() => null);
+  if (!page || repo.value !== chosenRepo) return;
+  branch.replaceChildren(...page.querySelector("select[name=branch]").options);
+  branch.selectedIndex = Math.max(0, [...branch.options].findIndex((option) => option.value === chosenBranch));
+}
+
+// The menu is drawn again with the rest of the page, so these listen from outside it.
+function keepFiltersInStep() {
+  document.addEventListener("change", ({ target }) => {
+    if (!target.closest(".filter-menu")) return;
+    const fields = target.form.elements;
+    fields.since.max = fields.until.value;
+    if (target === fields.repo) offerBranches(fields);
+  });
+  // A page that Back brings out of memory would show the choices that led away from it.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }
 
 function followActivity(status) {
@@ -38,19 +74,20 @@ function followActivity(status) {
   const notes = Object.fromEntries([...status.children].map((note) => [note.dataset.when, note]));
   const show = (when) => Object.values(notes).forEach((note) => (note.hidden = note !== notes[when]));
 
-  // Nothing is pulled from under somebody who is typing, tabbing, selecting or reading a part they opened.
+  // Nothing is pulled from under somebody who is typing, tabbing, selecting or choosing filters.
   const isInUse = () =>
-    content.contains(document.activeElement) ||
+    content.querySelector(":focus-visible, .filter-menu[open]") !== null ||
     !getSelection().isCollapsed ||
-    content.querySelector("details[open]") !== null;
+    [...content.querySelectorAll("input[type=search]")].some((field) => field.value !== field.defaultValue);
 
   async function poll() {
     const response = await fetch(status.dataset.address).catch(() => null);
     if (!response?.ok) return show("stopped");
     const edition = await response.text();
     if (edition === status.dataset.edition) return show("current");
-    if (isInUse()) return show("behind");
-    const fresh = (await fetchPage(location.href)).getElementById("content");
+    const fresh = isInUse() ? null : (await fetchPage(location.href)).getElementById("content");
+    if (!fresh || isInUse()) return show("behind");
+    for (const part of fresh.querySelectorAll("details[id]")) part.open = document.getElementById(part.id)?.open ?? part.open;
     content.replaceChildren(...fresh.childNodes);
     status.dataset.edition = edition;
     show("current");
@@ -69,4 +106,5 @@ function followActivity(status) {
 const draft = document.getElementById("draft");
 const activity = document.getElementById("activity");
 if (draft) scoreAsTyped(draft);
+if (document.querySelector(".filter-menu")) keepFiltersInStep();
 if (activity) followActivity(activity);

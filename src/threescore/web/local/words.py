@@ -1,5 +1,6 @@
 """Times, names and prompts as the templates show them."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import pairwise
@@ -26,6 +27,7 @@ __all__ = [
 ]
 
 MOST_CHARACTERS = 20_000
+_LEAD_IN = 24
 # Its evidence is all of the request, which would drown the words that earned the rest.
 _WHOLE_CLAUSE = "scope.single_task"
 
@@ -49,6 +51,14 @@ def pieces(text: str, score: PromptScore) -> Iterator[Piece]:
             yield Piece(text[start:end], DIMENSION_OF[over[0]], "; ".join(RULES[id].label for id in over))
         else:
             yield Piece(text[start:end])
+
+
+def excerpt(text: str, searched: str) -> list[str]:
+    """A line of `text` from just before the first word found, in parts: every second one is such a word."""
+    any_word = re.compile(f"({'|'.join(map(re.escape, searched.split()))})", re.IGNORECASE)
+    first = any_word.search(text)
+    start = max(first.start() - _LEAD_IN, 0) if first else 0
+    return any_word.split(("…" if start else "") + one_line(text[start:], 160))
 
 
 def with_code(text: str) -> list[tuple[str, bool]]:
