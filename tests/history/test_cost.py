@@ -5,7 +5,8 @@ import pytest
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
 from tests.support.stored import EVERYTHING
-from threescore.history.reports.cost import GROUPINGS, cost_by, loops_cost, total_cost
+from threescore.history.reports.cost import loops_cost, task_costs, total_cost
+from threescore.history.reports.cost_groups import GROUPINGS, cost_by
 from threescore.history.store.database import open_store
 from threescore.history.sync.update import sync
 
@@ -43,11 +44,14 @@ def test_an_unknown_count_is_never_zero(home):
 
 @pytest.mark.parametrize("grouping", GROUPINGS)
 def test_every_grouping_adds_up_to_the_total(home, grouping):
-    ClaudeLog(home).reply().ask("fix it").wait(days=1).ask("and this").save()
+    ClaudeLog(home).reply().ask("fix it").wait(days=40).ask("and this").save()
     CodexLog(home, folder="/gone/api", branch="next").ask("fix it").save()
     rows = report(cost_by, grouping)
-    assert len(rows) > 1
-    assert sum(row.tokens.total for row in rows) == report(total_cost).tokens.total == 4 * 115
+    total = report(total_cost)
+    assert len(rows) > 1 or grouping == "file"
+    assert total.tokens.total == 4 * 115
+    assert sum(row.tokens.total for row in rows) == pytest.approx(4 * 115, abs=len(rows))
+    assert sum(row.cost_usd for row in rows) == pytest.approx(total.cost_usd, abs=1e-5)
 
 
 def test_loops_cost_only_their_own_tokens(home):
@@ -62,3 +66,11 @@ def test_text_in_csv_is_no_formula(home, threescore):
     ClaudeLog(home).ask('=HYPERLINK("http://x");@SUM(A1)').save()
     [row] = csv.DictReader(threescore("cost", "--by", "task", "--since", "all", "--csv").out.splitlines())
     assert (row["detail"], row["input"]) == ("'=HYPERLINK(\"http://x\");'@SUM(A1)", "10")
+
+
+def test_a_task_has_the_cost_of_each_turn_and_its_models(home):
+    log = ClaudeLog(home).prompt("fix it").reply(100_000, 0, 0)
+    log.prompt("still broken").reply(100_000, 0, 0, model="claude-opus-4-8").save()
+    [task] = report(lambda store, _: task_costs(store, [(1, 1), (1, 2)])).values()
+    assert {turn: cost.cost_usd for turn, cost in task.turns.items()} == {1: 0.3, 2: 0.5}
+    assert (task.cost_usd, task.models) == (0.8, ["claude-opus-4-8", "claude-sonnet-4-5-20250929"])

@@ -28,6 +28,7 @@ class Settings:
         self.run_keep_days = 7
         self.run_keep_megabytes = 500
         self.advice_when = "sparing"
+        self.prices_models: dict[str, dict[str, Any]] = {}
         self.team_server = ""
         self.team_token = ""
         self.team_share_names = False
@@ -79,6 +80,8 @@ def _check(dotted: str, value: object, default: object) -> tuple[str, bool]:
         return f"one of {', '.join(ADVICE_MODES)}", value in ADVICE_MODES
     if dotted == "run.rules":
         return "tables written as [[run.rules]]", _is_list_of(dict, value)
+    if dotted == "prices.models":
+        return 'tables written as [prices.models."NAME"]', isinstance(value, dict)
     if dotted == "logs.folders":
         fits = isinstance(value, dict) and all(_is_list_of(str, folders) for folders in value.values())
         return 'a table of lists, such as aider = ["~/code"]', fits

@@ -15,15 +15,8 @@ from threescore.cli.output import (
     table,
     warn,
 )
-from threescore.history.reports.cost import (
-    GROUPINGS,
-    Cost,
-    CostGroup,
-    cost_by,
-    loops_cost,
-    total_cost,
-    unpriced_models,
-)
+from threescore.history.reports.cost import Cost, CostGroup, loops_cost, total_cost
+from threescore.history.reports.cost_groups import GROUPINGS, cost_by, price_gaps
 from threescore.history.reports.filters import Filters
 from threescore.scoring.notation import compact
 
@@ -58,7 +51,7 @@ def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) 
             total_cost(store, filters),
             loops_cost(store, filters),
         )
-        unpriced = unpriced_models(store, filters)
+        unpriced = price_gaps(store, filters).models
     if as_json:
         print_json(
             {"by": by, "rows": groups, "total": total, "reworkLoops": loops, "unpricedModels": unpriced}

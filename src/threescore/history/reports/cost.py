@@ -1,38 +1,33 @@
 """Tokens and their list-price cost, in total or grouped."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
+from threescore.history.reports.cost_filters import call_condition
 from threescore.history.reports.filters import Filters
 from threescore.history.store.database import Store
-from threescore.history.store.prices import fill_prices, prices_are_current
+from threescore.history.store.prices import WITH_PRICES, fill_prices, prices_are_current
 from threescore.scoring.notation import dollars
 from threescore.scoring.usage import Tokens
 
-# grouping: what to group by, what to call a group, and what to say about it.
-GROUPINGS = {
-    "day": ("usage.day", "usage.day", "NULL"),
-    "task": ("usage.session, usage.task", "sessions.id || coalesce('#' || usage.task, '')", "tasks.title"),
-    "session": ("usage.session", "sessions.id", "usage.agent || coalesce(', ' || usage.repo_name, '')"),
-    "repo": ("usage.repo", "usage.repo_name", "usage.repo"),
-    "branch": ("usage.repo, usage.branch", "usage.branch", "usage.repo_name"),
-    "model": ("usage.model", "usage.model", "NULL"),
-    "agent": ("usage.agent", "usage.agent", "NULL"),
+# What each kind of token in a row of `usage` cost. NULL is unknown.
+DOLLARS_BY_KIND = {
+    "input": "input * input_rate",
+    "cacheRead": "cache_read * cache_read_rate",
+    "cacheWrite": "(cache_write - cache_write_hour) * cache_write_rate"
+    " + cache_write_hour * cache_write_hour_rate",
+    "output": "output * output_rate",
 }
-_DOLLARS = (
-    "input * input_rate + cache_read * cache_read_rate + output * output_rate"
-    " + max(cache_write - cache_write_hour, 0) * cache_write_rate"
-    " + min(cache_write_hour, cache_write) * cache_write_hour_rate"
-)
-_SUMS = (
+_COST_SUMS = (
     "sum(input), sum(cache_read), sum(cache_write), sum(output), count(*) = count(input + output),"
-    f" total(estimated), total({_DOLLARS}), count(*) = count({_DOLLARS})"
+    f" total(estimated), {' + '.join(f'total({part})' for part in DOLLARS_BY_KIND.values())},"
+    " count(*) = total(input + output + input_rate NOT NULL AND NOT floor)"
 )
-_WITH_PRICES = "LEFT JOIN prices USING (model, day, context_over)"
 _NEVER_PRICED = "total(usage.model != '' AND prices.model IS NULL)"
-_DOLLAR_DECIMALS = 6
+DOLLAR_DECIMALS = 6
 
 
 class TokenTotals(Tokens, rename="camel", frozen=True):
@@ -46,7 +41,7 @@ class TokenTotals(Tokens, rename="camel", frozen=True):
 
 
 class Cost(msgspec.Struct, rename="camel", frozen=True):
-    """`cost_usd` is None unless every call has a count and a price; `known_cost_usd` is for those that do."""
+    """`cost_usd` is None unless every call has a count and a full price. `known_cost_usd` is the floor."""
 
     tokens: TokenTotals
     cost_usd: float | None
@@ -64,69 +59,82 @@ class CostGroup(Cost, rename="camel", frozen=True):
     detail: str | None
 
 
+class TaskCost(Cost, rename="camel", frozen=True):
+    """`models` are dearest first. `turns` is by the turn's number in the task, from 1."""
+
+    models: list[str]
+    turns: dict[int, Cost]
+
+
 def total_cost(store: Store, filters: Filters) -> Cost:
-    return _cost_where(store, "usage", *filters.where("usage"))
+    return cost_where(store, "usage", *filters.where("usage"))
 
 
 def loops_cost(store: Store, filters: Filters) -> Cost:
     """What the period's closed rework loops cost."""
     condition, values = filters.where("tasks")
+    of_calls, more = call_condition(filters, "usage")
     loops = f"(SELECT session, number AS task FROM tasks WHERE rework_loop AND NOT open AND {condition})"
-    return _cost_where(store, f"{loops} CROSS JOIN usage USING (session, task)", "TRUE", values)
+    return cost_where(store, f"{loops} CROSS JOIN usage USING (session, task)", of_calls, values + more)
 
 
 def session_cost(store: Store, session: int, task: int | None = None) -> Cost:
-    return _cost_where(store, "usage", "session = ?1 AND (?2 IS NULL OR task = ?2)", [session, task])
+    return cost_where(store, "usage", "session = ?1 AND (?2 IS NULL OR task = ?2)", [session, task])
 
 
 def session_tokens(store: Store, session: int) -> TokenTotals:
-    [sums] = store.rows(f"SELECT {_SUMS} FROM usage {_WITH_PRICES} WHERE session = ?", (session,))
+    [sums] = store.rows(f"SELECT {_COST_SUMS} FROM usage {WITH_PRICES} WHERE session = ?", (session,))
     return _cost(sums).tokens
 
 
-def cost_by(store: Store, filters: Filters, grouping: str) -> list[CostGroup]:
-    """Days in order; anything else dearest first."""
-    group, name, detail = GROUPINGS[grouping]
-    condition, values = filters.where("usage")
-    fill_prices(store, f"usage WHERE {condition}", values)
-    rows = store.rows(
-        f"SELECT {name}, {detail}, {_SUMS} FROM usage {_WITH_PRICES}"
-        " JOIN sessions ON sessions.key = usage.session"
-        " LEFT JOIN tasks ON tasks.session = usage.session AND tasks.number = usage.task"
-        f" WHERE {condition} GROUP BY {group} ORDER BY 1",
-        values,
+def task_costs(store: Store, tasks: Iterable[tuple[int, int]]) -> dict[tuple[int, int], TaskCost]:
+    """For tasks given as a session's key and a number. One with no call is left out."""
+    wanted = (
+        "(SELECT DISTINCT json_extract(value, '$[0]') AS session, json_extract(value, '$[1]') AS task"
+        " FROM json_each(?)) CROSS JOIN usage USING (session, task)"
     )
-    groups = [
-        CostGroup(name=name, detail=detail, **msgspec.structs.asdict(_cost(sums)))
-        for name, detail, *sums in rows
-    ]
-    if grouping != "day":
-        groups.sort(key=lambda group: (-group.known_cost_usd, -(group.tokens.total or 0)))
-    return groups
+    values: list[object] = [json.dumps(list(tasks))]
+    found = {
+        key: TaskCost(one.tokens, one.cost_usd, one.known_cost_usd, [], {})
+        for key, one in costs_where(store, wanted, "TRUE", values, by="session, task").items()
+    }
+    for (session, task, turn), one in costs_where(
+        store, wanted, "TRUE", values, by="session, task, turn"
+    ).items():
+        found[session, task].turns[turn] = one
+    by_model = costs_where(store, wanted, "usage.model != ''", values, by="session, task, usage.model")
+    for session, task, model in sorted(by_model, key=lambda key: dearest_first(by_model[key])):
+        found[session, task].models.append(model)
+    return found
 
 
-def unpriced_models(store: Store, filters: Filters) -> list[str]:
-    condition, values = filters.where("usage")
-    return store.column(
-        f"SELECT DISTINCT model FROM usage {_WITH_PRICES}"
-        f" WHERE {condition} AND model IS NOT NULL AND input_rate IS NULL ORDER BY 1",
-        values,
-    )
-
-
-def _cost_where(store: Store, tables: str, condition: str, values: list[object]) -> Cost:
-    """Prices are nearly always there already, so the sum itself looks for missing ones."""
-    query = f"SELECT {_NEVER_PRICED}, {_SUMS} FROM {tables} {_WITH_PRICES} WHERE {condition}"
+def cost_where(store: Store, tables: str, condition: str, values: list[object]) -> Cost:
+    """The cost of some rows of `usage`, which the FROM clause `tables` must include."""
+    query = f"SELECT {_NEVER_PRICED}, {_COST_SUMS} FROM {tables} {WITH_PRICES} WHERE {condition}"
     [(never_priced, *sums)] = store.rows(query, values)
+    # Prices are nearly always there already, so the sum itself looks for missing ones.
     if never_priced or not prices_are_current(store):
         fill_prices(store, f"{tables} WHERE {condition}", values)
         [(_, *sums)] = store.rows(query, values)
     return _cost(sums)
 
 
+def costs_where(
+    store: Store, tables: str, condition: str, values: list[object], *, by: str
+) -> dict[tuple[Any, ...], Cost]:
+    """As `cost_where`, for each value of the columns `by`."""
+    fill_prices(store, f"{tables} WHERE {condition}", values)
+    query = f"SELECT {_COST_SUMS}, {by} FROM {tables} {WITH_PRICES} WHERE {condition} GROUP BY {by}"
+    return {row[8:]: _cost(row[:8]) for row in store.rows(query, values)}
+
+
+def dearest_first(cost: Cost) -> tuple[float, int]:
+    return -cost.known_cost_usd, -(cost.tokens.total or 0)
+
+
 def _cost(sums: Sequence[Any]) -> Cost:
     *counts, all_counted, estimated, known, all_priced = sums
-    known = round(known, _DOLLAR_DECIMALS)
+    known = round(known, DOLLAR_DECIMALS)
     uncached, cache_read, cache_write, output = counts
     tokens = TokenTotals(uncached, cache_read, cache_write, output, bool(all_counted), bool(estimated))
     return Cost(tokens, known if all_priced else None, known)

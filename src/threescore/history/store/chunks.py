@@ -1,7 +1,7 @@
 """Events as they are stored: in chunks, by session, with shared history credited once."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from operator import attrgetter
 
@@ -117,6 +117,15 @@ def load_family(store: Store, key: int) -> list[StoredSession]:
     return [StoredSession(key, agent, id, store.column(chunks_of, (key,))) for key, agent, id in members]
 
 
+def load_families(store: Store, keys: Iterable[int]) -> Iterator[list[StoredSession]]:
+    """The family of each of these sessions, once."""
+    loaded: set[int] = set()
+    for key in keys:
+        if key not in loaded and (family := load_family(store, key)):
+            loaded.update(session.key for session in family)
+            yield family
+
+
 def family_events(sessions: list[StoredSession]) -> dict[int, list[Event]]:
     """Each session's events in order, with what several of them hold left to the earliest."""
     return share_out(sessions, {session.key: all_events(session) for session in sessions})
@@ -170,3 +179,14 @@ def _seniority(events: dict[str, Event], every_id: Counter[str]) -> tuple[int, i
 
 def events_of(store: Store, key: int) -> list[Event]:
     return family_events(load_family(store, key)).get(key, [])
+
+
+def events_of_each(store: Store, keys: Sequence[int]) -> Iterator[list[Event]]:
+    """As `events_of` for each session in turn, but a family is read once however many forks it has."""
+    wanted = set(keys)
+    waiting: dict[int, list[Event]] = {}
+    for key in keys:
+        if key not in waiting:
+            family = family_events(load_family(store, key))
+            waiting |= {member: events for member, events in family.items() if member in wanted}
+        yield waiting.pop(key, [])

@@ -1,19 +1,18 @@
 """Turns stored events into the rows that reports read. It touches no database, so workers can run it."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
 
-from threescore.agents.reading.events import Command, Event, Place, Response
+from threescore.agents.reading.events import Command, Event, Place
 from threescore.agents.reading.repositories import repository_name
 from threescore.base.text import one_line
 from threescore.base.times import day_of
 from threescore.history.store.chunks import StoredSession, encode_events, gather, share_out
 from threescore.history.store.live_events import Run, runs_missing_from_log
+from threescore.history.sync.usage_rows import USAGE_COLUMNS, Stretch, usage_rows
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import tally_of
@@ -22,11 +21,6 @@ from threescore.scoring.task_figures import TaskFigures, task_figures
 from threescore.scoring.tasks import Task
 
 TITLE_CHARACTERS = 160
-# The context sizes above which some models cost more, largest first.
-PRICE_STEPS = (512_000, 272_000, 256_000, 200_000, 128_000, 100_000, 32_000)
-_STEPS_UPWARDS = sorted(PRICE_STEPS)
-_STEP_BELOW = (0, *_STEPS_UPWARDS)
-_COUNTS = attrgetter("input", "cache_read", "cache_write", "cache_write_hour", "output", "estimated")
 _MOST_CHUNKS = 32
 
 Row = tuple[object, ...]
@@ -53,6 +47,9 @@ class _Where(NamedTuple):
     branch: str | None
     scripted: bool
 
+    def without_day(self) -> Row:
+        return self.agent, self.repo, self.repo_name, self.branch, self.scripted
+
 
 WHERE = ", ".join(_Where._fields)
 COLUMNS = {
@@ -61,8 +58,7 @@ COLUMNS = {
     " rework_loop, open, undated, answered, interrupted, changed_files, rules_version, title",
     "task_figures": "session, number, day, figures, tally",
     "prompts": "session, task, turn, at, kind, score, habit, scripted, length, text",
-    "usage": f"session, task, {WHERE}, model, context_over, responses,"
-    " input, cache_read, cache_write, cache_write_hour, output, estimated",
+    **USAGE_COLUMNS,
 }
 
 
@@ -84,22 +80,28 @@ def _add_family(derived: Derived, family: list[StoredSession], now: int) -> None
     for session in family:
         derived.stale_at[session.key] = None
         if any(type(event) is not Place for event in owned[session.key]):
-            _add_session(derived, session, owned[session.key], now)
+            _add_session(derived, session, owned[session.key], events[session.key].values(), now)
 
 
-def _add_session(derived: Derived, session: StoredSession, events: list[Event], now: int) -> None:
+def _add_session(
+    derived: Derived, session: StoredSession, events: list[Event], logged: Iterable[Event], now: int
+) -> None:
     timeline = lay_out(events)
     rows, key, agent = derived.rows, session.key, session.agent
+    stretches = []
     for index, task in enumerate(timeline.tasks):
         may_go_on = task is timeline.tasks[-1] and not (is_break(now - task.ended) or task.turns[0].undated)
         if may_go_on:
             derived.stale_at[key] = task.ended + GAP_MS + 1
         where = _where(agent, task.started, task.repo, task.branch, all(turn.scripted for turn in task.turns))
         _add_task(rows, (key, index + 1), where, task, task_figures(task, may_go_on=may_go_on))
-        rows["usage"] += _usage_rows((key, index + 1), where, timeline.events_in(index))
+        turns = enumerate(timeline.turn_events[index], 1)
+        stretches += [Stretch(index + 1, turn, where.without_day(), its_events) for turn, its_events in turns]
     started = next(event.at for event in events if type(event) is not Place)
     where = _where_session_is(agent, timeline, started)
-    rows["usage"] += _usage_rows((key, None), where, timeline.outside_tasks)
+    stretches.append(Stretch(None, None, where.without_day(), timeline.outside_tasks))
+    for table, its_rows in usage_rows(key, stretches, logged).items():
+        rows[table] += its_rows
     ended = max(events[-1].at, max(map(attrgetter("ended"), events)))
     kinds = list(map(type, events))
     live_commands = kinds.count(Run)
@@ -142,29 +144,4 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
                 len(turn.text),
                 turn.text,
             )
-        )
-
-
-def _usage_rows(key: Row, where: _Where, events: Iterable[Event]) -> Iterator[Row]:
-    """Responses that are priced alike, and known alike, share a row."""
-    groups: defaultdict[tuple[str, str | None, int, bool, bool], list[Response]] = defaultdict(list)
-    for event in events:
-        if type(event) is Response:
-            context = (event.input or 0) + (event.cache_read or 0) + (event.cache_write or 0)
-            step = 0 if event.summed else _STEP_BELOW[bisect_left(_STEPS_UPWARDS, context)]
-            groups[day_of(event.at), event.model, step, event.input is None, event.output is None].append(
-                event
-            )
-    for (day, model, step, no_input, no_output), group in groups.items():
-        *inputs, for_an_hour, output, estimated = (
-            sum(filter(None, column)) for column in zip(*map(_COUNTS, group), strict=True)
-        )
-        yield (
-            *key,
-            *where._replace(day=day),
-            *(model, step, len(group)),
-            *((None, None, None) if no_input else inputs),
-            for_an_hour,
-            None if no_output else output,
-            estimated > 0,
         )
