@@ -21,6 +21,8 @@ def as_document(score: PromptScore, suggestions: Sequence[Suggestion]) -> dict[s
     steps = [step for dimension in DIMENSIONS for step in explain(score, dimension)]
     return {
         "kind": score.kind,
+        "role": score.role,
+        "roleEvidence": [clue._asdict() for clue in score.role_clues],
         "score": score.score,
         "band": score.band,
         "dimensions": score.dimensions and score.dimensions._asdict(),

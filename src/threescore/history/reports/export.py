@@ -22,6 +22,7 @@ class _Exported(msgspec.Struct, rename="camel"):
 class ExportedPrompt(_Exported):
     text: str
     kind: str
+    role: str | None
     score: int | None
     band: str | None
     dimensions: dict[str, int] | None
@@ -85,10 +86,12 @@ def export_sessions(store: Store, filters: Filters) -> Iterator[ExportedSession]
 def _prompts(timeline: Timeline) -> Iterator[ExportedPrompt]:
     for number, task in enumerate(timeline.tasks, 1):
         for turn, scored in zip(task.turns, task.scores, strict=True):
+            if scored.kind == "command":
+                continue
             dimensions = scored.dimensions._asdict() if scored.dimensions else None
             signals = [signal.id for signal in scored.signals]
             yield ExportedPrompt(
-                *(turn.text, scored.kind, scored.score, scored.band, dimensions, signals),
+                *(turn.text, scored.kind, scored.role, scored.score, scored.band, dimensions, signals),
                 *(iso_time(turn.at), number, turn.repo, turn.branch, turn.scripted),
             )
 

@@ -7,7 +7,7 @@ one prompt says. `iteration` compares that with the earlier asks, and `formula` 
 from threescore.scoring.prompt.conversation import Conversation, score_prompt
 from threescore.scoring.prompt.explanation import ScoreStep, explain, missing
 from threescore.scoring.prompt.habits import HABITS, Advice, Habit, advise, best_habit
-from threescore.scoring.prompt.result import Dimensions, PromptScore, Signal
+from threescore.scoring.prompt.result import Dimensions, PromptScore, Role, RoleClue, Signal, Surroundings
 from threescore.scoring.prompt.rules import RULES_VERSION, band_of
 
 __all__ = [
@@ -18,8 +18,11 @@ __all__ = [
     "Dimensions",
     "Habit",
     "PromptScore",
+    "Role",
+    "RoleClue",
     "ScoreStep",
     "Signal",
+    "Surroundings",
     "advise",
     "band_of",
     "best_habit",

@@ -6,9 +6,11 @@ from threescore.scoring.prompt import rules
 from threescore.scoring.prompt.formula import dimensions_of, length_share, shares_of, total_of
 from threescore.scoring.prompt.iteration import Memory
 from threescore.scoring.prompt.reading import Reading, read
-from threescore.scoring.prompt.result import PromptScore, Signal, Span
+from threescore.scoring.prompt.result import PromptScore, Signal, Span, Surroundings
+from threescore.scoring.prompt.roles import role_of
 
 _LONGEST_EVIDENCE = 160
+_UNKNOWN = Surroundings()
 
 
 class Conversation:
@@ -16,16 +18,24 @@ class Conversation:
 
     def __init__(self) -> None:
         self._memory = Memory()
+        self._follows = False
 
-    def add(self, text: str, *, handoff: bool = False) -> PromptScore:
+    def add_command(self, text: str) -> PromptScore:
+        """Note a slash command with a request, which later turns follow up."""
+        self._memory.remember(read(text))
+        self._follows = True
+        return PromptScore("command")
+
+    def add(self, text: str, *, handoff: bool = False, around: Surroundings = _UNKNOWN) -> PromptScore:
         """Score the next turn. A `handoff` is a plan that the agent wrote: an ask with no score."""
         reading = read(text)
+        follows, self._follows = self._follows or around.resumes, True
         if handoff:
             self._memory.remember(reading)
-            return PromptScore("handoff")
+            return PromptScore("handoff", role="new")
         if reading.approval:
             self._memory.accept()
-            return PromptScore("approval")
+            return PromptScore("approval", role="answer")
 
         turn = self._memory.follow(reading)
         shares = shares_of(reading.spans, length_share(reading.words))
@@ -37,8 +47,9 @@ class Conversation:
             _signal(name, points, spans.get(name), text, reading)
             for name, points in (shares | turn.points).items()
         ]
+        role = role_of(reading, follows=follows, objects=turn.correction)
         return PromptScore(
-            "ask", total, rules.band_of(total), dimensions, tuple(signals), turn.correction, reading.purpose
+            "ask", total, rules.band_of(total), dimensions, tuple(signals), role, (), reading.purpose
         )
 
 

@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["ask", "approval", "handoff"]
+# A "command" is a slash command with a request in it: shown in its task, but no turn.
+Kind = Literal["ask", "approval", "handoff", "command"]
+Role = Literal["new", "refinement", "correction", "question", "answer", "chore"]
 # What an ask is for, as far as advice cares: nobody needs a file name to say hello or to push.
 Purpose = Literal["change", "fault", "question", "chore", "chat"]
 Span = tuple[int, int]
@@ -25,17 +27,47 @@ class Signal(NamedTuple):
     points: float
 
 
+class RoleClue(NamedTuple):
+    """One reason for a role. `evidence` quotes the prompt, and is empty for a reason outside its words."""
+
+    label: str
+    evidence: str
+    weight: float
+
+
+class Surroundings(NamedTuple):
+    """What happened just before a turn. None is unknown, as it is to a hook."""
+
+    # The session has earlier turns, even if this task has none.
+    resumes: bool = False
+    agent_asked: bool | None = None
+    agent_interrupted: bool | None = None
+    agent_edited: bool | None = None
+    # The agent has read or edited files in this task.
+    files_in_task: bool | None = None
+
+
 class PromptScore(NamedTuple):
-    """Approvals and hand-offs have a kind and nothing else."""
+    """Only an ask has a score. `role` is None for a command, and in a language that we cannot read."""
 
     kind: Kind
     score: int | None = None
     band: str | None = None
     dimensions: Dimensions | None = None
     signals: tuple[Signal, ...] = ()
-    correction: bool = False
+    role: Role | None = None
+    role_clues: tuple[RoleClue, ...] = ()
     purpose: Purpose = "change"
 
     @property
+    def is_attempt(self) -> bool:
+        """Whether it counts among a task's asks."""
+        return self.kind in ("ask", "handoff")
+
+    @property
+    def correction(self) -> bool:
+        return self.role == "correction"
+
+    @property
     def question(self) -> bool:
-        return self.purpose == "question"
+        return self.role == "question"

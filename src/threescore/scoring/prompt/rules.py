@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # Raise this with any change to a number, a detector or a word list: stored scores carry it.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 
 class PromptDimension(NamedTuple):
