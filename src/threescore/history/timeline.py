@@ -1,14 +1,20 @@
 """Lays a session's events out as tasks and turns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from threescore.agents.reading.events import Command, Event, FileUse, Mark, Place, Prompt, Response
+from threescore.agents.reading.injected import is_typed
 from threescore.scoring.task_boundary import is_break
 from threescore.scoring.tasks import Task, Turn, group_tasks
 
 _WORK = (Mark, Command, FileUse)
+# Their arguments ask for no work, though the agent may be at work when they are typed.
+_SETTINGS = frozenset(
+    """/add-dir /agents /btw /clear /color /compact /compress /config /effort /export /fast /mcp
+    /model /output-style /permissions /plugin /rename /resume /theme""".split()  # noqa: SIM905
+)
 
 
 @dataclass(slots=True)
@@ -28,23 +34,44 @@ def lay_out(events: list[Event]) -> Timeline:
     turns: list[tuple[Turn, list[Event]]] = []
     outside: list[Event] = []
     place, turn, following, in_aside = None, None, outside, False
-    for event in events:
+    for position, event in enumerate(events):
         if type(event) is Place:
             place = event
             continue
-        if type(event) is Prompt:
+        if type(event) is Prompt and is_typed(event.text):
             turn, following, in_aside = _begin_turn(event, turn), [], False
             turns.append((turn, following))
-        elif turn and type(event) is Mark and event.kind == "aside":
+        elif type(event) is Mark and event.kind == "aside":
             in_aside = True
+            if _is_request(event, islice(events, position + 1, None)):
+                turn, following, in_aside = _begin_command(event, turn), [], False
+                turns.append((turn, following))
             # A slash command after a break does not bring the old task back to life.
-            if is_break(event.at - turn.last_activity):
+            elif turn and is_break(event.at - turn.last_activity):
                 turn, following = None, outside
         elif turn:
             _note(turn, event, in_aside)
         following.append(event)
     tasks = group_tasks(turn for turn, _ in turns)
-    return Timeline(tasks, _events_by_turn(tasks, turns), outside, place)
+    turn_events, taskless = _events_by_turn(tasks, turns)
+    return Timeline(tasks, turn_events, outside + taskless, place)
+
+
+def _is_request(aside: Mark, later: Iterable[Event]) -> bool:
+    """Whether this is a slash command whose arguments set the agent to work."""
+    if not (aside.arguments and aside.command.startswith("/")) or aside.command in _SETTINGS:
+        return False
+    for event in later:
+        if type(event) is Response and event.acted and not event.side:
+            return True
+        if type(event) is Prompt or (type(event) is Mark and event.kind == "aside"):
+            break
+    return False
+
+
+def _begin_command(aside: Mark, previous: Turn | None) -> Turn:
+    last_activity = max(aside.at, previous.last_activity if previous else 0)
+    return Turn(f"{aside.command} {aside.arguments}", aside.at, last_activity, command=True)
 
 
 def _begin_turn(prompt: Prompt, previous: Turn | None) -> Turn:
@@ -67,24 +94,34 @@ def _note(turn: Turn, event: Event, in_aside: bool) -> None:
         turn.last_activity = until
     if type(event) is Response:
         turn.answered = turn.answered or event.acted
+        if event.acted and not (event.subagent or event.side):
+            # Events from before `entered` was recorded do not say whether the agent asked.
+            turn.ends_asking = event.asked or (None if event.entered is None else False)
     elif type(event) is Mark and event.kind == "interrupt":
         turn.interrupted = turn.interrupted or not in_aside
     elif type(event) in _WORK:
         turn.answered = True
         if type(event) is FileUse and event.action == "edit":
             turn.changed_files = True
+        elif type(event) is FileUse:
+            turn.read_files = True
 
 
-def _events_by_turn(tasks: list[Task], turns: list[tuple[Turn, list[Event]]]) -> list[list[list[Event]]]:
-    """A replaced prompt's events go to the prompt that replaced it, since their tokens were spent."""
-    remaining = iter(turns)
+def _events_by_turn(
+    tasks: list[Task], turns: list[tuple[Turn, list[Event]]]
+) -> tuple[list[list[list[Event]]], list[Event]]:
+    """Also gives the events of slash commands that no prompt joined, which make no task.
 
-    def events_up_to(kept: Turn) -> list[Event]:
-        replaced: list[Event] = []
-        for turn, events in remaining:
-            if turn is kept:
-                return events + replaced
+    A replaced prompt's events go to the prompt that replaced it, since their tokens were spent.
+    """
+    events_of: dict[int, list[Event]] = {id(turn): [] for task in tasks for turn in task.turns}
+    replaced: list[Event] = []
+    taskless: list[Event] = []
+    for turn, events in turns:
+        if id(turn) in events_of:
+            events_of[id(turn)], replaced = events + replaced, []
+        elif turn.command:
+            taskless += events
+        else:
             replaced += events
-        return replaced
-
-    return [[events_up_to(turn) for turn in task.turns] for task in tasks]
+    return [[events_of[id(turn)] for turn in task.turns] for task in tasks], taskless + replaced

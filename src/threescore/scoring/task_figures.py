@@ -21,7 +21,11 @@ class PromptFigures:
 
 @dataclass(frozen=True, slots=True)
 class TaskFigures:
-    """`started` is in Unix milliseconds. `asks` includes handoffs, which have no score and no `prompts`."""
+    """`started` is in Unix milliseconds. `asks` includes handoffs, which have no score and no `prompts`.
+
+    `unknown_roles` are asks in a language that we cannot read: any of them may be a correction.
+    A task that `follows_command` was first asked for with a slash command, so its asks are follow-ups.
+    """
 
     started: int
     asks: int
@@ -33,6 +37,8 @@ class TaskFigures:
     open: bool = False
     undated: bool = False
     starts_with_handoff: bool = False
+    follows_command: bool = False
+    unknown_roles: int = 0
 
     @property
     def score(self) -> int | None:
@@ -40,7 +46,8 @@ class TaskFigures:
 
     @property
     def first_ask_score(self) -> int | None:
-        return self.prompts[0].score if self.prompts and not self.starts_with_handoff else None
+        is_scored = self.prompts and not (self.starts_with_handoff or self.follows_command)
+        return self.prompts[0].score if is_scored else None
 
     @property
     def rated(self) -> bool:
@@ -49,7 +56,8 @@ class TaskFigures:
 
     @property
     def first_try_win(self) -> bool:
-        return self.rated and self.asks == 1 and self.answered and not self.interrupted
+        in_one_ask = self.asks == 1 and not self.follows_command
+        return self.rated and in_one_ask and self.answered and not self.interrupted
 
     @property
     def rework_loop(self) -> bool:
@@ -71,9 +79,11 @@ def task_figures(task: Task, *, may_go_on: bool) -> TaskFigures:
         corrections=task.corrections,
         prompts=tuple(filter(None, map(prompt_figures, task.scores))),
         answered=task.answered,
-        interrupted=any(turn.interrupted for turn in task.turns),
+        interrupted=any(turn.interrupted and not turn.command for turn in task.turns),
         changed_files=any(turn.changed_files for turn in task.turns),
         open=may_go_on,
         undated=task.turns[0].undated,
         starts_with_handoff=first_ask == "handoff",
+        follows_command=task.follows_command,
+        unknown_roles=task.unknown_roles,
     )

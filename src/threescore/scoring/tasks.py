@@ -1,9 +1,9 @@
 """Groups a session's turns into tasks, and says which are first-try wins and rework loops."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from threescore.scoring.prompt import Conversation, PromptScore
+from threescore.scoring.prompt import Conversation, PromptScore, Surroundings
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.task_boundary import starts_new_task
 
@@ -12,7 +12,11 @@ MOST_ASKS_BEFORE_LOOP = 4
 
 @dataclass(slots=True)
 class Turn:
-    """One prompt and what the agent did until the next. Times are Unix milliseconds."""
+    """One prompt and what the agent did until the next. Times are Unix milliseconds.
+
+    A `command` is a slash command with a request in it. It is shown among the turns, but counts as none.
+    `ends_asking` is whether the agent's last message asked something, and None where the log does not say.
+    """
 
     text: str
     at: int
@@ -25,6 +29,9 @@ class Turn:
     answered: bool = False
     interrupted: bool = False
     changed_files: bool = False
+    read_files: bool = False
+    ends_asking: bool | None = None
+    command: bool = False
 
 
 @dataclass(slots=True)
@@ -44,11 +51,21 @@ class Task:
 
     @property
     def asks(self) -> int:
-        return sum(score.kind != "approval" for score in self.scores)
+        return sum(score.is_attempt for score in self.scores)
 
     @property
     def corrections(self) -> int:
         return sum(score.correction for score in self.scores)
+
+    @property
+    def unknown_roles(self) -> int:
+        """The asks that may or may not be corrections, as their language is unknown."""
+        return sum(score.is_attempt and score.role is None for score in self.scores)
+
+    @property
+    def follows_command(self) -> bool:
+        """Whether the work was first asked for with a slash command."""
+        return next((score.kind for score in self.scores if score.kind != "approval"), None) == "command"
 
     @property
     def score(self) -> int | None:
@@ -57,7 +74,7 @@ class Task:
     @property
     def answered(self) -> bool:
         """Whether the agent did anything from the first ask on."""
-        kinds = [score.kind != "approval" for score in self.scores]
+        kinds = [score.is_attempt for score in self.scores]
         return any(turn.answered for turn in self.turns[kinds.index(True) if any(kinds) else 0 :])
 
 
@@ -72,15 +89,33 @@ def group_tasks(turns: Iterable[Turn]) -> list[Task]:
         if not tasks or _starts_another(tasks[-1], turn):
             tasks.append(Task([], turn.repo, turn.branch))
         task = tasks[-1]
-        if task.turns and task.turns[-1].interrupted and not task.turns[-1].answered:
+        if task.turns and task.turns[-1].interrupted and not (task.turns[-1].answered or turn.command):
             task.turns.pop()  # Taken back before the agent did anything, so this prompt replaces it.
         task.turns.append(turn)
         task.repo = task.repo or turn.repo
         task.branch = task.branch or turn.branch
-    for task in tasks:
-        conversation = Conversation()
-        task.scores = [conversation.add(turn.text, handoff=turn.handoff) for turn in task.turns]
+    tasks = [task for task in tasks if not all(turn.command for turn in task.turns)]
+    for earlier, task in zip([None, *tasks], tasks, strict=False):
+        task.scores = list(_scores(task.turns, earlier.turns[-1] if earlier else None))
     return tasks
+
+
+def _scores(turns: list[Turn], before: Turn | None) -> Iterator[PromptScore]:
+    conversation = Conversation()
+    files_in_task = False
+    for turn in turns:
+        if turn.command:
+            yield conversation.add_command(turn.text)
+        else:
+            yield conversation.add(turn.text, handoff=turn.handoff, around=_around(before, files_in_task))
+        files_in_task = files_in_task or turn.changed_files or turn.read_files
+        before = turn
+
+
+def _around(before: Turn | None, files_in_task: bool) -> Surroundings:
+    if before is None:
+        return Surroundings()
+    return Surroundings(True, before.ends_asking, before.interrupted, before.changed_files, files_in_task)
 
 
 def _starts_another(task: Task, turn: Turn) -> bool:

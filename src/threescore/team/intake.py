@@ -126,6 +126,8 @@ def _recomputed_task(entry: TaskEntry) -> TaskFigures:
         open=entry.open,
         undated=entry.undated,
         starts_with_handoff=entry.starts_with_handoff,
+        follows_command=entry.follows_command,
+        unknown_roles=entry.unknown_roles,
     )
 
 
@@ -145,7 +147,7 @@ def _task_problems(entry: TaskEntry, task: TaskFigures, place: str) -> Iterator[
             yield FailedCheck(
                 "prompt_mismatch", f"{place}.prompts[{index}].habit is not one of {', '.join(HABITS)}."
             )
-    if max(len(task.prompts), task.corrections) > task.asks:
+    if max(len(task.prompts), task.corrections + task.unknown_roles) > task.asks:
         yield FailedCheck("impossible_totals", f"{place} has more scored prompts or corrections than asks.")
     if not _agree(entry.score, task.score):
         yield FailedCheck("task_mismatch", f"{place}.score is not the mean of its prompts.")

@@ -47,6 +47,8 @@ class TaskEntry(Struct, rename="camel"):
     open: bool = False
     undated: bool = False
     starts_with_handoff: bool = False
+    follows_command: bool = False
+    unknown_roles: _Asks = 0
 
 
 class TeamSubmission(Submission):
@@ -78,4 +80,6 @@ def task_entry(task: TaskFigures) -> TaskEntry:
         open=task.open,
         undated=task.undated,
         starts_with_handoff=task.starts_with_handoff,
+        follows_command=task.follows_command,
+        unknown_roles=task.unknown_roles,
     )

@@ -52,6 +52,8 @@ def _session_start(payload: Payload) -> None:
 def _prompt(payload: Payload) -> Answer:
     from threescore.agents.claude_code.log_text import typed_text
 
+    if text_at(payload, "source") in ("loop_wakeup", "schedule_wakeup", "system"):
+        return None  # nobody typed it
     prompt = typed_text([text_at(payload, "prompt")])
     advice = prompt_submitted(_caller(payload), prompt, working_folder(text_at(payload, "cwd")))
     return {"systemMessage": advice} if advice else None

@@ -6,6 +6,7 @@ import time
 
 from threescore.agents.live import task_state
 from threescore.agents.live.task_state import TaskState
+from threescore.agents.reading.injected import is_typed
 from threescore.base.checkouts import branch_of
 from threescore.scoring.task_boundary import starts_new_task
 
@@ -21,7 +22,7 @@ _MASKED_CHARACTERS = 20_000  # well beyond what is kept, so that no secret is cu
 
 def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
     """The line of advice to show to the user, if there is one."""
-    if not (caller.session and prompt.strip()) or _is_slash_command(prompt):
+    if not (caller.session and prompt.strip()) or _is_slash_command(prompt) or not is_typed(prompt):
         return None
     from threescore.base.redaction import mask_secrets
     from threescore.base.settings import load_settings

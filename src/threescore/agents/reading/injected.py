@@ -1,4 +1,14 @@
-"""Removes the tagged text that agents add to a person's prompt."""
+"""Tells a person's prompt from the text that agents add to it, or send in its place."""
+
+_NOTICES = (
+    "The user wants to clarify these questions.",
+    "The user has indicated they have provided enough answers",
+    "Base directory for this skill:",
+    "<task-notification",
+    "<subagent_notification",
+    "<turn_aborted>",
+)
+_NOTICE_OPENING = 1_000
 
 
 def strip_tags(text: str, tags: tuple[str, ...]) -> str:
@@ -13,3 +23,14 @@ def strip_tags(text: str, tags: tuple[str, ...]) -> str:
             position = end + len(closing)
         text = "".join(kept) + text[position:]
     return text
+
+
+def is_typed(prompt: str) -> bool:
+    """False for a message that an agent sent in the person's name.
+
+    Stored prompts are put to this test too, so a notice that is learnt of later still leaves old history.
+    """
+    if prompt.startswith("{"):
+        opening = prompt[:_NOTICE_OPENING]
+        return not ('"task_id"' in opening and '"task_type"' in opening and prompt.rstrip().endswith("}"))
+    return not prompt.startswith(_NOTICES)

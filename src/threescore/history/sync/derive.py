@@ -57,7 +57,7 @@ COLUMNS = {
     "tasks": f"session, number, {WHERE}, started, ended, asks, corrections, score, first_try_win,"
     " rework_loop, open, undated, answered, interrupted, changed_files, rules_version, title",
     "task_figures": "session, number, day, figures, tally",
-    "prompts": "session, task, turn, at, kind, score, habit, scripted, length, text",
+    "prompts": "session, task, turn, at, kind, role, score, habit, scripted, length, text",
     **USAGE_COLUMNS,
 }
 
@@ -131,6 +131,8 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
     rows["task_figures"].append((*key, where.day, encode(figures), encode(tally_of(figures))))
     habits = (prompt.habit for prompt in figures.prompts)
     for number, (turn, scored) in enumerate(turns, 1):
+        if turn.command:
+            continue
         habit = None if scored.score is None else next(habits)
         rows["prompts"].append(
             (
@@ -138,6 +140,7 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
                 number,
                 turn.at,
                 scored.kind,
+                scored.role,
                 scored.score,
                 habit,
                 turn.scripted,
