@@ -3,7 +3,16 @@
 import json
 from dataclasses import dataclass
 
-INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50  # of every reply; the input includes the cached
+INPUT_TOKENS, CACHED_TOKENS, OUTPUT_TOKENS = 1000, 400, 50  # of a reply; the input includes the cached
+
+
+@dataclass
+class Billed:
+    """What a reply reports as its usage."""
+
+    input: int = INPUT_TOKENS
+    cached: int = CACHED_TOKENS
+    output: int = OUTPUT_TOKENS
 
 
 @dataclass
@@ -59,7 +68,7 @@ class Messages:
         blocks = (block for turn in self.user_turns if isinstance(turn, list) for block in turn)
         return {b["tool_use_id"]: _text_of(b.get("content")) for b in blocks if b["type"] == "tool_result"}
 
-    def reply(self, step, call_id):
+    def reply(self, step, call_id, tokens):
         if isinstance(step, Shell):
             step = Tool("Bash", _described(step))
         if isinstance(step, Tool):
@@ -68,9 +77,9 @@ class Messages:
         else:
             block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step.text}
         usage = {
-            "input_tokens": INPUT_TOKENS - CACHED_TOKENS,
-            "cache_read_input_tokens": CACHED_TOKENS,
-            "output_tokens": OUTPUT_TOKENS,
+            "input_tokens": tokens.input - tokens.cached,
+            "cache_read_input_tokens": tokens.cached,
+            "output_tokens": tokens.output,
         }
         message = {"id": f"msg_{call_id}", "type": "message", "role": "assistant", "content": []}
         stop_reason = "tool_use" if isinstance(step, Tool) else "end_turn"
@@ -101,12 +110,12 @@ class Responses:
         outputs = (item for item in self.items if item.get("type", "").endswith("call_output"))
         return {item["call_id"]: _text_of(item["output"]) for item in outputs}
 
-    def reply(self, step, call_id):
+    def reply(self, step, call_id, tokens):
         usage = {
-            "input_tokens": INPUT_TOKENS,
-            "input_tokens_details": {"cached_tokens": CACHED_TOKENS},
-            "output_tokens": OUTPUT_TOKENS,
-            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+            "input_tokens": tokens.input,
+            "input_tokens_details": {"cached_tokens": tokens.cached},
+            "output_tokens": tokens.output,
+            "total_tokens": tokens.input + tokens.output,
         }
         events = [
             {"type": "response.created", "response": {"id": f"resp_{call_id}"}},
@@ -139,7 +148,7 @@ class GenerateContent:
         answers = (p["functionResponse"] for turn in self.user_turns for p in turn if "functionResponse" in p)
         return {answer["id"]: "\n".join(map(str, answer["response"].values())) for answer in answers}
 
-    def reply(self, step, call_id):
+    def reply(self, step, call_id, tokens):
         if isinstance(step, Shell):
             step = Tool("run_shell_command", _described(step))
         if isinstance(step, Tool):
@@ -147,10 +156,10 @@ class GenerateContent:
         else:
             part = {"text": step.text}
         usage = {
-            "promptTokenCount": INPUT_TOKENS,
-            "cachedContentTokenCount": CACHED_TOKENS,
-            "candidatesTokenCount": OUTPUT_TOKENS,
-            "totalTokenCount": INPUT_TOKENS + OUTPUT_TOKENS,
+            "promptTokenCount": tokens.input,
+            "cachedContentTokenCount": tokens.cached,
+            "candidatesTokenCount": tokens.output,
+            "totalTokenCount": tokens.input + tokens.output,
         }
         candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
         return _stream([{"candidates": [candidate], "usageMetadata": usage}])
@@ -168,7 +177,7 @@ class ChatCompletions:
         answers = (turn for turn in self.body["messages"] if turn["role"] == "tool")
         return {answer["tool_call_id"]: _text_of(answer["content"]) for answer in answers}
 
-    def reply(self, step, call_id):
+    def reply(self, step, call_id, tokens):
         if isinstance(step, Shell):
             step = Tool("bash", _described(step))
         if isinstance(step, Tool):
@@ -178,10 +187,10 @@ class ChatCompletions:
         else:
             message, reason = {"role": "assistant", "content": step.text}, "stop"
         usage = {
-            "prompt_tokens": INPUT_TOKENS,
-            "prompt_tokens_details": {"cached_tokens": CACHED_TOKENS},
-            "completion_tokens": OUTPUT_TOKENS,
-            "total_tokens": INPUT_TOKENS + OUTPUT_TOKENS,
+            "prompt_tokens": tokens.input,
+            "prompt_tokens_details": {"cached_tokens": tokens.cached},
+            "completion_tokens": tokens.output,
+            "total_tokens": tokens.input + tokens.output,
         }
         head = {"id": f"chatcmpl-{call_id}", "model": self.body["model"], "created": 0}
         if not self.body.get("stream"):

@@ -10,7 +10,7 @@ import threading
 import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support.model_protocols import PROTOCOLS, Say, Shell, Tool
+from tests.support.model_protocols import PROTOCOLS, Billed, Say, Shell, Tool
 
 __all__ = ["SUBTASK", "ModelServer", "Say", "Shell", "Tool"]
 
@@ -22,9 +22,11 @@ class ModelServer:
     """Plays one step for each request that offers a shell tool, and says "Done." once they run out.
 
     A step is a `Shell`, `Tool` or `Say`, or a function that makes one from the last tool result.
+    Every reply reports the same usage, unless a `meter` works it out from the request.
     """
 
-    def __init__(self, steps=(), subagent_steps=()):
+    def __init__(self, steps=(), subagent_steps=(), meter=None):
+        self.meter = meter
         self.requests = []  # each body, as text
         self.calls = []  # (id, step) for each tool call made
         self._results = {}
@@ -76,7 +78,8 @@ class ModelServer:
             step = self._next_step(request, results) if request.offers_shell else Say("Scripted title")
             if not isinstance(step, Say):
                 self.calls.append((call_id, step))
-            return request.reply(step, call_id)
+            tokens = self.meter.bill(json.loads(body), step, call_id) if self.meter else Billed()
+            return request.reply(step, call_id, tokens)
 
     def _next_step(self, request, results):
         is_subagent = SUBTASK in json.dumps(request.user_turns)
