@@ -5,6 +5,7 @@ import re
 from threescore.agents.reading.injected import strip_tags
 
 INTERRUPT = "[Request interrupted by user"
+INVALID_CALL = "<tool_use_error>"
 PLAN = "Implement the following plan:"
 
 _ASIDES = ("<command-name>", "<command-message>", "<command-args>", "<bash-input>", "/compact ")
@@ -29,6 +30,7 @@ _SHARED_TAGS = (
     "ide_diagnostics",
     "user-prompt-submit-hook",
 )
+_ASIDE_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 _SLASH_COMMAND = re.compile(r"/[a-z][\w:-]*(?=\s|$)")
 
 _REFUSALS = (
@@ -39,7 +41,7 @@ _REFUSALS = (
     "This command requires approval",
     "This Bash command contains",
     "PreToolUse:",
-    "<tool_use_error>",
+    INVALID_CALL,
 )
 # It starts at the colon, which is far quicker to look for than words in any case.
 _CORRECTION = re.compile(r":(?:(?<=the user said:)|(?<=reason for the rejection:))\s*", re.IGNORECASE)
@@ -59,6 +61,16 @@ def is_aside(text: str, *, queued: bool = False) -> bool:
     if queued:
         return bool(_SLASH_COMMAND.match(text)) or text.startswith(_ASIDES)
     return text.startswith(_ASIDES) or bool(_SLASH_COMMAND.fullmatch(text))
+
+
+def aside_as_typed(text: str) -> str:
+    """`/review 12` or `!ls`, from the tags in which they are logged."""
+    tagged = dict(_ASIDE_PART.findall(text))
+    if "bash-input" in tagged:
+        return f"!{tagged['bash-input']}"
+    if name := tagged.get("command-name") or tagged.get("command-message"):
+        return f"/{name.strip().removeprefix('/')} {tagged.get('command-args', '')}"
+    return text if text.startswith("/") else ""
 
 
 def was_refused(error: str) -> bool:

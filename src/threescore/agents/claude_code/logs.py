@@ -7,57 +7,75 @@ from pathlib import Path
 
 import msgspec
 
-from threescore.agents.claude_code import log_text
+from threescore.agents.claude_code import log_context, log_text, log_usage
+from threescore.agents.claude_code.log_compactions import report_compaction_calls
 from threescore.agents.claude_code.log_queue import Queue
 from threescore.agents.claude_code.log_records import (
     Block,
     ClaudeMessage,
     ClaudeRecord,
-    ClaudeUsage,
+    Compaction,
     NestedRecord,
     Origin,
-    ToolInput,
     result_text,
     texts_of,
+    tool_input,
 )
+from threescore.agents.reading.context import ResetKind
+from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, find_files, folders_from
 from threescore.agents.reading.transcript import Transcript, text_key
 
 _READ_TYPES = frozenset({"user", "assistant", "queue-operation", "attachment", "progress"})
+_RESETS: dict[str | None, ResetKind] = {"compact_boundary": "compaction", "microcompact_boundary": "trimming"}
 _IGNORED_TYPES = frozenset(
     """agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route
     api-request-shape atis-latch call-started cost-state custom-title file-history-delta file-history-snapshot
     last-prompt mode permission-mode pr-link summary system tag tools-used worktree-state""".split()  # noqa: SIM905
 )
-_EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "Write", "NotebookEdit"})
 _THOUGHTS = ("thinking", "redacted_thinking")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
-_NO_USAGE = ClaudeUsage()
+_COWORK = "~/Library/Application Support/Claude/local-agent-mode-sessions"
 _LINES = JsonLines(ClaudeRecord, _READ_TYPES)
 
 
 def folders() -> list[Path]:
-    return folders_from("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude")
+    cowork = Path(os.path.expanduser(_COWORK))
+    own = folders_from("CLAUDE_CONFIG_DIR", "~/.claude", "~/.config/claude")
+    return [*own, cowork] if os.path.isdir(cowork) else own
 
 
 def find(folder: Path, on_error: OnError) -> Iterable[Source]:
+    if folder.name == os.path.basename(_COWORK):
+        # Each session has a home of its own, beside an audit log and the files that it made.
+        found = find_files(folder, (".jsonl",), on_error)
+        return (source for source in found if "/.claude/projects/" in source.path[len(str(folder)) :])
     return find_files(folder if folder.name == "projects" else folder / "projects", (".jsonl",), on_error)
 
 
 def read(source: Source, log: Transcript) -> None:
     records = _LINES.open(source.path, log)
-    session = _Session(log, log.state(_State))
+    state, here = log.state(_State), log.here
     name = os.path.basename(source.path).removesuffix(".jsonl")
-    in_subagent_file = name.startswith("agent-")
-    here = log.here
+    subagent = name if name.startswith("agent-") else ""
+    session = _Session(log, state, subagent.removeprefix("agent-"))
+    if subagent and not here.offset:
+        session.context.subagent_type = log_context.subagent_type_beside(source.path)
+    compaction_is_counted = False
     for record in records:
-        if record.type in _READ_TYPES:
+        if record.type in _READ_TYPES or record.subtype in _RESETS:
             here.session = record.session_id or here.session or name
-            here.subagent = in_subagent_file or record.is_sidechain is True
+            here.subagent = bool(subagent) or record.is_sidechain is True
             session.take(record)
+        elif record.shape:
+            log_context.note_tools(session.context, record.shape)
+        elif record.type == "cost-state" and state.compacted:
+            compaction_is_counted, state.compacted = True, False
         elif record.type not in _IGNORED_TYPES:
             log.note_unknown(record.type)
+    if compaction_is_counted:
+        report_compaction_calls(source.path, log)
 
 
 class _State(msgspec.Struct):
@@ -66,11 +84,16 @@ class _State(msgspec.Struct):
     background_calls: set[str] = set()
     # The parent of the last prompt, until the agent answers it.
     unanswered_parent: str | None = None
+    # Names an inline subagent that has no id.
+    sidechain: str = "sidechain"
+    # Since the last record of costs.
+    compacted: bool = False
 
 
 class _Session:
-    def __init__(self, log: Transcript, state: _State) -> None:
-        self.log, self.state = log, state
+    def __init__(self, log: Transcript, state: _State, subagent: str) -> None:
+        self.log, self.state, self.subagent = log, state, subagent
+        self.context: ContextTracker = log.here.context(subagent)
 
     def take(self, record: ClaudeRecord) -> None:
         log = self.log
@@ -81,60 +104,79 @@ class _Session:
         if has_moved and (record.cwd or record.git_branch) and not (here.subagent and here.folder):
             log.move_to(record.cwd)
             log.on_branch(record.git_branch)
+        if not self.subagent and (here.subagent or self.context.name):
+            self.context = here.context(self._inline_subagent(record) if here.subagent else "")
         if record.type == "assistant" and record.message:
-            self._response(record.message, record.uuid)
+            self._response(record.message, record)
         elif record.type == "user" and record.message:
             self._user(record, record.message.content)
         elif record.type == "queue-operation":
             self._queue_operation(record)
         elif record.type == "attachment":
             self._attachment(record)
+        elif record.subtype in _RESETS:
+            self._reset(record, record.compact_metadata or record.microcompact_metadata or Compaction())
         elif record.data and isinstance(nested := record.data.message, NestedRecord) and nested.message:
-            log.here.subagent = True
-            self._nested(nested.type, nested.message, record)
+            self._nested(nested.type, nested.message, record.data.agent_id, record)
 
-    def _nested(self, kind: str | None, message: ClaudeMessage, record: ClaudeRecord) -> None:
+    def _inline_subagent(self, record: ClaudeRecord) -> str:
+        if record.type == "user" and record.uuid and not record.parent_uuid:
+            self.state.sidechain = record.uuid
+        return record.agent_id or self.state.sidechain
+
+    def _nested(self, kind: str | None, message: ClaudeMessage, id: str | None, record: ClaudeRecord) -> None:
         """Some versions log a subagent only inside its parent's progress records."""
+        parent, call = self.context, record.parent_tool_use_id or ""
+        self.log.here.subagent = True
+        self.context = self.log.here.context(id or call or self.state.sidechain)
+        if (started := parent.awaited.get(call)) and started.tool.startswith("subagent:"):
+            self.context.subagent_type = started.tool.removeprefix("subagent:")
         if kind == "assistant":
-            self._response(message, record.uuid)
+            self._response(message, record)
         elif kind == "user":
             self._user(record, message.content)
+        self.context = parent
 
-    def _response(self, message: ClaudeMessage, uuid: str | None) -> None:
+    def _reset(self, record: ClaudeRecord, known: Compaction) -> None:
+        id, kind = record.uuid or self._made_up_id("reset"), _RESETS[record.subtype]
+        automatic = known.trigger != "manual" if known.trigger else None
+        self.log.reset(id, self.context, kind, automatic=automatic, tokens_before=known.pre_tokens)
+        self.state.compacted |= kind == "compaction" and not self.context.name
+
+    def _response(self, message: ClaudeMessage, record: ClaudeRecord) -> None:
         if message.model == "<synthetic>":
             return
+        id, context = message.id or record.uuid or self._made_up_id("response"), self.context
+        if id != context.last_call:
+            context.last_call = id
+            context.subagent_type = (
+                context.subagent_type or (context.name and record.attribution_agent) or None
+            )
+            context.send()
         acted = True
         if type(message.content) is list:
             acted = False
             for block in message.content:
-                if block.type not in _THOUGHTS:
-                    acted = True
-                    if block.type == "tool_use" and block.id and type(block.input) is ToolInput:
-                        self._tool_call(block.id, block.name, block.input)
+                acted = acted or block.type not in _THOUGHTS
+                if block.type == "tool_use" and block.id:
+                    self._tool_call(block.id, block)
+                else:
+                    log_context.note_written(context, block)
+        elif type(message.content) is str:
+            context.say(message.content)
         if acted:
             self.state.unanswered_parent = None
-        usage = message.usage or _NO_USAGE
-        absent = 0 if message.usage else None
-        self.log.response(
-            message.id or uuid or self._made_up_id("response"),
-            message.model,
-            input=usage.input_tokens,
-            cache_read=usage.cache_read_input_tokens or absent,
-            cache_write=usage.cache_creation_input_tokens or absent,
-            output=usage.output_tokens,
-            cache_write_hour=(usage.cache_creation.ephemeral_1h_input_tokens or 0)
-            if usage.cache_creation
-            else 0,
-            acted=acted,
-        )
+        log_usage.report(self.log, id, message, record.prompt_cache_requested, context.take(), acted)
 
-    def _tool_call(self, id: str, name: str | None, given: ToolInput) -> None:
+    def _tool_call(self, id: str, block: Block) -> None:
+        name, given = block.name or "", tool_input(block)
+        log_context.note_call(self.context, id, name, given, len(block.input), self.log.here.folder)
         path = given.file_path or given.notebook_path
-        if name in ("Bash", "PowerShell") and isinstance(given.command, str):
+        if name in log_context.SHELL_TOOLS and isinstance(given.command, str):
             self.log.command(id, given.command)
             if given.run_in_background:
                 self.state.background_calls.add(id)
-        elif name in _EDIT_TOOLS and isinstance(path, str):
+        elif name in log_context.EDIT_TOOLS and isinstance(path, str):
             self.log.file_use(id, "edit", path)
         elif name == "Read" and isinstance(path, str):
             part = f"{given.offset or ''}+{given.limit or ''}" if given.offset or given.limit else ""
@@ -144,6 +186,7 @@ class _Session:
         if record.entrypoint or record.prompt_source:
             from_sdk = record.prompt_source == "sdk" or (record.entrypoint or "").startswith("sdk")
             self.state.scripted = from_sdk
+        log_context.note_received(self.context, record, content)
         is_result = False
         for block in content if isinstance(content, list) else ():
             if block.type == "tool_result":
@@ -160,11 +203,16 @@ class _Session:
             if not text:
                 return
         if log_text.is_aside(text):
-            self.log.mark("aside", id)
+            self._aside(id, log_text.aside_as_typed(text))
         elif is_result or not _is_persons(record):
             self._withdraw_queued(text)
         else:
             self._prompt(id, text, record)
+
+    def _aside(self, id: str, typed: str) -> None:
+        self.log.aside(id, typed)
+        if typed.split()[:1] == ["/clear"] and self.context.last_call:
+            self.log.reset(f"{id}:cleared", self.context, "clearing", automatic=False)
 
     def _prompt(self, id: str, text: str, record: ClaudeRecord) -> None:
         # Escape before any answer leaves no notice, only a second child under the same parent.
@@ -190,10 +238,12 @@ class _Session:
         if exit_line := _EXIT_CODE.match(error):
             log.finish(id, exit_code=int(exit_line[1]), failed=True, output=error[exit_line.end() :])
         elif correction := log_text.correction_in(error, version):
-            log.withdraw(id)
+            log.refuse(id)
             log.prompt(f"{id}:correction", correction, scripted=self.state.scripted)
-        elif log_text.was_refused(error):
+        elif error.startswith(log_text.INVALID_CALL):
             log.withdraw(id)
+        elif log_text.was_refused(error):
+            log.refuse(id)
         else:
             log.finish(id, failed=True, output=error)
         if error.startswith(log_text.INTERRUPT) or error.endswith("how to proceed."):
@@ -217,6 +267,8 @@ class _Session:
 
     def _attachment(self, record: ClaudeRecord) -> None:
         attached = record.attachment
+        if attached:
+            log_context.note_attachment(self.context, attached, record.rendered)
         if not attached or attached.type != "queued_command":
             return
         text = log_text.typed_text(texts_of(attached.prompt))

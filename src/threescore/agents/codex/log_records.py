@@ -2,6 +2,8 @@
 
 import msgspec
 
+_ABSENT = msgspec.Raw(b"")
+
 
 class _Fields(msgspec.Struct, gc=False):
     pass
@@ -12,11 +14,18 @@ class CodexUsage(_Fields):
     cached_input_tokens: int | None = None
     cache_write_input_tokens: int | None = None
     output_tokens: int | None = None
+    reasoning_output_tokens: int | None = None
 
 
 class TokenInfo(_Fields):
     total_token_usage: CodexUsage | None = None
     last_token_usage: CodexUsage | None = None
+    model_context_window: int | None = None
+
+
+class ThreadSettings(_Fields):
+    model_provider_id: str | None = None
+    service_tier: str | None = None
 
 
 class Git(_Fields):
@@ -26,6 +35,8 @@ class Git(_Fields):
 
 class CodexPart(_Fields):
     text: str | None = None
+    image_url: msgspec.Raw = _ABSENT
+    encrypted_content: msgspec.Raw = _ABSENT
 
 
 class Execution(_Fields):
@@ -43,6 +54,8 @@ class Execution(_Fields):
     aggregated_output: str | None = None
     changes: dict[str, msgspec.Raw] | list[msgspec.Raw] | None = None
     content: str | list[CodexPart | str] | None = None
+    server: str | None = None
+    result: msgspec.Raw = _ABSENT
 
 
 class Payload(Execution):
@@ -64,6 +77,15 @@ class Payload(Execution):
     input: object = None
     action: object = None
     output: object = None
+    namespace: str | None = None
+    thread_id: str | None = None
+    model_provider: str | None = None
+    model_context_window: int | None = None
+    thread_settings: ThreadSettings | None = None
+    tools: msgspec.Raw = _ABSENT
+    encrypted_content: msgspec.Raw = _ABSENT
+    replacement_history: "list[Payload] | None" = None
+    compaction_response_id: str | None = None
 
 
 class CodexRecord(_Fields):

@@ -10,7 +10,7 @@ from threescore.agents.reading.documents import object_in
 from threescore.agents.reading.tools import patched_files
 from threescore.agents.reading.transcript import Transcript
 
-_SHELL_TOOLS = frozenset({"shell", "shell_command", "exec_command", "container.exec"})
+SHELL_TOOLS = frozenset({"shell", "shell_command", "exec_command", "container.exec"})
 _SHELL_FLAGS = ("-lc", "-c", "-Command")
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,10})$", re.MULTILINE)
 _STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.MULTILINE)
@@ -27,13 +27,12 @@ class Tools:
     ) -> None:
         self._log, self._ids, self._owners = log, ids, owners
 
-    def request(self, payload: Payload) -> None:
+    def request(self, payload: Payload, given: dict[str, object]) -> None:
         call_id = payload.call_id or payload.id or ""
-        given = object_in(payload.arguments) or object_in(payload.action)
         command = given.get("cmd") or given.get("command")
-        if payload.name == "apply_patch" or (isinstance(command, list) and command[:1] == ["apply_patch"]):
-            self._edit(call_id, patched_files(text_of(payload.input or given.get("input") or command)))
-        elif command and (payload.name in _SHELL_TOOLS or payload.type == "local_shell_call"):
+        if (patch := patch_in(payload, given)) is not None:
+            self._edit(call_id, patched_files(patch))
+        elif command and (payload.name in SHELL_TOOLS or payload.type == "local_shell_call"):
             self._command(call_id, command, text_of(given.get("workdir")))
         elif payload.name == "write_stdin":
             self._remember(call_id, self._owners.get(f"process {given.get('session_id')}", []))
@@ -49,7 +48,7 @@ class Tools:
             events = []
         for id in events:
             if header.startswith(_REFUSALS):
-                self._log.withdraw(id)
+                self._log.refuse(id)
             else:
                 failed = bool(exit_code) or header.startswith("apply_patch verification failed")
                 self._log.finish(id, exit_code=exit_code, failed=failed, output=output)
@@ -66,7 +65,7 @@ class Tools:
             self._command(call_id, done.command, done.cwd)
         for id in self._still_open(call_id):
             if done.status == "declined":
-                self._log.withdraw(id)
+                self._log.refuse(id)
             else:
                 self._log.finish(id, exit_code=done.exit_code, output=done.aggregated_output or "")
 
@@ -81,7 +80,7 @@ class Tools:
         id, original = self._ids(call_id)
         if folder and folder.startswith("file://"):
             folder = unquote(folder.removeprefix("file://"))
-        self._log.command(id, _command_line(command), folder=folder, call_id=call_id, copy_of=original)
+        self._log.command(id, command_line(command), folder=folder, call_id=call_id, copy_of=original)
         self._remember(call_id, [id])
 
     def _edit(self, call_id: str, paths: Iterable[str]) -> None:
@@ -101,7 +100,14 @@ class Tools:
         return [id for id in self._owners.get(call_id, ()) if id in self._log.here.open_calls]
 
 
-def _command_line(command: object) -> str:
+def patch_in(request: Payload, given: dict[str, object]) -> str | None:
+    command = given.get("cmd") or given.get("command")
+    if request.name == "apply_patch" or (isinstance(command, list) and command[:1] == ["apply_patch"]):
+        return text_of(request.input or given.get("input") or command)
+    return None
+
+
+def command_line(command: object) -> str:
     if not isinstance(command, list):
         return text_of(command)
     words = [str(word) for word in command]

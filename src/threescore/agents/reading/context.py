@@ -38,3 +38,13 @@ class UsedTool(msgspec.Struct, array_like=True, omit_defaults=True, frozen=True,
 
     kind: Literal["web", "mcp", "subagent", "skill"]
     name: str
+
+
+class BillingTerms(msgspec.Struct, frozen=True, gc=False):
+    """What a log says of a call beside its model and tokens. None is standard, or not said."""
+
+    provider: str | None = None
+    tier: str | None = None
+    region: str | None = None
+    cache_seconds: int | None = None
+    window: int | None = None

@@ -106,15 +106,18 @@ class Response(Event):
         for name in _SAID_ONCE:
             if getattr(kept, name) is None:
                 setattr(kept, name, getattr(other, name))
-        if other._detail() > kept._detail():
-            kept.subagent, kept.context, kept.side = other.subagent, other.context, other.side
+        if other.side and other.subagent == kept.subagent and kept.context in ("", other.context):
+            kept.side, kept.context = other.side, other.context
+        if other.entered is not None and (kept.entered is None or other._detail() > kept._detail()):
+            kept.side = kept.side if kept.context == other.context else None
+            kept.subagent, kept.context = other.subagent, other.context
             kept.reset, kept.entered, kept.loaded = other.reset, other.entered, other.loaded
         return kept
 
-    def _detail(self) -> tuple[bool, bool, int]:
+    def _detail(self) -> tuple[bool, int]:
         """A subagent's log can replay its parent's calls, and a parent's log holds a part of a subagent's."""
         tokens = sum(piece.tokens for piece in self.entered or ())
-        return self.entered is not None, not self.subagent, tokens
+        return not self.subagent, tokens
 
     def _size(self) -> int:
         return (self.input or 0) + (self.cache_read or 0) + (self.cache_write or 0) + (self.output or 0)

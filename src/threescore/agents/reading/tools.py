@@ -51,3 +51,8 @@ class ToolNames:
 
 def patched_files(patch: str) -> list[str]:
     return [path.strip() for path in _PATCHED_FILE.findall(patch)]
+
+
+def mcp_server(tool: str) -> str:
+    """`github` for `mcp__github__search`, and nothing for a tool of the agent's own."""
+    return tool.split("__")[1] if tool.startswith("mcp__") else ""

@@ -8,9 +8,14 @@ from typing import Literal, TypeVar
 from zlib import crc32
 
 import msgspec
+from msgspec.structs import astuple
 
+from threescore.agents.reading.bookmark import Bookmark
+from threescore.agents.reading.context import BillingTerms, ResetKind, SideCall
+from threescore.agents.reading.context_tracker import ContextNews, ContextTracker
 from threescore.agents.reading.events import (
     Command,
+    ContextReset,
     Event,
     FileUse,
     Mark,
@@ -31,25 +36,11 @@ _YEAR_2000_MS, _YEAR_2100_MS = 946_684_800e3, 4_102_444_800e3
 _parse_time = datetime.fromisoformat
 _MOST_OPEN_CALLS = 200
 _MOST_UNKNOWN_TYPES = 50
+_STANDARD_TERMS, _NO_NEWS = BillingTerms(), ContextNews()
 _SWITCHED_BRANCH = re.compile(r"^Switched to (?:a new |and reset )?branch '([^'\n]+)'", re.MULTILINE)
 
 Locate = Callable[[str, str | None, str | None], str]
 State = TypeVar("State", bound=msgspec.Struct)
-
-
-class Bookmark(msgspec.Struct, omit_defaults=True):
-    """All that is needed to go on where the last read of a source stopped."""
-
-    offset: int = 0
-    check: int = 0
-    session: str = ""
-    subagent: bool = False
-    now: int = 0
-    folder: str | None = None
-    repo: str | None = None
-    branch: str | None = None
-    open_calls: dict[str, Command | FileUse] = {}
-    reader_state: bytes = b""
 
 
 class Transcript:
@@ -66,6 +57,7 @@ class Transcript:
         self.half_written = False
         self.unknown: Counter[str] = Counter()
         self.fallback_time = 0
+        self.account: str | None = None
         self._locate = locate
         self._state: msgspec.Struct | None = None
         self._placed: set[str] = set()
@@ -129,22 +121,8 @@ class Transcript:
         here, text = self.here, text.strip()
         if text and not here.subagent:
             text = mask_secrets(text[:MAX_PROMPT_CHARACTERS])
-            undated = not here.now
-            self._add(
-                Prompt(
-                    id,
-                    self._now(),
-                    0,
-                    False,
-                    copy_of,
-                    text,
-                    here.repo,
-                    here.branch,
-                    handoff,
-                    scripted,
-                    undated,
-                )
-            )
+            place, kind = (here.repo, here.branch), (handoff, scripted, not here.now)
+            self._add(Prompt(id, self._now(), 0, False, copy_of, text, *place, *kind))
 
     def response(
         self,
@@ -161,30 +139,34 @@ class Transcript:
         summed: bool = False,
         at: int = 0,
         copy_of: str | None = None,
+        terms: BillingTerms = _STANDARD_TERMS,
+        side: SideCall | None = None,
+        news: ContextNews = _NO_NEWS,
     ) -> None:
-        for count in (input, cache_read, cache_write, output, cache_write_hour):
+        counts = (input, cache_read, cache_write, output, cache_write_hour)
+        for count in counts:
             if count and not 0 < count < MAX_TOKENS:
                 self.broken += 1
                 return
         at = at or self.here.now
-        self._add(
-            Response(
-                id,
-                at or self.fallback_time,
-                at,
-                self.here.subagent,
-                copy_of,
-                model,
-                input,
-                cache_read,
-                cache_write,
-                output,
-                cache_write_hour,
-                acted,
-                estimated,
-                summed,
-            )
-        )
+        when = (at or self.fallback_time, at, self.here.subagent, copy_of)
+        more = (*astuple(terms), side, *astuple(news), self.account)
+        self._add(Response(id, *when, model, *counts, acted, estimated, summed, *more))
+
+    def reset(
+        self,
+        id: str,
+        context: ContextTracker,
+        kind: ResetKind = "compaction",
+        *,
+        automatic: bool | None = None,
+        tokens_before: int | None = None,
+        copy_of: str | None = None,
+    ) -> None:
+        context.start_again(kind)
+        known = tokens_before if 0 < (tokens_before or 0) < MAX_TOKENS else None
+        when = (self._now(), 0, self.here.subagent, copy_of)
+        self._add(ContextReset(id, *when, kind, context.name, automatic, known))
 
     def command(
         self,
@@ -241,10 +223,22 @@ class Transcript:
         self.here.open_calls.pop(id, None)
         self._add(Withdrawn(id, self._now()))
 
-    def mark(self, kind: Literal["interrupt", "aside", "activity"], id: str) -> None:
+    def refuse(self, id: str) -> None:
+        """A tool call was not allowed."""
+        self.withdraw(id)
+        self.mark("refusal", f"{id}:refused")
+
+    def mark(self, kind: Literal["interrupt", "aside", "activity", "refusal"], id: str) -> None:
         if kind == "activity" or not self.here.subagent:
             now = self._now()
             self._add(Mark(id, now, now, self.here.subagent, None, kind))
+
+    def aside(self, id: str, typed: str) -> None:
+        """A slash command or a shell escape, as it was typed."""
+        if not self.here.subagent:
+            typed, now = mask_secrets(typed[:MAX_COMMAND_CHARACTERS]).strip(), self._now()
+            command = "!" if typed.startswith("!") else "".join(typed.split(None, 1)[:1])
+            self._add(Mark(id, now, now, False, None, "aside", command, typed[len(command) :].strip()))
 
     def _now(self) -> int:
         return self.here.now or self.fallback_time

@@ -7,6 +7,7 @@ from threescore.agents import agents_with
 from threescore.agents.reading.reader import reader_for
 from threescore.base.folders import settings_file
 from threescore.base.settings import load_settings, unknown_key
+from threescore.base.text import well_formed
 
 Folders = dict[str, list[Path]]
 
@@ -20,6 +21,13 @@ def log_folders() -> Folders:
     return {
         agent: _distinct([*reader_for(agent).folders(), *map(Path, added.get(agent, ()))]) for agent in agents
     }
+
+
+def account_name(folder: Path) -> str:
+    """People with two accounts keep a log folder for each. It is named as they would type it."""
+    home = os.path.expanduser("~")
+    name = f"~/{folder.relative_to(home).as_posix()}" if Path(home) in folder.parents else str(folder)
+    return well_formed(name)
 
 
 def _distinct(folders: list[Path]) -> list[Path]:

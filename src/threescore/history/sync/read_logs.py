@@ -20,9 +20,12 @@ AnyEvent = TypeVar("AnyEvent", bound=Event)
 
 
 class Unread(msgspec.Struct):
+    """`account` names the log folder in which the source was found."""
+
     agent: str
     source: Source
     bookmark: bytes | None
+    account: str | None = None
 
 
 class SourceRead(msgspec.Struct):
@@ -70,6 +73,7 @@ def _read(unread: Unread, forgotten: ForgottenEvents, locate: Locate) -> SourceR
     reading = SourceRead(unread.agent, unread.source)
     try:
         log = Transcript(unread.bookmark, locate=locate)
+        log.account = unread.account
         started_from = log.here if log.here.offset else None
         reader_for(unread.agent).read(unread.source, log)
         for session_id, events in log.sessions.items():

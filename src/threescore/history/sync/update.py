@@ -16,14 +16,14 @@ from threescore.history.progress import Progress
 from threescore.history.store.chunks import add_chunk
 from threescore.history.store.database import Store
 from threescore.history.sync.fold_journal import fold_journal
-from threescore.history.sync.log_folders import Folders, log_folders
+from threescore.history.sync.log_folders import Folders, account_name, log_folders
 from threescore.history.sync.mask_stored import is_masked, mask_stored
 from threescore.history.sync.read_logs import ForgottenEvents, SourceRead, Unread, read_batch
 from threescore.history.sync.settle import is_settled, settle
 from threescore.history.workers import in_batches, run_in_order
 
 # Raise it when the readers learn something that makes the logs worth reading again.
-READERS_VERSION = 2
+READERS_VERSION = 3
 _BATCH_BYTES = 16_000_000
 _BYTES_PER_OPEN = 20_000
 
@@ -90,12 +90,13 @@ def _find_unread(store: Store, report: SyncReport) -> list[Unread]:
             )
         }
         for folder in folders:
+            account = account_name(folder)
             for source in reader_for(agent).find(folder, report.note_error):
                 report.found[agent] += 1
                 key, stamp = stamps.get((os.fsencode(source.path), source.part), (None, None))
                 if stamp != source.stamp:
                     bookmark = key and store.value("SELECT bookmark FROM sources WHERE key = ?", (key,))
-                    unread.append(Unread(agent, source, bookmark))
+                    unread.append(Unread(agent, source, bookmark, account))
     return unread
 
 
