@@ -13,6 +13,7 @@ from threescore.history.sync.update import sync
 RECORDED = ["claude-code", "codex", "gemini-cli", "opencode", "copilot-cli"]
 MARK_SCRIPTS = ("claude-code", "codex", "opencode")
 LOG_NO_BRANCH = ("gemini-cli", "opencode")
+COUNT_COMPACTION = ("claude-code",)
 TOKEN_KINDS = ("input_uncached", "cache_read", "cache_write", "output")
 
 
@@ -47,6 +48,8 @@ def test_recorded_sessions_match_the_script_that_made_them(agent, shared, home):
             assert ran == [as_logged(agent, one) for one in want.get(key, [])]
         spent = Counter(want.get("tokens_with_logged_compaction", want["tokens"]))
         spent.update(want.get("subagent_tokens", {}))
+        if agent in COUNT_COMPACTION:
+            spent.update(want.get("title_or_compaction_tokens", {}))
         assert tokens(got) == tuple(spent[kind] for kind in TOKEN_KINDS)
 
 

@@ -108,7 +108,7 @@ def note_received(context: ContextTracker, record: ClaudeRecord, content: str | 
 
 def _result_size(content: msgspec.Raw) -> int:
     size = len(content)
-    if size > IMAGE_CHARACTERS and memoryview(content)[:1] == b"[":
+    if size > IMAGE_CHARACTERS and memoryview(content)[0] == ord("["):
         with suppress(ValueError, RecursionError):
             pictures = [part for part in msgspec.json.decode(content, type=list[_ResultPart]) if part.source]
             size += sum(IMAGE_CHARACTERS - len(part.source) for part in pictures)
@@ -163,8 +163,8 @@ def _note_loading(context: ContextTracker, attached: Attachment) -> int:
         for name in map(str, _listed(attached.names) or sizes):
             context.load("skill", name, sizes.get(name))
     elif attached.type == "mcp_instructions_delta":
-        for name, text in zip(_listed(attached.added_names), _listed(attached.added_blocks), strict=False):
-            context.load("mcp", _as_in_tool_names(str(name)), len(str(text)))
+        for server, text in zip(_listed(attached.added_names), _listed(attached.added_blocks), strict=False):
+            context.load("mcp", _as_in_tool_names(str(server)), len(str(text)))
     elif attached.type == "deferred_tools_delta":
         _load_servers(context, [(str(name), len(str(name))) for name in _listed(attached.added_names)])
     return 0

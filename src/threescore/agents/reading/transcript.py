@@ -8,7 +8,6 @@ from typing import Literal, TypeVar
 from zlib import crc32
 
 import msgspec
-from msgspec.structs import astuple
 
 from threescore.agents.reading.bookmark import Bookmark
 from threescore.agents.reading.context import BillingTerms, ResetKind, SideCall
@@ -143,15 +142,21 @@ class Transcript:
         side: SideCall | None = None,
         news: ContextNews = _NO_NEWS,
     ) -> None:
-        counts = (input, cache_read, cache_write, output, cache_write_hour)
-        for count in counts:
+        for count in (input, cache_read, cache_write, output, cache_write_hour):
             if count and not 0 < count < MAX_TOKENS:
                 self.broken += 1
                 return
         at = at or self.here.now
-        when = (at or self.fallback_time, at, self.here.subagent, copy_of)
-        more = (*astuple(terms), side, *astuple(news), self.account)
-        self._add(Response(id, *when, model, *counts, acted, estimated, summed, *more))
+        here = self.here
+        # By position, since this is the commonest event.
+        response = Response(
+            id, at or self.fallback_time, at, here.subagent, copy_of, model,
+            input, cache_read, cache_write, output, cache_write_hour, acted, estimated, summed,
+            terms.provider, terms.tier, terms.region, terms.cache_seconds, terms.window, side,
+            news.context, news.subagent_type, news.reset, news.entered, news.loaded, news.used, news.asked,
+            self.account,
+        )  # fmt: skip
+        self._add(response)
 
     def reset(
         self,
