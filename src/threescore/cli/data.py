@@ -52,7 +52,7 @@ def export(filters: Filters, no_sync: bool) -> None:
       threescore export > history.jsonl
       threescore export --since 7d | jq -r '.prompts[].text'
     """
-    with synced_store(no_sync) as opened:
+    with synced_store(no_sync, check=True) as opened:
         for session in export_sessions(opened.store, filters):
             print_json(session, indent=0)
 

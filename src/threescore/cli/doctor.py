@@ -14,7 +14,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
 from threescore.cli.filters import synced_store
 from threescore.cli.output import console, json_option, print_json
-from threescore.history.reports.health import LogHealth, log_health
+from threescore.history.reports.health import LogHealth, check_store, log_health
 
 _STYLES = {"ok": "green", "note": "yellow", "problem": "bold red"}
 _MOST_TYPES_NAMED = 5
@@ -50,7 +50,10 @@ def doctor(as_json: bool) -> int:
 
 def _check_logs() -> Iterator[Diagnosis]:
     try:
-        with synced_store(no_sync=False) as opened:
+        with synced_store(no_sync=False, check=True) as opened:
+            if opened.mended:
+                yield Diagnosis("note", opened.mended.describe())
+            check_store(opened.store)
             for health in log_health(opened.store, opened.synced) if opened.synced else ():
                 yield from _describe(health)
     except ThreescoreError as error:

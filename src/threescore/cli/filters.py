@@ -13,7 +13,8 @@ from threescore.agents import agents_with
 from threescore.cli.output import warn
 from threescore.history.progress import Progress
 from threescore.history.reports.filters import Filters, parse_day
-from threescore.history.store.database import Store, open_store
+from threescore.history.store.damage import Mending, mend
+from threescore.history.store.database import DAMAGE_ERRORS, Store, StoreMendedError, open_store
 from threescore.history.sync.update import SyncReport, catch_up, sync
 
 no_sync_option = click.option(
@@ -50,7 +51,12 @@ def filter_options(*, since: str, scripted: bool = True) -> Callable[[_Command],
                 None if last_day and source is click.core.ParameterSource.DEFAULT else parse_day(since)
             )
             chosen = {name: given.pop(name) for name in ("repo", "branch", "agent", "scripted")}
-            command(filters=Filters(first_day, last_day, **chosen), **given)
+            filters = Filters(first_day, last_day, **chosen)
+            try:
+                command(filters=filters, **given)
+            except StoreMendedError as mended:
+                warn(mended.cause)
+                command(filters=filters, **given)
 
         for option in reversed(options):
             option(with_filters)
@@ -84,16 +90,29 @@ class TerminalProgress(Progress):
 class Opened:
     store: Store
     synced: SyncReport | None
+    mended: Mending | None
 
 
 @contextmanager
-def synced_store(no_sync: bool) -> Iterator[Opened]:
-    with open_store() as store:
-        if no_sync:
-            catch_up(store, TerminalProgress())
-            yield Opened(store, None)
-            return
-        report = sync(store, TerminalProgress())
-        if skipped := report.skipped():
+def synced_store(no_sync: bool, *, check: bool = False) -> Iterator[Opened]:
+    """With `check`, every record is tried first, for commands that cannot start again half way."""
+    with open_store(may_copy=no_sync) as store:
+        mended = mend(store) if check or store.is_copy else None
+        try:
+            report = _update(store, no_sync)
+        except DAMAGE_ERRORS:
+            if not (mended := mend(store)):
+                raise
+            report = _update(store, no_sync)
+        if mended:
+            warn(mended.describe())
+        if report and (skipped := report.skipped()):
             warn(skipped.replace("\n", " "))
-        yield Opened(store, report)
+        yield Opened(store, report, mended)
+
+
+def _update(store: Store, no_sync: bool) -> SyncReport | None:
+    if no_sync:
+        catch_up(store, TerminalProgress())
+        return None
+    return sync(store, TerminalProgress())

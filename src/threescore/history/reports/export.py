@@ -8,7 +8,7 @@ from threescore.agents.reading.events import Command, Event, FileUse, Mark, Resp
 from threescore.base.times import iso_time
 from threescore.history.reports.cost import TokenTotals, session_tokens
 from threescore.history.reports.filters import Filters
-from threescore.history.store.chunks import events_of
+from threescore.history.store.chunks import events_of_each
 from threescore.history.store.database import Store
 from threescore.history.store.live_events import Run, runs_missing_from_log
 from threescore.history.timeline import Timeline, lay_out
@@ -63,13 +63,14 @@ def export_sessions(store: Store, filters: Filters) -> Iterator[ExportedSession]
     """Whole sessions, oldest first: those that match the filters, or have a task that does."""
     own, own_values = filters.where("overviews")
     by_task, task_values = filters.where("tasks")
-    for key, id, agent, repo, branch, started, ended, scripted in store.rows(
+    sessions = store.rows(
         "SELECT key, id, sessions.agent, repo, branch, started, ended, scripted"
         " FROM overviews JOIN sessions ON key = session"
         f" WHERE ({own}) OR key IN (SELECT session FROM tasks WHERE {by_task}) ORDER BY started, id",
         [*own_values, *task_values],
-    ):
-        events = events_of(store, key)
+    )
+    for session, events in zip(sessions, events_of_each(store, [key for key, *_ in sessions]), strict=True):
+        key, id, agent, repo, branch, started, ended, scripted = session
         yield ExportedSession(
             *(id, agent, repo, branch, iso_time(started), iso_time(ended), bool(scripted), RULES_VERSION),
             prompts=list(_prompts(lay_out(events))),

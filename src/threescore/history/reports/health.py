@@ -5,7 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from threescore.history.store.database import Store
+from threescore.base.errors import ThreescoreError
+from threescore.history.store.database import FILE_NAME, RESTORE_ADVICE, Store
+from threescore.history.store.own_prices import load_own_prices
 from threescore.history.sync.update import SyncReport
 
 
@@ -18,6 +20,14 @@ class LogHealth:
     prompts: int
     broken_records: int
     unknown_types: dict[str, int]
+
+
+def check_store(store: Store) -> None:
+    """Raises what a later report would meet: damaged pages, or a mistake in the user's prices."""
+    if (verdict := store.value("PRAGMA quick_check(1)")) != "ok":
+        problem = " ".join(verdict.split())
+        raise ThreescoreError(f"{store.folder / FILE_NAME} is damaged: {problem}.", fix=RESTORE_ADVICE)
+    load_own_prices()
 
 
 def log_health(store: Store, report: SyncReport) -> list[LogHealth]:

@@ -19,7 +19,7 @@ from threescore.history.reports.projections import (
 )
 from threescore.history.reports.session_report import SessionReport, report_on
 from threescore.history.reports.session_summary import SessionSummary, summary_of
-from threescore.history.store.chunks import StoredSession, events_of, family_events, load_family
+from threescore.history.store.chunks import StoredSession, events_of, family_events, load_families
 from threescore.history.store.database import Store
 from threescore.history.workers import in_batches, run_in_order
 from threescore.scoring.session import RULES_VERSION, SessionScore
@@ -90,9 +90,10 @@ def find_session(store: Store, wanted: str) -> SessionRow:
 
 
 def latest_scored_session(store: Store, filters: Filters) -> SessionRow:
-    for session in list_sessions(store, filters):
-        if summaries(store, [session])[0].known:
-            return session
+    """If no session's score can be known any more, the latest of all."""
+    sessions = list_sessions(store, filters)
+    if sessions:
+        return next((one for one in sessions if summaries(store, [one])[0].known), sessions[0])
     raise ThreescoreError(
         "There is no session to score yet.",
         fix="Try `threescore run -- COMMAND`, or work with an agent after `threescore install`.",
@@ -142,20 +143,22 @@ def submittable(store: Store, filters: Filters) -> Iterator[Submittable]:
             )
 
 
-_Job = tuple[SessionRow, list[StoredSession], Projections, Logs]
+_Job = tuple[list[StoredSession], list[tuple[SessionRow, Projections, Logs]]]
+
+
+def _jobs(store: Store, sessions: list[SessionRow]) -> Iterator[_Job]:
+    """One for each family, since sharing out its history takes all of it."""
+    by_key = {session.key: session for session in sessions}
+    for family in load_families(store, by_key):
+        wanted = [by_key[member.key] for member in family if member.key in by_key]
+        yield (
+            family,
+            [(one, stored_projections(store, one.key), logs_of(store, one.key, one.agent)) for one in wanted],
+        )
 
 
 def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes]]:
-    jobs = (
-        (
-            one,
-            load_family(store, one.key),
-            stored_projections(store, one.key),
-            logs_of(store, one.key, one.agent),
-        )
-        for one in sessions
-    )
-    batches = in_batches(jobs, lambda _: 1, _SESSIONS_PER_JOB)
+    batches = in_batches(_jobs(store, sessions), lambda job: len(job[1]), _SESSIONS_PER_JOB)
     for batch in run_in_order(_score_batch, batches, parallel=len(sessions) > 3 * _SESSIONS_PER_JOB):
         encoded = {}
         with store.transaction():
@@ -169,8 +172,10 @@ def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes
 
 def _score_batch(jobs: list[_Job]) -> list[tuple[int, Projections, SessionSummary]]:
     results = []
-    for session, family, known, logs in jobs:
-        events = family_events(family).get(session.key, [])
-        new = project_missing(session.id, events, known, logs)
-        results.append((session.key, new, summary_of(report_on(events, known | new))))
+    for family, wanted in jobs:
+        owned = family_events(family)
+        for session, known, logs in wanted:
+            events = owned[session.key]
+            new = project_missing(session.id, events, known, logs)
+            results.append((session.key, new, summary_of(report_on(events, known | new))))
     return results

@@ -13,7 +13,7 @@ from threescore.history.store.live_events import Fetch, Run
 from threescore.shell.caller import NO_AGENT
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(list[LogEvent | Run | Fetch]).decode
+decode_events = msgspec.msgpack.Decoder(list[LogEvent | Run | Fetch]).decode
 _IN_ORDER = attrgetter("at", "subagent")
 
 
@@ -57,7 +57,7 @@ def gather(session: StoredSession) -> tuple[dict[str, Event], bool]:
     known: dict[str, Event] = {}
     repeats = False
     for chunk in session.chunks:
-        for event in _decode(chunk):
+        for event in decode_events(chunk):
             if (earlier := known.setdefault(event.id, event)) is not event:
                 known[event.id] = merged(earlier, event)
                 repeats = repeats or type(event) is not Place

@@ -3,27 +3,38 @@
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from threescore.base.errors import ThreescoreError
-from threescore.base.files import PRIVATE_FILE, make_private_folder
+from threescore.base.files import make_private_folder
 from threescore.base.folders import data_folder
+from threescore.history.store.lock import connect, locked
 
 FILE_NAME = "history.db"
+RESTORE_ADVICE = "Restore it from a backup, or move it aside and threescore will read your logs afresh."
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_SECONDS = 60
-_LOCK_POLL_SECONDS = 0.25
 _MOST_BATCHES_A_COMMIT = 64
+# What reading a damaged record can raise.
+DAMAGE_ERRORS = (msgspec.DecodeError, ValueError, TypeError, LookupError, AttributeError)
 
 Batch = TypeVar("Batch")
 
 
+class StoreMendedError(ThreescoreError):
+    """A question met a damaged record, which is now out of the way. It can be asked again."""
+
+
 class Store:
-    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
-        self.db, self.folder = db, folder
+    """A store that `is_copy` is this process's own, and is thrown away when it is closed."""
+
+    def __init__(self, db: sqlite3.Connection, folder: Path, *, is_copy: bool = False) -> None:
+        self.db, self.folder, self.is_copy = db, folder, is_copy
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         return self.db.execute(query, values).fetchall()
@@ -72,28 +83,28 @@ class Store:
                     write(batch)
             together = min(2 * together, _MOST_BATCHES_A_COMMIT)
 
-    @contextmanager
-    def only_writer(self, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Wait until no other process is updating the store. Readers are never held up.
-
-        The lock is an empty database, since SQLite's locks work on every system and die with their process.
-        """
-        with closing(_connect(self.folder / "history.lock", _LOCK_POLL_SECONDS)) as lock:
-            if not _try_to_lock(lock):
-                on_wait()
-                while not _try_to_lock(lock):
-                    pass
-            yield
+    def only_writer(self, on_wait: Callable[[], None] = lambda: None) -> AbstractContextManager[None]:
+        """Wait until no other process is updating the store. Readers are never held up."""
+        return nullcontext() if self.is_copy else locked(self.folder / "history.lock", on_wait)
 
 
 @contextmanager
-def open_store(folder: Path | None = None) -> Iterator[Store]:
-    """The user's store, or the one in `folder`, brought up to today's format."""
+def open_store(folder: Path | None = None, *, may_copy: bool = False) -> Iterator[Store]:
+    """The user's store, or the one in `folder`, brought up to today's format.
+
+    Even a report writes, to keep prices and scores. With `may_copy`, a read-only store is copied for that.
+    """
     folder = folder or Path(data_folder())
     path = folder / FILE_NAME
+    is_read_only = os.path.exists(path) and not (os.access(folder, os.W_OK) and os.access(path, os.W_OK))
+    if is_read_only and not may_copy:
+        raise ThreescoreError(
+            f"Cannot update {path}: it, or its folder, is read-only.",
+            fix="Add --no-sync to report on it as it is, or set THREESCORE_HOME to a writable folder.",
+        )
     try:
         make_private_folder(folder)
-        connection = _connect(path, _BUSY_SECONDS)
+        connection = _copy_of(path) if is_read_only else connect(path, _BUSY_SECONDS)
     except (OSError, sqlite3.Error) as error:
         raise ThreescoreError(
             f"Cannot open {path}: {getattr(error, 'strerror', error)}.",
@@ -101,7 +112,7 @@ def open_store(folder: Path | None = None) -> Iterator[Store]:
         ) from error
     try:
         with closing(connection):
-            store = Store(connection, folder)
+            store = Store(connection, folder, is_copy=is_read_only)
             _migrate(store)
             connection.execute("PRAGMA synchronous = NORMAL")
             connection.execute("PRAGMA cache_size = -40000")
@@ -109,32 +120,37 @@ def open_store(folder: Path | None = None) -> Iterator[Store]:
             connection.execute("PRAGMA wal_autocheckpoint = 10000")
             # Otherwise forgotten text would linger in free pages.
             connection.execute("PRAGMA secure_delete = ON")
-            yield store
+            with _mending(store):
+                yield store
     except sqlite3.DatabaseError as error:
         raise ThreescoreError(f"Cannot use {path}: {error}.", fix=_fix_for(error)) from error
 
 
 def _fix_for(error: sqlite3.DatabaseError) -> str:
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-        return "Restore it from a backup, or move it aside and threescore will read your logs afresh."
+        return RESTORE_ADVICE
     return "Check the free space and the file's permissions, then try again."
 
 
-def _connect(path: Path, patience: float) -> sqlite3.Connection:
-    # Never open an existing file ourselves: closing it would drop this process's SQLite locks.
-    if not path.exists():
-        os.close(os.open(path, os.O_CREAT | os.O_RDWR, PRIVATE_FILE))
-    return sqlite3.connect(path, timeout=patience, isolation_level=None)
-
-
-def _try_to_lock(lock: sqlite3.Connection) -> bool:
+@contextmanager
+def _mending(store: Store) -> Iterator[None]:
     try:
-        lock.execute("BEGIN IMMEDIATE")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname != "SQLITE_BUSY":
-            raise
-        return False
-    return True
+        yield
+    except DAMAGE_ERRORS as error:
+        from threescore.history.store.damage import mend
+
+        if mended := mend(store):
+            raise StoreMendedError(mended.describe(), fix="Try again.") from error
+        raise
+
+
+def _copy_of(path: Path) -> sqlite3.Connection:
+    # A reader makes files beside the database unless it is told that there is no log to catch up with.
+    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
+    copy = sqlite3.connect("", isolation_level=None)
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", uri=True)) as original:
+        original.backup(copy)
+    return copy
 
 
 def _migrate(store: Store) -> None:
