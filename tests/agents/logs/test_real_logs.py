@@ -13,7 +13,7 @@ from threescore.history.sync.update import sync
 RECORDED = ["claude-code", "codex", "gemini-cli", "opencode", "copilot-cli"]
 MARK_SCRIPTS = ("claude-code", "codex", "opencode")
 LOG_NO_BRANCH = ("gemini-cli", "opencode")
-COUNT_COMPACTION = ("claude-code",)
+COUNT_COMPACTION = ("claude-code", "copilot-cli")
 TOKEN_KINDS = ("input_uncached", "cache_read", "cache_write", "output")
 
 

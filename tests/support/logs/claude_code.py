@@ -25,7 +25,7 @@ class ClaudeLog(LogWriter):
         message = {
             "id": id or new_id("msg"),
             "model": fields.pop("model", "claude-sonnet-4-5-20250929"),
-            "content": blocks or [{"type": "text", "text": "Done."}],
+            "content": blocks or [{"type": "text", "text": fields.pop("text", "Done.")}],
             "usage": usage | {"cache_creation_input_tokens": cache_write} | fields.pop("usage", {}),
         }
         return self.record("assistant", message=message, **fields)
@@ -59,6 +59,14 @@ class ClaudeLog(LogWriter):
 
     def interrupt(self):
         return self.prompt([{"type": "text", "text": "[Request interrupted by user]"}])
+
+    def compact(self, tokens_before=150_000):
+        self.record(
+            "system",
+            subtype="compact_boundary",
+            compactMetadata={"trigger": "auto", "preTokens": tokens_before},
+        )
+        return self.prompt("This session is being continued. We fixed the cart.", isCompactSummary=True)
 
     def injected(self):
         return self.prompt("Base directory for this skill: /skills/review", isMeta=True)

@@ -29,14 +29,15 @@ class CodexLog(LogWriter):
         )
         return self.record("event_msg", type="user_message", message=text)
 
-    def reply(self, input=10, cache_read=100, output=5):
+    def reply(self, input=10, cache_read=100, output=5, text="Done."):
         last = {
             "input_tokens": input + cache_read,
             "cached_input_tokens": cache_read,
             "output_tokens": output,
         }
         self.total.update(last)
-        self.record("event_msg", type="agent_message", message="Done.")
+        self.record("event_msg", type="agent_message", message=text)
+        self.record("response_item", type="message", role="assistant", content=[{"text": text}])
         info = {"total_token_usage": dict(self.total), "last_token_usage": last}
         return self.record("event_msg", type="token_count", info=info)
 
@@ -60,6 +61,10 @@ class CodexLog(LogWriter):
 
     def interrupt(self):
         return self.record("event_msg", type="turn_aborted", reason="interrupted")
+
+    def compact(self):
+        summary = {"type": "compaction", "encrypted_content": "A" * 400}
+        return self.record("compacted", message="", replacement_history=[summary])
 
     def injected(self):
         text = "<environment_context>\n  <cwd>/home/dev/shop</cwd>\n</environment_context>"

@@ -22,10 +22,10 @@ class CopilotLog(LogWriter):
             "user.message", content=text, transformedContent=f"<current_datetime/>{text}", **data
         )
 
-    def reply(self, input=10, cache_read=100, output=5):
+    def reply(self, input=10, cache_read=100, output=5, text="Done."):
         usage = {"model": "gpt-4.1", "inputTokens": input + cache_read, "cacheReadTokens": cache_read}
         return self.event("session.usage_record", usage=usage | {"outputTokens": output}).event(
-            "assistant.message"
+            "assistant.message", content=text
         )
 
     def call(self, name, arguments, **result):
@@ -43,6 +43,9 @@ class CopilotLog(LogWriter):
 
     def interrupt(self):
         return self.event("abort", reason="user initiated")
+
+    def compact(self, **data):
+        return self.event("session.compaction_complete", success=True, summaryContent="We fixed it.", **data)
 
     def injected(self):
         return self.prompt("Review the diff.", source="skill-review").prompt("")

@@ -26,9 +26,9 @@ class GeminiLog(LogWriter):
     def prompt(self, text, **fields):
         return self.message("user", [{"text": text}], **fields)
 
-    def reply(self, input=10, cache_read=100, output=5, thoughts=0, **fields):
+    def reply(self, input=10, cache_read=100, output=5, thoughts=0, text="Done.", **fields):
         tokens = {"input": input + cache_read, "cached": cache_read, "output": output, "thoughts": thoughts}
-        return self.message("gemini", "Done.", tokens=tokens, model="gemini-2.5-pro", **fields)
+        return self.message("gemini", text, tokens=tokens, model="gemini-2.5-pro", **fields)
 
     def call(self, name, arguments, output, status="success"):
         call = {"id": new_id("call"), "name": name, "args": arguments, "status": "scheduled"}
@@ -47,6 +47,9 @@ class GeminiLog(LogWriter):
 
     def interrupt(self):
         return self.message("info", "Request cancelled.")
+
+    def compact(self):
+        return self.prompt("We fixed it.").message("gemini", "Got it. Thanks for the additional context!")
 
     def injected(self):
         return self.prompt("<session_context>\nThis is the Gemini CLI.\n</session_context>")

@@ -40,9 +40,9 @@ class OpenCodeLog(LogWriter):
     def prompt(self, text, **part):
         return self.message("user", {"type": "text", "text": text, **part})
 
-    def reply(self, input=10, cache_read=100, output=5, *, part=None, **counts):
+    def reply(self, input=10, cache_read=100, output=5, *, part=None, text="Done.", **counts):
         tokens = {"input": input, "output": output, "cache": {"read": cache_read, "write": 0}, **counts}
-        parts = [part or {"type": "text", "text": "Done."}, {"type": "step-finish", "tokens": tokens}]
+        parts = [part or {"type": "text", "text": text}, {"type": "step-finish", "tokens": tokens}]
         return self.message("assistant", *parts, modelID="gpt-5.2-codex", tokens=tokens)
 
     def call(self, tool, given, **state):
@@ -59,6 +59,11 @@ class OpenCodeLog(LogWriter):
 
     def interrupt(self):
         return self.message("assistant", error={"name": "MessageAbortedError"})
+
+    def compact(self):
+        self.message("user", {"type": "compaction"}).wait(seconds=1).reply(text="We fixed it.")
+        self.records[-1][1]["summary"] = True
+        return self
 
     def injected(self):
         return self.prompt("Continue if you have next steps", synthetic=True).message(

@@ -15,6 +15,9 @@ class CopilotUsage(_Fields):
     output_tokens: int | None = None
     cache_read_tokens: int | None = None
     cache_write_tokens: int | None = None
+    cache_ttl_seconds: float | None = None
+    is_byok: bool | None = None
+    interaction_type: str | None = None
 
 
 class ModelMetrics(_Fields):
@@ -53,6 +56,14 @@ class Data(Context):
     result: CopilotToolResult | str | None = None
     error: object = None
     shell_execution: ShellExecution | None = None
+    transformed_content: str | None = None
+    reasoning_text: str | None = None
+    mcp_server_name: str | None = None
+    agent_name: str | None = None
+    trigger: str | None = None
+    summary_content: str | None = None
+    pre_compaction_tokens: int | None = None
+    compaction_tokens_used: CopilotUsage | None = None
 
 
 class CopilotRecord(_Fields):

@@ -7,16 +7,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from threescore.agents.copilot_cli.log_context import CONTEXT_EVENTS, TOOLS, CallNotes, is_typed, result_text
 from threescore.agents.copilot_cli.log_records import (
     Context,
     CopilotRecord,
-    CopilotToolResult,
     CopilotUsage,
     Data,
 )
 from threescore.agents.copilot_cli.log_usage import (
     DATABASE,
-    Counted,
     UsageReconciler,
     rows_by_session,
     rows_of,
@@ -24,12 +23,8 @@ from threescore.agents.copilot_cli.log_usage import (
 from threescore.agents.reading.documents import first_text, object_in
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, file_source, folders_from
-from threescore.agents.reading.tools import ToolNames
 from threescore.agents.reading.transcript import Transcript
 
-_TOOLS = ToolNames(
-    shell=("bash", "powershell"), edit=("edit", "create", "str_replace", "apply_patch"), read=("view",)
-)
 _PLACE_EVENTS = ("session.start", "session.resume", "session.context_changed")
 _WORK_EVENTS = (
     "user.message",
@@ -39,7 +34,7 @@ _WORK_EVENTS = (
     "abort",
 )
 _READ_TYPES = frozenset(
-    {*_PLACE_EVENTS, *_WORK_EVENTS, "session.model_change", "session.usage_record", "session.shutdown"}
+    {*_PLACE_EVENTS, *_WORK_EVENTS, *CONTEXT_EVENTS, "session.model_change", "session.shutdown"}
 )
 _IGNORED_GROUPS = (
     "session.",
@@ -101,6 +96,7 @@ class _Session:
     def __init__(self, log: Transcript, id: str) -> None:
         self.log, self.id, self.ledger = log, id, UsageReconciler()
         self.last_work = 0
+        self._notes = CallNotes(log, self.ledger)
         self._model: str | None = None
         self._calls: dict[str, list[str]] = {}
 
@@ -109,13 +105,12 @@ class _Session:
         log.enter(self.id, subagent=bool(record.agent_id or data.parent_tool_call_id))
         log.tick(record.timestamp)
         self._model = data.new_model or data.selected_model or self._model
+        self._notes.take(id, record, data, self._model)
         if record.type in _WORK_EVENTS:
             self.last_work = log.here.now
             self._work(record.type, id, data)
         elif record.type in _PLACE_EVENTS:
             self._arrive(data.context or data, resumed=record.type == "session.resume")
-        elif record.type == "session.usage_record" and data.usage:
-            self.ledger.add_record(Counted(id, log.here.now, data.usage))
         for model, metrics in (data.model_metrics or {}).items():
             # Dated by the last work: the window may have stood open for hours.
             self.ledger.add_shutdown_total(id, self.last_work, model, metrics.usage or CopilotUsage())
@@ -130,14 +125,14 @@ class _Session:
     def _work(self, kind: str, id: str, data: Data) -> None:
         log, call_id = self.log, data.tool_call_id or id
         if kind == "user.message" and isinstance(data.content, str):
-            if not str(data.source).startswith("skill-") and not data.content.startswith("<skill-context"):
+            if is_typed(data):
                 log.prompt(id, data.content)
+            elif str(data.source).startswith("agent-"):
+                log.withdraw(id)  # An earlier version may have stored it as a prompt.
         elif kind == "assistant.message":
             log.mark("activity", id)
-            usage = CopilotUsage(data.model or self._model, output_tokens=data.output_tokens)
-            self.ledger.add_message(Counted(f"{id}:output", log.here.now, usage))
         elif kind == "tool.execution_start":
-            self._calls[call_id] = _TOOLS.report(
+            self._calls[call_id] = TOOLS.report(
                 log, f"{self.id}:{call_id}", data.tool_name, data.arguments, call_id
             )
         elif kind == "tool.execution_complete":
@@ -149,10 +144,10 @@ class _Session:
         error = object_in(data.error)
         if error.get("code") in ("rejected", "denied"):
             for event in events:
-                self.log.withdraw(event)
+                self.log.refuse(event)
             self.log.prompt(id, "".join(_FEEDBACK.split(first_text(error, "message"), 1)[1:]))
             return
-        output = (data.result.content if isinstance(data.result, CopilotToolResult) else data.result) or ""
+        output = result_text(data)
         exit_line = _EXIT_LINE.search(output, max(0, len(output) - 200))
         exit_code = (
             data.shell_execution.exit_code if data.shell_execution else exit_line and int(exit_line[1])

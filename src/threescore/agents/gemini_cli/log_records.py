@@ -23,6 +23,7 @@ class ToolCall(msgspec.Struct):
     id: str | None = None
     name: str | None = None
     args: object = None
+    display_name: str | None = msgspec.field(name="displayName", default=None)
     status: str | None = None
     timestamp: str | None = None
     result: Content = None

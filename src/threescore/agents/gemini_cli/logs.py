@@ -1,5 +1,6 @@
 """Reads Gemini CLI's chats. Any message can be rewritten later, so a changed file is read from its start."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -7,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from threescore.agents.gemini_cli.log_records import GeminiRecord, ToolCall, parts_of, text_of
+from threescore.agents.reading.context_tracker import CHARACTERS_PER_TOKEN, ContextTracker
 from threescore.agents.reading.documents import decode_document, first_text, object_in, read_whole
 from threescore.agents.reading.injected import strip_tags
 from threescore.agents.reading.json_lines import JsonLines
@@ -14,7 +16,18 @@ from threescore.agents.reading.reader import OnError, Source, find_files, folder
 from threescore.agents.reading.tools import ToolNames
 from threescore.agents.reading.transcript import Transcript
 
-_TOOLS = ToolNames(shell=("run_shell_command",), edit=("replace", "write_file", "edit"), read=("read_file",))
+_TOOLS = ToolNames(
+    shell=("run_shell_command",),
+    edit=("replace", "write_file", "edit"),
+    read=("read_file", "read_many_files"),
+    search=("glob", "grep_search", "search_file_content", "list_directory"),
+    web=("web_fetch", "google_web_search"),
+    subagent=("invoke_agent", "delegate_to_agent", "codebase_investigator"),
+    skill=("activate_skill",),
+    asking=("ask_user", "exit_plan_mode"),
+)
+_MCP_SERVER = re.compile(r"\((.+) MCP Server\)$")
+_DEEPEST_SUBAGENT = 16
 _NOTICES = ("info", "warning", "error")
 _INJECTED = ("<session_context>", "<state_snapshot>", "System: Please continue.")
 _ASIDE = re.compile(r"[/?][\w:-]*(?:\s|$)|You are an AI agent that brings the power of Gemini")
@@ -26,7 +39,10 @@ _LINES = JsonLines(GeminiRecord)
 
 
 def folders() -> list[Path]:
-    return [home / ".gemini" for home in folders_from("GEMINI_CLI_HOME", "~")]
+    [home] = folders_from("GEMINI_CLI_HOME", "~")
+    # Inside the macOS sandbox it keeps its chats here.
+    sandboxed = home / ".cache" / ".gemini"
+    return [home / ".gemini", sandboxed] if os.path.isdir(sandboxed) else [home / ".gemini"]
 
 
 def find(folder: Path, on_error: OnError) -> Iterable[Source]:
@@ -40,14 +56,27 @@ def read(source: Source, log: Transcript) -> None:
     log.date_by(header.start_time)
     path = Path(source.path)
     chat, is_nested = header.session_id or path.stem, path.parent.name != "chats"
-    log.enter(path.parent.name if is_nested else chat, subagent=is_nested or header.kind == "subagent")
+    log.enter(_top_session(path) if is_nested else chat, subagent=is_nested or header.kind == "subagent")
     log.move_to(_project_root(path) or next(iter(header.directories or ()), None))
+    context = log.here.context(chat if log.here.subagent else "")
     for id, message in latest.items():
         log.tick(message.timestamp)
         if id in summaries and message.type == "user":
             log.withdraw(f"{chat}:{id}")  # An earlier read may have taken it for a prompt.
+            log.reset(f"{chat}:{id}:compacted", context)
+            context.add("replies", len(text_of(message.content)), "summary")
         else:
-            _message(f"{chat}:{id}", message, log)
+            _message(f"{chat}:{id}", message, log, context)
+
+
+def _top_session(chat: Path) -> str:
+    """A subagent's chat is in a folder named after its parent, which may be a subagent too."""
+    for _ in range(_DEEPEST_SUBAGENT):
+        parent = next(chat.parents[1].glob(f"*/{glob.escape(chat.parent.name)}.jsonl"), None)
+        if parent is None:
+            break
+        chat = parent
+    return chat.parent.name
 
 
 def _replay(records: Iterable[GeminiRecord]) -> tuple[GeminiRecord, dict[str, GeminiRecord], set[str]]:
@@ -98,10 +127,11 @@ def _project_root(chat: Path) -> str | None:
     return None
 
 
-def _message(id: str, message: GeminiRecord, log: Transcript) -> None:
+def _message(id: str, message: GeminiRecord, log: Transcript, context: ContextTracker) -> None:
     if message.type == "gemini":
-        _response(id, message, log)
+        _response(id, message, log, context)
     elif message.type == "user":
+        _note_received(message, context)
         _prompt(id, message, log)
     elif message.type not in _NOTICES:
         log.note_unknown(message.type)
@@ -114,32 +144,58 @@ def _prompt(id: str, message: GeminiRecord, log: Transcript) -> None:
     text = strip_tags(text, ("hook_context",)).strip()
     is_result = any(part.function_response for part in parts_of(message.content))
     if _ASIDE.match(text):
-        log.mark("aside", id)
+        log.aside(id, text if text.startswith("/") else "")
     elif not is_result and not text.startswith(_INJECTED) and text != "Please continue.":
         log.prompt(id, text)
 
 
-def _response(id: str, message: GeminiRecord, log: Transcript) -> None:
-    if tokens := message.tokens:
+def _note_received(message: GeminiRecord, context: ContextTracker) -> None:
+    """Tool results are repeated here by some versions only, so they are taken from the calls."""
+    text, _, files = text_of(message.content).partition(_REFERENCED_FILES)
+    typed = "" if text.startswith(_INJECTED) else strip_tags(text, ("hook_context", "loaded_context"))
+    context.add("prompts", len(typed), "prompt")
+    context.add("fixed", len(text) - len(typed), "reminders")
+    context.add("files", len(files), "attachment")
+
+
+def _response(id: str, message: GeminiRecord, log: Transcript, context: ContextTracker) -> None:
+    text, tokens = text_of(message.content), message.tokens
+    calls = {f"{id}:{call.id or number}": call for number, call in enumerate(message.tool_calls or ())}
+    if tokens:
+        context.send()
+        context.add("replies", (tokens.thoughts or 0) * CHARACTERS_PER_TOKEN, "thinking")
+    context.say(text)
+    for call_id, call in calls.items():
+        server = _MCP_SERVER.search(call.display_name or "")
+        _TOOLS.note(context, call_id, call.name, call.args, log.here.folder, server[1] if server else "")
+        context.add_result(call_id, len(_result_text(call)))
+    news = context.take()
+    if tokens:
         cached = tokens.cached or 0
         uncached = max(0, (tokens.input or 0) - cached) + (tokens.tool or 0)
         output = (tokens.output or 0) + (tokens.thoughts or 0)
-        log.response(id, message.model, input=uncached, cache_read=cached, cache_write=0, output=output)
-    elif text_of(message.content) != _AFTER_SUMMARY:
-        log.response(id, message.model)
-    for number, call in enumerate(message.tool_calls or ()):
-        for event in _TOOLS.report(log, f"{id}:{call.id or number}", call.name, call.args):
+        log.response(
+            id, message.model, input=uncached, cache_read=cached, cache_write=0, output=output, news=news
+        )
+    elif text != _AFTER_SUMMARY:
+        log.response(id, message.model, news=news)
+    for call_id, call in calls.items():
+        for event in _TOOLS.report(log, call_id, call.name, call.args):
             _result(event, call, log)
+
+
+def _result_text(call: ToolCall) -> str:
+    responses = (object_in((part.function_response or {}).get("response")) for part in parts_of(call.result))
+    return "".join(first_text(response, "output", "error") for response in responses) or text_of(call.result)
 
 
 def _result(id: str, call: ToolCall, log: Transcript) -> None:
     if call.status not in ("success", "error", "cancelled") and not call.result:
         return
     log.tick(call.timestamp)
-    responses = (object_in((part.function_response or {}).get("response")) for part in parts_of(call.result))
-    text = "".join(first_text(response, "output", "error") for response in responses) or text_of(call.result)
+    text = _result_text(call)
     if call.status == "cancelled" or (call.status == "error" and text.startswith(_NEVER_RAN)):
-        log.withdraw(id)
+        log.refuse(id)
     elif call.name in _TOOLS.shell:
         output, exit_code = _shell_result(text)
         log.finish(id, exit_code=exit_code, output=output)

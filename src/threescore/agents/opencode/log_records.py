@@ -8,6 +8,7 @@ class Times(msgspec.Struct):
     completed: float | None = None
     start: float | None = None
     end: float | None = None
+    compacted: float | None = None
 
 
 class Cache(msgspec.Struct):
@@ -59,7 +60,11 @@ class OpenCodeMessage(msgspec.Struct):
     text: str | None = None
     content: list[OpenCodePart] | None = None
     model_id: str | None = msgspec.field(name="modelID", default=None)
+    provider_id: str | None = msgspec.field(name="providerID", default=None)
     model: object = None
+    agent: object = None
+    # True for the reply that is a compaction's summary. A person's message has other things here.
+    summary: object = None
     tokens: OpenCodeUsage | None = None
     error: object = None
 

@@ -6,6 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from threescore.agents.opencode import log_storage
+from threescore.agents.opencode.log_context import (
+    TOOLS,
+    note_received,
+    note_written,
+    output_text,
+    times_pruned,
+)
 from threescore.agents.opencode.log_records import (
     Cache,
     OpenCodeMessage,
@@ -15,14 +22,12 @@ from threescore.agents.opencode.log_records import (
     Times,
     ToolMetadata,
 )
+from threescore.agents.reading.context import BillingTerms, SideCall
+from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.documents import first_text, object_in
 from threescore.agents.reading.reader import OnError, Source, folders_from
-from threescore.agents.reading.tools import ToolNames
 from threescore.agents.reading.transcript import Transcript, text_key
 
-_TOOLS = ToolNames(
-    shell=("bash", "shell"), edit=("edit", "write", "multiedit", "patch", "apply_patch"), read=("read",)
-)
 _NOT_PROMPTS = (
     "synthetic",
     "system",
@@ -76,6 +81,8 @@ def read(source: Source, log: Transcript) -> None:
     # Forks and upgrades give messages new ids, but keep their times and words, so ours are made of those.
     turn = scope = stored.session.id if is_subagent else ""
     seen: set[str] = set()
+    context = log.here.context(scope)
+    prunings = times_pruned(stored)
     for message in stored.messages:
         created = (message.time or Times()).created
         log.tick(created)
@@ -88,11 +95,16 @@ def read(source: Source, log: Transcript) -> None:
         while id in seen:
             id += "+"
         seen.add(id)
+        while prunings and prunings[-1] <= (created or 0):
+            log.reset(f"{id}:pruned", context, "trimming", automatic=True)
+            prunings.pop()
+        if message.role != "assistant":
+            note_received(id, message, len(text), log, context)
         if text:
             turn = id
             log.prompt(id, text, scripted=scripted)
         elif message.role == "assistant":
-            _response(id, message, stored, log)
+            _response(id, message, stored, log, context)
         elif message.role not in ("user", *_NOT_PROMPTS):
             log.note_unknown(message.role)
 
@@ -108,25 +120,40 @@ def _typed_text(message: OpenCodeMessage) -> str:
     return quoted[1].replace('\\"', '"') if quoted and " " in text else text
 
 
-def _response(id: str, message: OpenCodeMessage, stored: Stored, log: Transcript) -> None:
-    parts = message.content or []
+def _response(
+    id: str, message: OpenCodeMessage, stored: Stored, log: Transcript, context: ContextTracker
+) -> None:
+    parts, named = message.content or [], object_in(message.model)
     acted = any(part.type == "tool" or (part.type == "text" and part.text) for part in parts)
-    model = message.model_id or first_text(object_in(message.model), "id", "modelID") or None
+    model = message.model_id or first_text(named, "id", "modelID") or None
+    terms = BillingTerms(message.provider_id or first_text(named, "providerID") or None)
+    side: SideCall | None = "compaction" if message.summary is True else None
+    if context.name and not side and isinstance(message.agent, str):
+        context.subagent_type = message.agent
+    if not side:
+        context.send()
+        note_written(parts, log, context)
+    news = context.take()
     if tokens := message.tokens:
         cache = tokens.cache or Cache()
-        output = (tokens.output or 0) + (tokens.reasoning or 0) * _is_reasoning_apart(tokens, cache, stored)
-        counts = (tokens.input or 0, cache.read or 0, cache.write or 0)
         log.response(
             id,
             model,
-            input=counts[0],
-            cache_read=counts[1],
-            cache_write=counts[2],
-            output=output,
+            input=tokens.input or 0,
+            cache_read=cache.read or 0,
+            cache_write=cache.write or 0,
+            output=(tokens.output or 0)
+            + (tokens.reasoning or 0) * _is_reasoning_apart(tokens, cache, stored),
             acted=acted or not message.error,
+            terms=terms,
+            side=side,
+            news=news,
         )
     else:
-        log.response(id, model, acted=acted)
+        log.response(id, model, acted=acted, terms=terms, side=side, news=news)
+    if side and acted and not message.error:
+        log.reset(f"{id}:compacted", context)
+        context.add("replies", sum(len(part.text or "") for part in parts if part.type == "text"), "summary")
     for number, part in enumerate(parts):
         if part.type == "tool":
             _tool(f"{id}:{part.call_id or part.id or number}", part, log)
@@ -153,7 +180,7 @@ def _tool(id: str, part: OpenCodePart, log: Transcript) -> None:
         return
     times = state.time or part.time or Times()
     log.tick(times.start or times.created)
-    events = _TOOLS.report(log, id, part.tool or part.name, state.input, part.call_id or part.id)
+    events = TOOLS.report(log, id, part.tool or part.name, state.input, part.call_id or part.id)
     if state.status not in ("completed", "error"):
         return
     log.tick(times.end or times.completed)
@@ -161,19 +188,13 @@ def _tool(id: str, part: OpenCodePart, log: Transcript) -> None:
     exit_code = (state.metadata or state.structured or ToolMetadata()).exit
     for event in events:
         if error.startswith(_REFUSALS):
-            log.withdraw(event)
+            log.refuse(event)
         else:
             log.finish(
                 event,
                 exit_code=exit_code,
                 failed=state.status == "error",
-                output=_output(state.output or state.content),
+                output=output_text(state.output or state.content),
             )
     if error.startswith(_REFUSALS):
         log.prompt(f"{id}:correction", error.partition(_FEEDBACK)[2])
-
-
-def _output(output: object) -> str:
-    if isinstance(output, list):
-        return "\n".join(first_text(object_in(part), "text") for part in output)
-    return output if isinstance(output, str) else ""
