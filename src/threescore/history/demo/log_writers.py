@@ -17,14 +17,17 @@ class LogWriter(ABC):
     def prompt(self, text: str) -> None: ...
 
     @abstractmethod
-    def respond(self, uncached: int, cached: int, output: int) -> None: ...
+    def respond(self, uncached: int, cached: int, output: int, text: str = "") -> None: ...
 
     @abstractmethod
     def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
         """Returns the call's id."""
 
     @abstractmethod
-    def edit(self, path: str) -> None: ...
+    def edit(self, path: str, change: str) -> None: ...
+
+    @abstractmethod
+    def compact(self, summary: str) -> None: ...
 
     @abstractmethod
     def interrupt(self) -> None: ...
@@ -46,7 +49,7 @@ class ClaudeCodeWriter(LogWriter):
     def prompt(self, text: str) -> None:
         self._message("user", content=text)
 
-    def respond(self, uncached: int, cached: int, output: int) -> None:
+    def respond(self, uncached: int, cached: int, output: int, text: str = "") -> None:
         usage = {
             "input_tokens": 4,
             "cache_creation_input_tokens": uncached,
@@ -58,15 +61,22 @@ class ClaudeCodeWriter(LogWriter):
             "usage": usage | {"output_tokens": output},
         }
         self._message(
-            "assistant", content=[{"type": "text", "text": "Working on it."}], **self._last_response
+            "assistant", content=[{"type": "text", "text": text or "Working on it."}], **self._last_response
         )
 
     def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
         result = f"Exit code {exit_code}\n{output}" if exit_code else output
         return self._call("Bash", {"command": line}, result, bool(exit_code), seconds)
 
-    def edit(self, path: str) -> None:
-        self._call("Edit", {"file_path": f"{self.folder}/{path}"}, "Updated.", False, 1)
+    def edit(self, path: str, change: str) -> None:
+        self._call("Edit", {"file_path": f"{self.folder}/{path}", "new_string": change}, "Updated.", False, 1)
+
+    def compact(self, summary: str) -> None:
+        self._add(
+            "system", subtype="compact_boundary", uuid=self._next_id(), compactMetadata={"trigger": "auto"}
+        )
+        self._message("user", content=summary)
+        self._records[-1]["isCompactSummary"] = True
 
     def read(self, path: str, content: str) -> None:
         self._call("Read", {"file_path": f"{self.folder}/{path}"}, content, False, 1)
@@ -100,9 +110,11 @@ class CodexWriter(LogWriter):
                 "session_meta",
                 payload={"id": self.session, "cwd": self.folder, "git": {"branch": self.branch}},
             )
-        self._item(type="UserMessage", content=text)
+        self._add("response_item", payload={"type": "message", "role": "user", "content": text})
+        self._add("event_msg", payload={"type": "user_message", "message": text})
 
-    def respond(self, uncached: int, cached: int, output: int) -> None:
+    def respond(self, uncached: int, cached: int, output: int, text: str = "") -> None:
+        self._add("response_item", payload={"type": "message", "role": "assistant", "content": text})
         usage = {"input_tokens": uncached + cached, "cached_input_tokens": cached, "output_tokens": output}
         self._add(
             "token_usage_record",
@@ -110,18 +122,26 @@ class CodexWriter(LogWriter):
         )
 
     def command(self, line: str, exit_code: int, output: str, seconds: int) -> str:
-        self.now += seconds * 1000
-        return self._item(
-            type="CommandExecution", command=line, exit_code=exit_code, aggregated_output=output
-        )
+        result = f"Process exited with code {exit_code}\nOutput:\n{output}"
+        return self._call("exec_command", {"cmd": line}, result, seconds)
 
-    def edit(self, path: str) -> None:
-        self._item(type="FileChange", changes={f"{self.folder}/{path}": {}})
+    def edit(self, path: str, change: str) -> None:
+        patch = f"*** Begin Patch\n*** Update File: {path}\n{change}*** End Patch"
+        self._call("apply_patch", {"input": patch}, "Done.", 1)
+
+    def compact(self, summary: str) -> None:
+        self._add("compacted", payload={"message": summary})
 
     def interrupt(self) -> None:
         self._add("event_msg", payload={"type": "turn_aborted", "reason": "interrupted"})
 
-    def _item(self, **item: object) -> str:
+    def _call(self, tool: str, given: dict[str, str], result: str, seconds: int) -> str:
         id = self._next_id()
-        self._add("event_msg", payload={"type": "item_completed", "item": {"id": id, **item}})
+        # A response's usage is logged after its calls.
+        usage = self._records.pop()
+        call = {"type": "function_call", "call_id": id, "name": tool, "arguments": json.dumps(given)}
+        self._add("response_item", payload=call)
+        self._records.append(usage)
+        self.now += seconds * 1000
+        self._add("response_item", payload={"type": "function_call_output", "call_id": id, "output": result})
         return id

@@ -1,5 +1,7 @@
 """What the sample's commands print, in the shapes of the real tools."""
 
+from itertools import cycle
+
 _AREAS = ("orders", "prices", "stock", "accounts", "shipping", "receipts")
 _CASES = (
     "empty",
@@ -14,6 +16,7 @@ _CASES = (
     "retry",
 )
 _PASSING = [(area, case) for area in _AREAS for case in _CASES]
+_ENDINGS = ("", " or fallback", ".strip()", " if ready else None", "[0]", " + offset", ".total")
 
 
 def test_output(command: str, file: str, failing: str | None) -> str:
@@ -29,8 +32,12 @@ def search_output(file: str, check: str) -> str:
     return f"{file}:{len(check)}:  see {check}\n{file}:{len(check) + 40}:  covered by {check}\n"
 
 
-def file_content(file: str) -> str:
-    return "".join(f"{line:>4}  the sample's {file} has no real code\n" for line in range(1, 4 * len(file)))
+def file_content(file: str, lines: int) -> str:
+    name = file.rpartition("/")[2].partition(".")[0]
+    return "".join(
+        f"{'    ' * (line % 3)}{case}_{line} = {name}.{area}({line * 7919 % 1009}){_ENDINGS[line % 7]}\n"
+        for line, (area, case) in zip(range(lines), cycle(_PASSING), strict=False)
+    )
 
 
 def fixture_dump() -> str:

@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass, field
 from random import Random
+from typing import NamedTuple
 
 from threescore.history.demo import outputs
+from threescore.history.demo.context import SampleContext
 from threescore.history.demo.log_writers import ClaudeCodeWriter, LogWriter
 from threescore.history.demo.work import DemoTask, Project
+
+_NEIGHBOURS = (
+    *("accounts", "client", "config", "errors", "events", "format", "handlers", "helpers"),
+    *("metrics", "models", "routes", "schema", "session", "settings", "storage", "types"),
+)
 
 
 @dataclass(frozen=True)
@@ -27,77 +34,92 @@ class SampleSession:
     commands: list[SampleCommand] = field(default_factory=list)
 
 
+class SampleTurn(NamedTuple):
+    role: str
+    text: str
+
+
 class Sitting:
-    def __init__(self, session: SampleSession, project: Project, job: DemoTask, chance: Random) -> None:
-        self._session, self._project, self._job, self._chance = session, project, job, chance
-        self._log, self._context, self._edits = session.log, 16_000, 0
+    def __init__(self, session: SampleSession, project: Project, chance: Random) -> None:
+        self._session, self._project, self._chance = session, project, chance
+        self._log, self._context, self._edits = session.log, SampleContext(session.log, chance), 0
+        self._job: DemoTask = project.jobs[0]
 
-    def answer(self, question: str) -> None:
-        self._prompt(question)
-        self._search()
-        self._read()
-        self._respond()
-
-    def follow_plan(self) -> None:
-        job = self._job
-        if isinstance(self._log, ClaudeCodeWriter):
-            self._log.hand_on(f"1. Read {job.file}.\n2. {job.sharp}\n3. Run `{self._project.lint}`.")
-        else:
-            self._prompt(job.sharp)
-        self._test(job.check)
-        self._attempt(None)
-        self._run(self._project.lint, 0, "", 3)
-
-    def work(self, asks: list[str], approvals: list[str]) -> None:
-        job = self._job
-        for ask in asks:
-            self._prompt(ask)
-            if ask is asks[0]:
-                self._look_around(is_lost=ask == job.vague)
-            self._attempt(None if ask is asks[-1] else job.check)
-            if ask is not asks[-1] and self._happens(0.15):
+    def work(self, job: DemoTask, turns: list[SampleTurn]) -> None:
+        """One task, and the break after it."""
+        self._job, self._log.branch = job, job.branch
+        for turn, following in zip(turns, [*(turn.role for turn in turns[1:]), None], strict=True):
+            self._prompt(turn)
+            self._act(turn.role)
+            if following == "correction" and self._happens(0.15):
                 self._log.interrupt()
-        if self._happens(0.25):
-            self._test(None)
-        if self._happens(0.5):
-            self._run(self._project.lint, 0, "", 3)
-        if self._happens(0.4):
-            self._prompt(self._chance.choice(approvals))
+            else:
+                self._context.call("Shall I go on with that?" if following == "answer" else "That is done.")
+        self._log.now += self._chance.randrange(35, 80) * 60_000
+
+    def _prompt(self, turn: SampleTurn) -> None:
+        minutes = self._chance.uniform(6, 25) if self._happens(0.08) else self._chance.uniform(0.3, 3)
+        self._log.now += int(minutes * 60_000)
+        if turn.role == "plan" and isinstance(self._log, ClaudeCodeWriter):
+            self._log.hand_on(turn.text)
+        else:
+            self._log.prompt(turn.text)
+        self._context.add(turn.text)
+
+    def _act(self, role: str) -> None:
+        job = self._job
+        if role == "chore":
             self._run("git status", 0, outputs.status_output(job.branch, job.file), 1)
-        self._respond()
+            return
+        if role in ("new", "plan"):
+            self._look_around()
+        elif self._happens(0.6):
+            self._read(self._neighbour())
+        if role != "question":
+            self._change()
 
-    def _look_around(self, *, is_lost: bool) -> None:
-        self._read()
-        if is_lost:
-            self._search()
-            if self._happens(0.2):
-                self._run("cat fixtures/orders.csv", 0, outputs.fixture_dump(), 1)
-            elif self._happens(0.5):
-                self._read()
-        output = self._test(self._job.check)
-        if is_lost and self._happens(0.4):
-            self._run(f"{self._project.test} | tail -5", 0, "".join(output.splitlines(True)[-5:]), 7)
+    def _look_around(self) -> None:
+        job = self._job
+        self._run(f"rg -n {job.check} src", 0, outputs.search_output(job.file, job.check), 1)
+        for file in (job.file, self._neighbour(), self._neighbour()):
+            self._read(file)
+        if self._happens(0.04):
+            self._run("cat fixtures/orders.csv", 0, outputs.fixture_dump(), 1)
 
-    def _attempt(self, still_failing: str | None) -> None:
-        self._respond()
-        self._log.edit(self._job.file)
+    def _change(self) -> None:
+        self._edit()
+        if self._happens(0.06):
+            for _ in range(self._chance.randrange(1, 4)):
+                output = self._test(self._job.check)
+                self._edit()
+            if self._happens(0.4):
+                self._run(f"{self._project.test} | tail -5", 0, "".join(output.splitlines(True)[-5:]), 7)
+        if self._happens(0.3):
+            for _ in range(2 if self._happens(0.15) else 1):
+                self._test(None)
+        if self._happens(0.3):
+            self._run(self._project.lint, 0, "", 3)
+
+    def _edit(self) -> None:
+        change = outputs.file_content(self._job.file, self._chance.randrange(10, 110))
+        self._context.call(writes=change)
+        self._log.edit(self._job.file, change)
         self._edits += 1
-        self._test(still_failing)
 
-    def _prompt(self, text: str) -> None:
-        self._log.now += self._chance.randrange(40, 240) * 1000
-        self._log.prompt(text)
+    def _neighbour(self) -> str:
+        folder, _, name = self._job.file.rpartition("/")
+        return f"{folder}/{self._chance.choice(_NEIGHBOURS)}.{name.partition('.')[2]}"
 
-    def _search(self) -> None:
-        self._run(
-            f"rg -n {self._job.check} src", 0, outputs.search_output(self._job.file, self._job.check), 1
-        )
-
-    def _read(self) -> None:
+    def _read(self, file: str) -> None:
+        lines = 120 + sum(file.encode()) * 37 % 520
+        content = outputs.file_content(file, lines)
         # Codex has no tool for reading.
-        if isinstance(self._log, ClaudeCodeWriter):
-            self._respond()
-            self._log.read(self._job.file, outputs.file_content(self._job.file))
+        if isinstance(self._log, ClaudeCodeWriter) and self._happens(0.75):
+            self._context.call()
+            self._log.read(file, content)
+            self._context.add(content)
+        else:
+            self._run(f"sed -n 1,{lines}p {file}", 0, content, 1)
 
     def _test(self, failing: str | None) -> str:
         output = outputs.test_output(self._project.test, self._job.file, failing)
@@ -105,18 +127,13 @@ class Sitting:
         return output
 
     def _run(self, line: str, exit_code: int, output: str, seconds: int) -> None:
-        self._respond()
+        self._context.call(writes=line)
         at = self._log.now
         call_id = self._log.command(line, exit_code, output, seconds)
+        self._context.add(output)
         self._session.commands.append(
             SampleCommand(call_id, at, line, exit_code, output, seconds, self._edits)
         )
-
-    def _respond(self) -> None:
-        added = self._chance.randrange(1_500, 9_000)
-        self._log.now += self._chance.randrange(4, 30) * 1000
-        self._log.respond(added, self._context, self._chance.randrange(150, 1_400))
-        self._context += added
 
     def _happens(self, share: float) -> bool:
         return self._chance.random() < share

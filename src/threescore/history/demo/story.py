@@ -1,4 +1,8 @@
-"""Ten weeks of an invented developer, who asks better as they go and installs threescore near the end."""
+"""Nine weeks of an invented developer, who installs threescore near the end.
+
+The proportions are those of public sessions of daily work. As there, what follows an ask owes nothing to
+how well it was put, and one week is no better than the last.
+"""
 
 import uuid
 from collections.abc import Iterator
@@ -6,43 +10,65 @@ from itertools import cycle
 from random import Random
 
 from threescore.history.demo.log_writers import ClaudeCodeWriter, CodexWriter, LogWriter
-from threescore.history.demo.sitting import SampleSession, Sitting
-from threescore.history.demo.work import DemoTask, Work, load_work
+from threescore.history.demo.sitting import SampleSession, SampleTurn, Sitting
+from threescore.history.demo.work import DemoTask, Project, Work, load_work
 
-DAYS = 70
+DAYS = 63
 _DAY_MS = 86_400_000
-_SEED = 4
+_SEED = 1
 _WRITERS: dict[str, type[LogWriter]] = {"claude-code": ClaudeCodeWriter, "codex": CodexWriter}
+_OPENINGS = {"vague": 50, "question": 12, "located": 21, "sharp": 12, "plan": 5}
+_FOLLOW_UPS = {"question": 25, "answer": 22, "refinement": 21, "chore": 15, "correction": 14}
+# With the roles above, this leaves 31% of tasks at one ask.
+_GOES_ON = 0.78
+_MOST_TURNS = 16
 
 
 def sample_sessions(midnight: int) -> Iterator[SampleSession]:
     """The same story every time, ending the day before `midnight`."""
-    work, chance = load_work(), Random(_SEED)
-    every_job = [(project, job) for project in work.projects for job in project.jobs]
-    jobs = cycle(chance.sample(every_job, len(every_job)))
+    work, chance, agents_chance = load_work(), Random(_SEED), Random(0)
+    projects = cycle(work.projects)
     for days_ago in range(DAYS, 0, -1):
-        for hour in (9, 12, 15)[: chance.choice((2, 2, 3))]:
-            project, job = next(jobs)
+        for hour in (9, 13)[: chance.choice((1, 1, 2))]:
+            project = next(projects)
+            jobs = chance.sample(project.jobs, chance.choice((1, 2, 2, 3)))
             id = str(uuid.UUID(int=chance.getrandbits(128), version=4))
             start = midnight - days_ago * _DAY_MS + (hour * 60 + chance.randrange(60)) * 60_000
-            log = _WRITERS[project.agent](id, f"/sample/{project.name}", job.branch, project.model, start)
+            log = _WRITERS[project.agent](id, f"/sample/{project.name}", jobs[0].branch, project.model, start)
             session = SampleSession(project.agent, days_ago, log)
-            sitting = Sitting(session, project, job, chance)
-            kind = chance.random()
-            if kind < 0.1:
-                sitting.answer(chance.choice(project.questions))
-            elif kind < 0.15:
-                sitting.follow_plan()
-            else:
-                sitting.work(_asks(work, job, 1 - days_ago / DAYS, chance), work.approvals)
+            sitting = Sitting(session, project, agents_chance)
+            for job in jobs:
+                sitting.work(job, _turns(work, project, job, chance))
             yield session
 
 
-def _asks(work: Work, job: DemoTask, practice: float, chance: Random) -> list[str]:
-    weights = (0.8 - 0.6 * practice, 0.25, 0.05 + 0.6 * practice)
-    [(first, win_chance)] = chance.choices(((job.vague, 0.3), (job.located, 0.6), (job.sharp, 0.85)), weights)
-    if chance.random() < win_chance:
-        return [first]
-    if first == job.vague and chance.random() < 0.4:
-        return [first, *chance.sample(work.retries, 2), *job.details]
-    return [first, *job.details[chance.randrange(len(job.details)) :]]
+def _turns(work: Work, project: Project, job: DemoTask, chance: Random) -> list[SampleTurn]:
+    unsaid = {
+        "question": _shuffled(work.questions, chance),
+        "answer": _shuffled(work.answers, chance),
+        "refinement": _shuffled([*job.additions, *chance.sample(work.refinements, 4)], chance),
+        "chore": _shuffled(work.chores, chance),
+        "correction": cycle([*job.details[chance.randrange(2) :], *work.retries]),
+    }
+    turns = [_opening(project, job, chance)]
+    while chance.random() < _GOES_ON and len(turns) < _MOST_TURNS:
+        role = _one_of(_FOLLOW_UPS, chance)
+        turns.append(SampleTurn(role, next(unsaid[role]).format(file=job.file, check=job.check)))
+    return turns
+
+
+def _opening(project: Project, job: DemoTask, chance: Random) -> SampleTurn:
+    kind = _one_of(_OPENINGS, chance)
+    if kind == "question":
+        return SampleTurn(kind, chance.choice(project.questions))
+    if kind == "plan":
+        return SampleTurn(kind, f"1. Read {job.file}.\n2. {job.sharp}\n3. Run `{project.lint}`.")
+    return SampleTurn("new", getattr(job, kind))
+
+
+def _one_of(weights: dict[str, int], chance: Random) -> str:
+    return chance.choices(list(weights), list(weights.values()))[0]
+
+
+def _shuffled(texts: list[str], chance: Random) -> Iterator[str]:
+    return cycle(chance.sample(texts, len(texts)))

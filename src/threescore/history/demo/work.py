@@ -14,6 +14,7 @@ class DemoTask(msgspec.Struct):
     located: str
     sharp: str
     details: list[str]
+    additions: list[str]
 
 
 class Project(msgspec.Struct):
@@ -28,7 +29,10 @@ class Project(msgspec.Struct):
 
 class Work(msgspec.Struct):
     retries: list[str]
-    approvals: list[str]
+    refinements: list[str]
+    questions: list[str]
+    answers: list[str]
+    chores: list[str]
     projects: list[Project]
 
 
