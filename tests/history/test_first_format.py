@@ -35,7 +35,7 @@ def test_its_pulse_is_whole(folder):
     with open_store(folder) as store:
         sync(store)
         pulse = local_pulse(store, EVERYTHING).pulse
-    assert (pulse.tasks, pulse.prompts) == (2, 3)
+    assert (pulse.tasks, pulse.scored.prompts) == (2, 3)
 
 
 def test_its_live_and_projected_sessions_keep_their_figures(folder):

@@ -1,9 +1,11 @@
+from dataclasses import replace
 from datetime import date
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from threescore.scoring.pulse import HabitGain, Rate, add_up, build_pulse, tally_of
+from threescore.scoring.pulse import HabitGain, add_up, build_pulse, tally_of
+from threescore.scoring.rate import Rate, median_of
 from threescore.scoring.task_figures import PromptFigures, TaskFigures
 
 MONDAY = date(2026, 3, 2)
@@ -29,7 +31,11 @@ def test_rates_leave_out_open_and_undated_tasks_but_keep_their_prompts():
         100,
     )
     assert (pulse.loops.count, pulse.loop_asks, pulse.loop_corrections) == (1, 5, 4)
-    assert {band: share.count for band, share in pulse.bands.items()} == {"Pass": 1, "Watch": 2, "Risk": 5}
+    assert {band: share.count for band, share in pulse.scored.bands.items()} == {
+        "Pass": 1,
+        "Watch": 2,
+        "Risk": 5,
+    }
     assert {band: rate.percent for band, rate in pulse.wins_by_band.items()} == {
         "Pass": 100,
         "Watch": None,
@@ -39,7 +45,32 @@ def test_rates_leave_out_open_and_undated_tasks_but_keep_their_prompts():
 
 def test_nothing_is_unknown_rather_than_zero():
     pulse = pulse_of()
-    assert (pulse.wins.percent, pulse.change, pulse.mean_score, pulse.dimensions["scope"]) == (None,) * 4
+    assert (
+        pulse.wins.percent,
+        pulse.change,
+        pulse.uncorrected.percent,
+        pulse.scored.dimensions["scope"],
+    ) == (None,) * 4
+
+
+def test_loops_with_corrections_are_apart_from_conversations_and_from_the_unknown():
+    corrected, talk = task(*[20] * 5), replace(task(*[20] * 5), corrections=0)
+    pulse = pulse_of(corrected, talk, replace(talk, unknown_roles=2), replace(corrected, unknown_roles=None))
+    assert (pulse.loops.count, pulse.corrected_loops, pulse.long_conversations) == (4, 1, 1)
+    assert (pulse.uncorrected.count, pulse.uncorrected.total, pulse.corrections) == (1, 2, 4)
+
+
+def test_questions_are_counted_apart_from_requests():
+    question = PromptFigures(20, 0, 0, 0, 100, question=True)
+    pulse = pulse_of(task(90), replace(task(20), prompts=(question,)))
+    assert (pulse.requests.mean_score, pulse.questions.mean_score, pulse.scored.mean_score) == (90, 20, 55)
+    assert (pulse.requests.bands["Risk"].count, pulse.requests.dimensions["scope"]) == (0, 20)
+
+
+def test_a_median_has_an_interval_only_with_enough_values():
+    assert median_of([]) == (None, None, None)
+    assert median_of([5, 1, 3, 2, 4]) == (3, None, None)
+    assert median_of(range(100, 0, -1)) == (50.5, 40, 61)
 
 
 def test_the_change_is_in_points():

@@ -57,3 +57,31 @@ def test_a_change_is_news_only_when_chance_does_not_explain_it(now, before, badg
 def test_the_finding_claims_no_more_than_the_intervals_allow(passing, risky, words):
     tally = wins(*passing, "Pass") | wins(*risky, "Risk") | wins(1, 1)
     assert words in section("Wins by first ask", {0: tally}).closing
+
+
+def habit_tally(kept, not_kept, habit="name_the_file", gain=30):
+    rates = wins(*kept, f"with.{habit}") | wins(*not_kept, f"without.{habit}")
+    return rates | {f"habit.{habit}": 1, f"gain.{habit}": gain}
+
+
+@pytest.mark.parametrize(
+    ("kept", "not_kept", "verdict", "advises"),
+    [
+        ((9, 9), (0, 50), "Too few tasks to tell", True),
+        ((19, 57), (68, 260), "No difference", False),
+        ((30, 50), (19, 50), "No difference", False),
+        ((40, 50), (15, 50), "Worth trying", True),
+        ((15, 50), (40, 50), "No sign that it helps", False),
+    ],
+)
+def test_a_habit_comes_with_the_outcomes_with_and_without_it(kept, not_kept, verdict, advises):
+    habit = section("Habit", {0: habit_tally(kept, not_kept)})
+    assert (habit.badge.text, "Say where to look" in habit.text) == (verdict, advises)
+    assert [bar.aside.partition(",")[0] for bar in habit.bars[:2]] == [
+        f"{a} of {b}" for a, b in (kept, not_kept)
+    ]
+
+
+def test_a_habit_that_helps_goes_before_one_worth_more_points():
+    tally = habit_tally((15, 50), (15, 50)) | habit_tally((40, 50), (15, 50), "set_limits", gain=5)
+    assert section("Habit", {0: tally}).title == "Habit: Set limits"

@@ -51,7 +51,7 @@ def test_the_first_version_still_opens(tmp_path):
     with open_database(str(tmp_path / "old.sqlite3")) as database:
         assert holders_of(database, ["tsk_frozen"]) == [(1, "ada")]
         ((rank, session),) = leaderboard_of(database, Period.of("1d", TODAY)).places
-        assert (rank, session.scored.score, pulse_of(database, Period.of("1d", TODAY)).mean_score) == (
+        assert (rank, session.scored.score, pulse_of(database, Period.of("1d", TODAY)).scored.mean_score) == (
             1,
             73,
             91,

@@ -45,6 +45,12 @@ def test_what_the_first_release_sends_is_still_accepted(ada):
     assert (response.status_code, response.json()["score"]) == (201, 71)
 
 
+def test_the_first_releases_tasks_are_unknown_rather_than_uncorrected(ada, database):
+    ada.submit(json.loads(Path(__file__).with_name("frozen").joinpath("submission-1.json").read_text()))
+    pulse = pulse_of(database, EVER)
+    assert pulse.wins.total and (pulse.uncorrected.percent, pulse.corrections) == (None, 0)
+
+
 def test_a_forgery_is_told_every_failed_check_and_is_not_stored(ada):
     response = ada.submit(
         example(score=99, totals__totalSavedTokens=20_000, totals__totalCacheHits=9, families=[])
@@ -60,7 +66,7 @@ def test_sending_again_replaces_the_session_and_its_tasks(ada, database):
     assert (again.status_code, again.json()["created"]) == (200, False)
     assert [each["score"] for each in ada.get("/api/v1/sessions").json()] == [38]
     pulse = pulse_of(database, EVER)
-    assert (pulse.tasks, pulse.wins.count, pulse.loops.count, pulse.mean_score) == (1, 1, 0, 91)
+    assert (pulse.tasks, pulse.wins.count, pulse.loops.count, pulse.scored.mean_score) == (1, 1, 0, 91)
     assert audit(database, ["s1"]) == (0, 0)
 
 

@@ -16,6 +16,7 @@ from tests.support.local_pages import (
 from threescore.base.folders import settings_file
 from threescore.history.demo import demo_store
 from threescore.history.reports.filters import Filters, parse_day
+from threescore.history.reports.pulse import local_pulse
 from threescore.history.reports.sessions import list_sessions, summaries
 from threescore.scoring.waste import PATTERNS
 
@@ -40,9 +41,10 @@ def titles(pages, query):
 def test_pulse_gives_the_headline_the_habit_and_the_cost(pages):
     text = pages.text("/")
     assert "First-try wins 50% 1 of 2 closed tasks took one ask. That is too few" in text
-    assert "You wrote Risk 22 fix the cart" in text and GOOD_ASK in text
+    assert "You wrote Risk 22 See what followed Rewrite it fix the cart" in text and GOOD_ASK in text
     assert "Too few tasks to say anything" in text
-    assert re.search(r"Asks in them 5 .* Cost at list price \$0\.00\d", text)
+    assert "No correction needed 50% 1 of 2" in text
+    assert re.search(r"Rework at list price <?\$0\.00\d .* After “fix the cart” still broken", text)
 
 
 def test_filters_narrow_a_page_and_travel_with_its_links(pages):
@@ -104,9 +106,44 @@ def test_a_task_shows_its_signals_what_was_missing_and_what_followed(pages):
         "Not found: names a file",
         "Ran make check Exit 2",
         "You stopped it",
-        "Approval Not scored",
+        "Answer Not an ask",
     ):
         assert words in loop
+
+
+def test_a_task_tells_of_other_tools_refusals_and_slash_commands(home):
+    log = (
+        recent_log(home)
+        .prompt("<command-name>/review</command-name><command-args>the cart</command-args>")
+        .reply()
+    )
+    log.prompt("look up the tax rules")
+    for tool, given in (("WebSearch", {"query": "tax"}), ("mcp__docs__find", {}), ("Task", {"prompt": "go"})):
+        log.call(tool, given).result("found")
+    log.prompt("delete the old branch").call("Bash", {"command": "git branch -D old"})
+    log.result("The user doesn't want to proceed with this tool use.", is_error=True).save()
+    with synced_pages() as pages:
+        text = text_of(first_task(pages, ""))
+    assert "Slash command Not an ask" in text and "/review the cart" in text
+    assert "The agent then used the web, used an MCP server and used a subagent" in text
+    assert "The agent then was refused 1 tool call" in text
+
+
+def test_the_loops_on_pulse_are_those_that_its_link_lists(pages, home):
+    still_open = recent_log(home, days_ago=0.01)
+    for number in range(6):
+        still_open.ask(f"add field {number}")
+    still_open.save()
+    pages.site.refresher.refresh()
+    assert "more than 4 asks. 1 of 2 closed tasks" in pages.text("/")
+    assert titles(pages, "kind=loops") == titles(pages, "kind=corrected-loops") == ["fix the cart"]
+
+
+def test_pulse_compares_and_keeps_the_comparison_across_periods(pages):
+    page = pages.html("/?by=repo")
+    assert "This is no experiment" in text_of(page) and "api 1 of 1, likely" in text_of(page)
+    assert any("since=7d" in link and "by=repo" in link for link in links_in(page))
+    assert pages.get("/?by=colour").status_code == 400
 
 
 def test_the_workbench_scores_without_a_script(pages):
@@ -114,9 +151,7 @@ def test_the_workbench_scores_without_a_script(pages):
         return pages.client.post("/workbench", params={"token": pages.site.keys.token}, data=form)
 
     assert "22 of 100 Risk" in text_of(post(prompt="fix the rate limiter").text)
-    assert "18 of 100 Risk A correction" in text_of(
-        post(prompt="no, the other one", earlier="fix it\r\n").text
-    )
+    assert "18 of 100 Risk Correction" in text_of(post(prompt="no, the other one", earlier="fix it\r\n").text)
     assert "An approval" in post(prompt="go ahead").text
     assert post(prompt="a" * 1_000_001).status_code == 413
     assert post(prompt="a", earlier="b\n" * 101).status_code == 400
@@ -125,7 +160,7 @@ def test_the_workbench_scores_without_a_script(pages):
 def test_a_stored_turn_opens_in_the_workbench_with_the_asks_before_it(pages):
     rewrite = [link for link in links_in(first_task(pages, "kind=loops")) if "turn=2" in link]
     text = pages.text(rewrite[0])
-    assert "oldest first fix the cart" in text and "A correction still broken" in text
+    assert "oldest first fix the cart" in text and "Correction still broken" in text
 
 
 def test_empty_pages_say_what_to_do(home):
@@ -150,7 +185,7 @@ def test_new_activity_and_a_failure_to_read_it_both_show(pages, home):
     Path(settings_file()).parent.mkdir(parents=True)
     Path(settings_file()).write_text("[broken")
     pages.site.refresher.refresh()
-    assert "New activity cannot be read." in pages.text("/")
+    assert "New activity cannot be read." in pages.text("/tasks")
     assert len({*editions, pages.get("/edition").text}) == 3
 
 
@@ -169,7 +204,17 @@ def test_markup_stays_text_on_every_page(home):
 
 def test_the_sample_has_something_of_every_kind():
     with demo_store() as store, pages_of(store) as pages:
-        assert "won more often" in pages.text("/")
+        for period in ("30d", "all"):
+            text = pages.text(f"/?since={period}")
+            assert (
+                "Any gap between Pass and Risk may be chance" in text or "between Watch and Risk may" in text
+            )
+            assert "No difference" in text and "Long conversations" in text
+        pulse = local_pulse(store, Filters()).pulse
+        assert (
+            26 <= pulse.wins.percent <= 36
+            and abs(local_pulse(store, Filters(parse_day("30d"))).pulse.change) < 8
+        )
         sessions = summaries(store, list_sessions(store, Filters(parse_day("30d"))))
         assert set(store.column("SELECT kind FROM prompts")) == {"ask", "approval", "handoff"}
         assert store.value("SELECT max(interrupted) AND NOT min(changed_files) FROM tasks")

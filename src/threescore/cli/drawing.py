@@ -9,7 +9,7 @@ from rich.text import Text
 
 from threescore.base.text import one_line
 from threescore.scoring.prompt import band_of
-from threescore.scoring.view import BAND_TONES, Badge, Figure, Section
+from threescore.scoring.view import BAND_TONES, Badge, Figure, Quote, Section
 
 STYLES = {"good": "green", "watch": "yellow", "risk": "red", "accent": "cyan", "neutral": "dim"}
 _LONGEST_TREND = 8
@@ -36,26 +36,29 @@ def section(title: str | Text, aside: str, *parts: RenderableType) -> Iterator[R
 
 
 def draw_sections(sections: Iterable[Section], width: int) -> Iterator[RenderableType]:
-    bar_width = 20 if width >= 80 else 10 if width >= 60 else 0
     for one in sections:
         title = [Text(one.title, "bold"), Text(one.value, "bold cyan"), _badge(one.badge)]
-        quotes = [
-            (_dim(q.label), _badge(q.badge), Text(f"“{one_line(q.text, 300)}”", "italic")) for q in one.quotes
-        ]
         parts = [
             Text(one.text),
+            one.beside and _beside(one.beside),
             _figures(one.facts, 0),
-            _figures(
-                [point for point in one.trend if point.percent is not None][-_LONGEST_TREND:], bar_width
-            ),
-            _figures(one.bars, bar_width),
-            _grid(quotes),
+            _figures([point for point in one.trend if point.percent is not None][-_LONGEST_TREND:], width),
+            _figures(one.bars, width),
+            _grid([row for quote in one.quotes for row in _quote_rows(quote)]),
             _dim(one.closing),
         ]
         yield from section(Text("  ").join(filter(None, title)), one.note, *filter(None, parts))
 
 
-def _figures(figures: Sequence[Figure], bar_width: int) -> Table | None:
+def _beside(figure: Figure) -> Text:
+    return Text.assemble((figure.label, "bold"), (f"  {figure.value}  ", "bold cyan"), _dim(figure.aside))
+
+
+def _figures(figures: Sequence[Figure], width: int) -> Table | None:
+    """With bars, if `width` has room for them beside the words."""
+    columns = zip(*((one.label, one.value, one.aside) for one in figures), strict=True)
+    room = width - sum(max(map(len, column)) + 2 for column in columns) - 2
+    bar_width = 20 if room >= 20 else 10 if room >= 10 else 0
     return _grid(
         [
             (
@@ -67,6 +70,12 @@ def _figures(figures: Sequence[Figure], bar_width: int) -> Table | None:
             for one in figures
         ]
     )
+
+
+def _quote_rows(quote: Quote) -> Iterator[tuple[Text, Text, Text]]:
+    yield _dim(quote.label), _badge(quote.badge), Text(f"“{one_line(quote.text, 300)}”", "italic")
+    if quote.before:
+        yield Text(), _dim("after"), Text(f"“{one_line(quote.before, 300)}”", "dim italic")
 
 
 def _grid(rows: Sequence[Sequence[Text]]) -> Table | None:

@@ -12,16 +12,21 @@ from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, print_view, warn
 from threescore.cli.wording import where_we_looked
 from threescore.history.reports.filters import Filters
-from threescore.history.reports.pulse import local_pulse
-from threescore.history.reports.pulse_json import pulse_json
+from threescore.history.reports.pulse_groups import GROUPINGS
+from threescore.history.reports.pulse_json import groups_json, pulse_json
 from threescore.history.reports.pulse_view import pulse_view
 from threescore.history.store.database import Store
 
 _LATEST_SESSIONS = 3
 
+by_option = click.option(
+    "--by", type=click.Choice(list(GROUPINGS)), help="Compare both rates and the cost of a task."
+)
+
 
 @click.command()
 @filter_options(since="30d", scripted=False)
+@by_option
 @json_option
 @click.option(
     "--html",
@@ -29,15 +34,18 @@ _LATEST_SESSIONS = 3
     type=click.Path(dir_okay=False, readable=False, allow_dash=True),
     help="Write one self-contained page. It holds no prompt text.",
 )
-@click.option("--with-prompts", is_flag=True, help="Quote two of your prompts in that page.")
+@click.option("--with-prompts", is_flag=True, help="Quote a few of your prompts in that page.")
 @no_sync_option
-def pulse(filters: Filters, as_json: bool, html_file: str | None, with_prompts: bool, no_sync: bool) -> None:
-    """How well you have been asking: first-try wins, and the habit worth most to change.
+def pulse(
+    filters: Filters, by: str | None, as_json: bool, html_file: str | None, with_prompts: bool, no_sync: bool
+) -> None:
+    """How your tasks went: first-try wins, corrections and what they cost.
 
     \b
     Examples:
       threescore
       threescore pulse --since 7d --repo shop
+      threescore pulse --by model
       threescore pulse --json | jq .firstTryWins
       threescore pulse --html pulse.html
     """
@@ -51,26 +59,29 @@ def pulse(filters: Filters, as_json: bool, html_file: str | None, with_prompts: 
         if synced and nothing_anywhere:
             warn(where_we_looked(synced.folders) + "\n")
         if html_file is not None:
-            _write_page(store, filters, html_file, with_prompts=with_prompts)
+            _write_page(store, filters, by, html_file, with_prompts=with_prompts)
             return
         if as_json or not nothing_anywhere:
-            show_pulse(store, filters, as_json=as_json)
+            show_pulse(store, filters, by, as_json=as_json)
             return
     from threescore.history.demo import demo_store
 
     with demo_store() as sample:
-        show_pulse(sample, filters, is_sample=True)
+        show_pulse(sample, filters, by, is_sample=True)
 
 
-def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_sample: bool = False) -> None:
+def show_pulse(
+    store: Store, filters: Filters, by: str | None, *, as_json: bool = False, is_sample: bool = False
+) -> None:
     if as_json:
-        print_json(pulse_json(local_pulse(store, filters), filters) | {"sample": is_sample})
+        document = groups_json(store, filters, by) if by else pulse_json(store, filters)
+        print_json(document | {"sample": is_sample})
         return
     from threescore.cli.drawing import draw_sections
     from threescore.cli.session_view import draw_recent
     from threescore.history.reports.sessions import list_sessions, summaries
 
-    view, terminal = pulse_view(store, filters), console()
+    view, terminal = pulse_view(store, filters, by), console()
     scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
     terminal.print(
         "Pulse on sample history (not your data)" if is_sample else "Pulse", style="bold cyan", end="  "
@@ -81,19 +92,21 @@ def show_pulse(store: Store, filters: Filters, *, as_json: bool = False, is_samp
         terminal.print("\nNo tasks match.", view.elsewhere and f"{view.elsewhere} Try --since all.")
     if view.left_out:
         terminal.print(f"\n{view.left_out} Add --scripted to count them.", style="dim")
+    if by:
+        return
     sessions = list_sessions(store, filters, limit=_LATEST_SESSIONS)
     print_view(lambda width: draw_recent(sessions, summaries(store, sessions), width))
     if view.sections and not is_sample:
         terminal.print(
-            "\n`threescore web` shows each task. `threescore pulse --html FILE` saves this page.", style="dim"
+            "\n`threescore web` shows each task; `threescore pulse --html FILE` saves a page.", style="dim"
         )
 
 
-def _write_page(store: Store, filters: Filters, path: str, *, with_prompts: bool) -> None:
+def _write_page(store: Store, filters: Filters, by: str | None, path: str, *, with_prompts: bool) -> None:
     from threescore.web.local import words
     from threescore.web.rendering import Frame, render
 
-    shown = pulse_view(store, filters, with_prompts=with_prompts)
+    shown = pulse_view(store, filters, by, with_prompts=with_prompts)
     page = render(
         "local/pulse_file.html", Frame("threescore"), words=words, filters=filters, shown=shown
     ).encode()

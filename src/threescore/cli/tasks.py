@@ -11,7 +11,8 @@ from threescore.cli.drawing import banded
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, table, warn
 from threescore.history.reports.filters import Filters
-from threescore.history.reports.tasks import TaskRow, list_tasks
+from threescore.history.reports.tasks import PricedTask, count_tasks, list_tasks
+from threescore.scoring.notation import dollars
 
 _OUTCOME_STYLES = {"first-try win": "green", "rework loop": "red"}
 _WIDE = 100
@@ -35,21 +36,24 @@ def tasks(filters: Filters, limit: int | None, as_json: bool, no_sync: bool) -> 
       threescore tasks --json | jq 'map(select(.reworkLoop))'
     """
     with synced_store(no_sync) as opened:
-        found = list_tasks(opened.store, filters)
+        shown = list_tasks(opened.store, filters, latest=limit or (None if as_json else 40))
+        total = count_tasks(opened.store, filters)
     if as_json:
-        print_json(found[-limit:] if limit else found)
-    elif not found:
+        print_json(shown)
+    elif not shown:
         warn("No tasks match. Try fewer filters, or `threescore doctor` to see which logs are read.")
     else:
-        shown, terminal = found[-(limit or 40) :], console()
+        terminal = console()
         terminal.print(_table(shown, terminal.width))
-        if len(shown) < len(found):
-            warn(f"The latest {len(shown)} of {counted(len(found), 'task')}. Use --limit for more.")
+        if len(shown) < total:
+            warn(f"The latest {len(shown)} of {counted(total, 'task')}. Use --limit for more.")
 
 
-def _table(shown: list[TaskRow], width: int) -> Table:
+def _table(shown: list[PricedTask], width: int) -> Table:
     wide = width >= _WIDE
-    made = table("Started", *(["Repository"] if wide else []), ">Asks", "Score", "Outcome", "First ask")
+    made = table(
+        "Started", *(["Repository"] if wide else []), ">Asks", ">Cost", "Score", "Outcome", "First ask"
+    )
     for column in made.columns:
         column.no_wrap, column.overflow = True, "ellipsis"
     made.expand, made.columns[-1].ratio = True, 1
@@ -59,8 +63,14 @@ def _table(shown: list[TaskRow], width: int) -> Table:
             f"{started:%Y-%m-%d %H:%M}" if wide else f"{started:%Y-%m-%d}",
             *([one_line(task.repo or "", 18)] if wide else []),
             str(task.asks),
+            _cost(task),
             banded(task.score),
             Text(task.outcome, _OUTCOME_STYLES.get(task.outcome, "dim")),
             Text.assemble(("scripted: ", "dim") if task.scripted else "", task.title),
         )
     return made
+
+
+def _cost(task: PricedTask) -> str:
+    is_floor = task.cost_usd is None and task.known_cost_usd
+    return f"≥ {dollars(task.known_cost_usd)}" if is_floor else dollars(task.cost_usd)

@@ -4,84 +4,86 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
-from math import hypot, sqrt
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from threescore.scoring.prompt import band_of
+from threescore.scoring.prompt import HABITS, band_of
+from threescore.scoring.rate import Rate
 from threescore.scoring.rounding import round_half_up
-from threescore.scoring.task_figures import TaskFigures
+from threescore.scoring.task_figures import PromptFigures, TaskFigures
 
 BANDS = ("Pass", "Watch", "Risk")
 DIMENSIONS = ("context", "specific", "scope", "iteration")
-FEWEST_TASKS_TO_COMPARE = 10
-_Z_95 = 1.96
+_OF_QUESTIONS = "questions."
 
 Tally = Counter[str]
 _Key = TypeVar("_Key")
 
 
 def tally_of(task: TaskFigures) -> dict[str, int]:
-    """The task's counts, without those that are 0."""
-    tally = {"tasks": 1, "open": int(task.open), "undated": int(task.undated), "prompts": len(task.prompts)}
-    for prompt in task.prompts:
-        counts = {
-            "points": prompt.score,
-            "points.context": prompt.context,
-            "points.specific": prompt.specific,
-            "points.scope": prompt.scope,
-            "points.iteration": prompt.iteration,
-            f"prompts.{band_of(prompt.score)}": 1,
-        }
-        if prompt.habit:
-            counts[f"habit.{prompt.habit}"], counts[f"gain.{prompt.habit}"] = 1, prompt.habit_points
-        for name, count in counts.items():
-            tally[name] = tally.get(name, 0) + count
+    """The task's counts, without those that are 0. Servers store these names, so they must not change."""
+    tally = add_up(map(_prompt_tally, task.prompts))
+    tally.update(tasks=1, open=int(task.open), undated=int(task.undated))
     if task.rated:
-        won = int(task.first_try_win)
+        judged = task.unknown_roles == 0
+        corrections = 0 if task.unknown_roles is None else task.corrections
         for group in _groups_of(task):
-            tally[f"rated.{group}"], tally[f"wins.{group}"] = 1, won
+            tally[f"rated.{group}"], tally[f"wins.{group}"] = 1, int(task.first_try_win)
+            tally[f"judged.{group}"], tally[f"uncorrected.{group}"] = (
+                int(judged),
+                int(judged and not corrections),
+            )
+        tally["corrections"], tally["corrected"] = corrections, int(corrections > 0)
         if task.rework_loop:
-            tally["loops"], tally["loops.asks"], tally["loops.corrections"] = 1, task.asks, task.corrections
+            tally["loops"], tally["loops.asks"], tally["loops.corrections"] = 1, task.asks, corrections
+            tally["loops.corrected"], tally["loops.uncorrected"] = (
+                tally["corrected"],
+                tally["uncorrected.all"],
+            )
     return {name: count for name, count in tally.items() if count > 0}
+
+
+def _prompt_tally(prompt: PromptFigures) -> dict[str, int]:
+    counts = {
+        "prompts": 1,
+        "points": prompt.score,
+        "points.context": prompt.context,
+        "points.specific": prompt.specific,
+        "points.scope": prompt.scope,
+        "points.iteration": prompt.iteration,
+        f"prompts.{band_of(prompt.score)}": 1,
+    }
+    if prompt.question:
+        counts |= {_OF_QUESTIONS + name: count for name, count in counts.items()}
+    if prompt.habit:
+        counts[f"habit.{prompt.habit}"], counts[f"gain.{prompt.habit}"] = 1, prompt.habit_points
+    return counts
 
 
 def _groups_of(task: TaskFigures) -> list[str]:
     groups = ["all", "changing"] if task.changed_files else ["all"]
+    groups += [f"{'with' if kept else 'without'}.{habit}" for habit, kept in task.opening_habits.items()]
     return groups if task.first_ask_score is None else [*groups, band_of(task.first_ask_score)]
 
 
-@dataclass(frozen=True, slots=True)
-class Rate:
-    """`count` of `total`, in percent with a 95% Wilson interval; unknown when `total` is 0."""
+class Outcomes(NamedTuple):
+    """`uncorrected` is of the tasks in which every ask's role is known."""
 
-    count: int
-    total: int
-    percent: int | None
-    low: int | None
-    high: int | None
+    wins: Rate
+    uncorrected: Rate
 
-    @classmethod
-    def of(cls, count: int, total: int) -> "Rate":
-        if not total:
-            return cls(0, 0, None, None, None)
-        centre = count + _Z_95**2 / 2
-        spread = _Z_95 * sqrt(count * (total - count) / total + _Z_95**2 / 4)
-        low, high = (
-            round_half_up(100 * edge / (total + _Z_95**2)) for edge in (centre - spread, centre + spread)
-        )
-        return cls(count, total, round_half_up(100 * count / total), low, high)
 
-    def __str__(self) -> str:
-        return "–" if self.percent is None else f"{self.percent}%"
+class HabitOutcomes(NamedTuple):
+    """Of the tasks that opened with a request."""
 
-    @property
-    def thin(self) -> bool:
-        return self.total < FEWEST_TASKS_TO_COMPARE
+    kept: Outcomes
+    not_kept: Outcomes
 
-    def exceeds(self, other: "Rate") -> bool:
-        """By more than chance explains: Newcombe's 95% interval for the difference lies above 0."""
-        mine, theirs = self.percent or 0, other.percent or 0
-        return mine - theirs > hypot(mine - (self.low or 0), (other.high or 100) - theirs)
+
+class PromptMeans(NamedTuple):
+    prompts: int
+    mean_score: int | None
+    bands: dict[str, Rate]
+    dimensions: dict[str, int | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +111,19 @@ class Pulse:
     wins_changing_files: Rate
     wins_by_band: dict[str, Rate]
     weeks: list[Week]
+    uncorrected: Rate
+    uncorrected_before: Rate
+    corrections: int
+    corrected_tasks: int
     loops: Rate
     loop_asks: int
     loop_corrections: int
-    prompts: int
-    mean_score: int | None
-    bands: dict[str, Rate]
-    dimensions: dict[str, int | None]
+    corrected_loops: int
+    long_conversations: int
+    scored: PromptMeans
+    requests: PromptMeans
+    questions: PromptMeans
+    habit_outcomes: dict[str, HabitOutcomes]
     habits: list[HabitGain]
 
     @property
@@ -130,7 +138,7 @@ def build_pulse(days: Iterable[tuple[date, Mapping[str, int]]], before: Mapping[
     """Pulse from a period's tallies, each with its day, and the total of the period before."""
     by_week = add_up_by((day - timedelta(day.weekday()), tally) for day, tally in days)
     total = add_up(by_week.values())
-    prompts = total["prompts"]
+    questions = Tally({name: total[_OF_QUESTIONS + name] for name in total})
     return Pulse(
         tasks=total["tasks"],
         open_tasks=total["open"],
@@ -140,13 +148,22 @@ def build_pulse(days: Iterable[tuple[date, Mapping[str, int]]], before: Mapping[
         wins_changing_files=_wins(total, "changing"),
         wins_by_band={band: _wins(total, band) for band in BANDS},
         weeks=[Week(monday, _wins(by_week.get(monday, {}), "all")) for monday in _mondays(by_week)],
+        uncorrected=outcomes_of(total).uncorrected,
+        uncorrected_before=outcomes_of(before).uncorrected,
+        corrections=total["corrections"],
+        corrected_tasks=total["corrected"],
         loops=Rate.of(total["loops"], total["rated.all"]),
         loop_asks=total["loops.asks"],
         loop_corrections=total["loops.corrections"],
-        prompts=prompts,
-        mean_score=_mean(total["points"], prompts),
-        bands={band: Rate.of(total[f"prompts.{band}"], prompts) for band in BANDS},
-        dimensions={name: _mean(total[f"points.{name}"], prompts) for name in DIMENSIONS},
+        corrected_loops=total["loops.corrected"],
+        long_conversations=total["loops.uncorrected"],
+        scored=_means(total),
+        requests=_means(total - questions),
+        questions=_means(questions),
+        habit_outcomes={
+            habit: HabitOutcomes(outcomes_of(total, f"with.{habit}"), outcomes_of(total, f"without.{habit}"))
+            for habit in HABITS
+        },
         habits=_habits(total),
     )
 
@@ -166,8 +183,23 @@ def add_up_by(keyed: Iterable[tuple[_Key, Mapping[str, int]]]) -> dict[_Key, Tal
     return {key: add_up(tallies) for key, tallies in groups.items()}
 
 
+def outcomes_of(tally: Mapping[str, int], group: str = "all") -> Outcomes:
+    uncorrected = Rate.of(tally.get(f"uncorrected.{group}", 0), tally.get(f"judged.{group}", 0))
+    return Outcomes(_wins(tally, group), uncorrected)
+
+
 def _wins(tally: Mapping[str, int], group: str) -> Rate:
     return Rate.of(tally.get(f"wins.{group}", 0), tally.get(f"rated.{group}", 0))
+
+
+def _means(tally: Tally) -> PromptMeans:
+    prompts = tally["prompts"]
+    return PromptMeans(
+        prompts,
+        _mean(tally["points"], prompts),
+        {band: Rate.of(tally[f"prompts.{band}"], prompts) for band in BANDS},
+        {name: _mean(tally[f"points.{name}"], prompts) for name in DIMENSIONS},
+    )
 
 
 def _mean(points: int, prompts: int) -> int | None:

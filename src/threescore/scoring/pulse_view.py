@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from threescore.base.text import counted
 from threescore.scoring.notation import day
-from threescore.scoring.prompt import HABITS
-from threescore.scoring.prompt.rules import DIMENSIONS
-from threescore.scoring.pulse import FEWEST_TASKS_TO_COMPARE, Pulse, Rate
+from threescore.scoring.pulse import Pulse
+from threescore.scoring.pulse_prompts_view import bands, dimensions, habit, wins_by_band
+from threescore.scoring.rate import FEWEST_TASKS_TO_COMPARE
 from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP
-from threescore.scoring.view import BAND_TONES, Badge, Figure, PageLink, Quote, Section, Tone
+from threescore.scoring.view import Badge, Figure, PageLink, Quote, Section, rate_figure
 
 _MOST_WEEKS = 52
 
@@ -17,24 +17,29 @@ _MOST_WEEKS = 52
 class OwnHistory(NamedTuple):
     """What only the user's own store can add to the tallies."""
 
-    examples: Sequence[Quote] = ()
-    loop_facts: Sequence[Figure] = ()
-    loop_links: Sequence[PageLink] = ()
+    habit_examples: Sequence[Quote] = ()
+    rework_facts: Sequence[Figure] = ()
+    costliest_corrections: Sequence[Quote] = ()
+    has_tasks_page: bool = False
+
+    def tasks_link(self, label: str, kind: str) -> list[PageLink]:
+        return [PageLink(f"{label} →", "/tasks", {"kind": kind})] if self.has_tasks_page else []
 
 
 def pulse_sections(pulse: Pulse, own: OwnHistory) -> list[Section]:
-    findings = (_wins, _habit, _bands, _dimensions, _wins_by_band, _loops)
-    return [section for finding in findings if pulse.tasks and (section := finding(pulse, own))]
+    findings = (
+        _wins(pulse),
+        _corrections(pulse, own),
+        habit(pulse, own.habit_examples),
+        _loops(pulse, own),
+        wins_by_band(pulse),
+        bands(pulse),
+        dimensions(pulse),
+    )
+    return [section for section in findings if section] if pulse.tasks else []
 
 
-def rate_figure(label: str, rate: Rate, tone: Tone = "accent") -> Figure:
-    if rate.low is None or rate.high is None:
-        return Figure(label, str(rate), "no tasks", tone=tone)
-    aside = f"{rate.count:,} of {rate.total:,}, likely {rate.low}–{rate.high}%"
-    return Figure(label, str(rate), aside, rate.percent, (rate.low, rate.high), tone)
-
-
-def _wins(pulse: Pulse, own: OwnHistory) -> Section:
+def _wins(pulse: Pulse) -> Section:
     wins = pulse.wins
     rates = {"The period before": pulse.wins_before, "Tasks that changed files": pulse.wins_changing_files}
     unrated = {"Still open, so in no rate": pulse.open_tasks, "Undated, so in no rate": pulse.undated_tasks}
@@ -52,7 +57,8 @@ def _wins(pulse: Pulse, own: OwnHistory) -> Section:
     closing = "By week, from Monday" + (", for the latest year." if weeks != pulse.weeks else ".")
     if any(week.wins.total and week.wins.thin for week in weeks):
         closing += f" A grey week has fewer than {FEWEST_TASKS_TO_COMPARE} tasks."
-    headline = Section("First-try wins", "", str(wins), _change(pulse), text, facts)
+    beside = rate_figure("No correction needed", pulse.uncorrected) if pulse.uncorrected.total else None
+    headline = Section("First-try wins", "", str(wins), _change(pulse), text, facts, beside=beside, wide=True)
     return headline._replace(trend=trend, closing=closing) if len(weeks) > 1 else headline
 
 
@@ -67,57 +73,33 @@ def _change(pulse: Pulse) -> Badge | None:
     return Badge(f"{moved}, which may be chance" if pulse.change else "No change")
 
 
-def _habit(pulse: Pulse, own: OwnHistory) -> Section | None:
-    if not pulse.habits:
+def _corrections(pulse: Pulse, own: OwnHistory) -> Section | None:
+    if not pulse.wins.total:
         return None
-    top, *others = pulse.habits[:3]
-    after = ", then ".join(f"{HABITS[habit.id].title.lower()} (+{habit.points})" for habit in others)
+    unknown = pulse.wins.total - pulse.uncorrected.total
+    text = f"None found in {counted(pulse.uncorrected.total, 'closed task')}."
+    if pulse.corrections:
+        tasks = counted(pulse.corrected_tasks, "closed task")
+        text = f"{counted(pulse.corrections, 'ask')} corrected the agent, in {tasks}."
+    elif not pulse.uncorrected.total:
+        text = "Unknown."
+    closing = "Corrections are told from their wording, so some are missed and some mistaken."
+    if own.rework_facts:
+        closing = f"Rework runs from a correction to the next result that you accept. {closing}"
+    if unknown:
+        why = "a language that threescore cannot read" + (
+            "" if own.has_tasks_page else ", or an older client"
+        )
+        closing += f" The no-correction rate leaves out {counted(unknown, 'task')}, for {why}."
     return Section(
-        f"Habit worth most: {HABITS[top.id].title}",
-        badge=Badge(f"+{top.points} points on {counted(top.prompts, 'prompt')}", "accent"),
-        text=HABITS[top.id].advice,
-        quotes=own.examples,
-        closing=after and f"After that: {after}.",
+        "Corrections",
+        text=text,
+        facts=own.rework_facts,
+        quotes=own.costliest_corrections,
+        closing=closing,
+        links=own.tasks_link("All corrected tasks", "corrected") if pulse.corrections else [],
+        wide=True,
     )
-
-
-def _bands(pulse: Pulse, own: OwnHistory) -> Section | None:
-    bars = [
-        Figure(band, str(share), counted(share.count, "prompt"), share.percent, tone=BAND_TONES[band])
-        for band, share in pulse.bands.items()
-    ]
-    note = f"A mean of {pulse.mean_score} out of 100. It is a checklist, not a forecast."
-    return Section("Prompts", note, bars=bars) if pulse.prompts else None
-
-
-def _dimensions(pulse: Pulse, own: OwnHistory) -> Section | None:
-    bars = [
-        Figure(DIMENSIONS[name].title, str(mean), DIMENSIONS[name].asks, mean)
-        for name, mean in pulse.dimensions.items()
-    ]
-    return (
-        Section("The four dimensions", "The mean of each, out of 100.", bars=bars) if pulse.prompts else None
-    )
-
-
-def _wins_by_band(pulse: Pulse, own: OwnHistory) -> Section | None:
-    bars = [rate_figure(band, rate, BAND_TONES[band]) for band, rate in pulse.wins_by_band.items()]
-    section = Section(
-        "Wins by first ask", "Does a better opening pay?", bars=bars, closing=_band_effect(pulse)
-    )
-    return section if pulse.wins.total else None
-
-
-def _band_effect(pulse: Pulse) -> str:
-    solid = [(band, rate) for band, rate in pulse.wins_by_band.items() if not rate.thin]
-    if len(solid) < 2:
-        return f"Too few tasks to say anything: that takes {FEWEST_TASKS_TO_COMPARE} in each of two bands."
-    (upper, better), (lower, worse) = solid[0], solid[-1]
-    if better.exceeds(worse):
-        return f"Tasks that opened with a {upper} won more often than those that opened with a {lower}."
-    if worse.exceeds(better):
-        return f"Tasks that opened with a {lower} won more often. They may simply have been smaller."
-    return f"Any gap between {upper} and {lower} may be chance."
 
 
 def _loops(pulse: Pulse, own: OwnHistory) -> Section | None:
@@ -125,8 +107,20 @@ def _loops(pulse: Pulse, own: OwnHistory) -> Section | None:
     section = Section("Rework loops", f"Tasks that took more than {MOST_ASKS_BEFORE_LOOP} asks.")
     if not loops.count:
         return section._replace(text=f"None in {closed}.") if loops.total else None
-    asks = Figure(
-        "Asks in them", f"{pulse.loop_asks:,}", f"with {counted(pulse.loop_corrections, 'correction')}"
+    facts = []
+    if pulse.corrected_loops:
+        share = f"{counted(pulse.loop_corrections, 'correction')} in all"
+        facts.append(Figure("With corrections", f"{pulse.corrected_loops:,}", share))
+    if pulse.long_conversations:
+        facts.append(Figure("Long conversations", f"{pulse.long_conversations:,}", "no correction found"))
+    if unknown := loops.count - pulse.corrected_loops - pulse.long_conversations:
+        facts.append(Figure("Unknown", f"{unknown:,}"))
+    return section._replace(
+        text=f"{loops.count:,} of {closed}, or {loops}.",
+        facts=facts,
+        links=[
+            *own.tasks_link("All rework loops", "loops"),
+            *(own.tasks_link("With corrections", "corrected-loops") if pulse.corrected_loops else ()),
+            *(own.tasks_link("Long conversations", "conversations") if pulse.long_conversations else ()),
+        ],
     )
-    text = f"{loops.count:,} of {closed}, or {loops}."
-    return section._replace(text=text, facts=[asks, *own.loop_facts], links=own.loop_links)

@@ -1,8 +1,8 @@
 """A task as numbers alone: all that Pulse needs, and all that a team server is told about prompts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from threescore.scoring.prompt import PromptScore, best_habit
+from threescore.scoring.prompt import HABITS, PromptScore, best_habit
 from threescore.scoring.tasks import MOST_ASKS_BEFORE_LOOP, Task, task_score
 
 
@@ -17,6 +17,7 @@ class PromptFigures:
     iteration: int
     habit: str | None = None
     habit_points: int = 0
+    question: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class TaskFigures:
     """`started` is in Unix milliseconds. `asks` includes handoffs, which have no score and no `prompts`.
 
     `unknown_roles` are asks in a language that we cannot read: any of them may be a correction.
+    It is None for a client from before roles, whose `corrections` say little.
+    `opening_habits` says of each habit that suits the opening request whether it was kept.
     A task that `follows_command` was first asked for with a slash command, so its asks are follow-ups.
     """
 
@@ -38,7 +41,8 @@ class TaskFigures:
     undated: bool = False
     starts_with_handoff: bool = False
     follows_command: bool = False
-    unknown_roles: int = 0
+    unknown_roles: int | None = 0
+    opening_habits: dict[str, bool] = field(default_factory=dict)
 
     @property
     def score(self) -> int | None:
@@ -68,11 +72,11 @@ def prompt_figures(scored: PromptScore) -> PromptFigures | None:
     if scored.score is None or scored.dimensions is None:
         return None
     habit, points = best_habit(scored) or (None, 0)
-    return PromptFigures(scored.score, *scored.dimensions, habit, points)
+    return PromptFigures(scored.score, *scored.dimensions, habit, points, scored.question)
 
 
 def task_figures(task: Task, *, may_go_on: bool) -> TaskFigures:
-    first_ask = next((score.kind for score in task.scores if score.kind != "approval"), None)
+    opening = next((score for score in task.scores if score.kind != "approval"), None)
     return TaskFigures(
         started=task.started,
         asks=task.asks,
@@ -83,7 +87,19 @@ def task_figures(task: Task, *, may_go_on: bool) -> TaskFigures:
         changed_files=any(turn.changed_files for turn in task.turns),
         open=may_go_on,
         undated=task.turns[0].undated,
-        starts_with_handoff=first_ask == "handoff",
+        starts_with_handoff=opening is not None and opening.kind == "handoff",
         follows_command=task.follows_command,
         unknown_roles=task.unknown_roles,
+        opening_habits=_habits_kept(opening) if opening else {},
     )
+
+
+def _habits_kept(opening: PromptScore) -> dict[str, bool]:
+    """Nothing for a question, which wins easily whatever its habits, or for a correction of earlier work."""
+    if opening.score is None or opening.role not in ("new", "refinement"):
+        return {}
+    signals = {signal.id for signal in opening.signals}
+    kept = {name: habit.adds[0] in signals for name, habit in HABITS.items()}
+    if opening.purpose != "fault":
+        del kept["say_what_happened"]
+    return kept

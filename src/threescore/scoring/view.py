@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from threescore.scoring.rate import Rate
+
 Tone = Literal["good", "watch", "risk", "accent", "neutral"]
 BAND_TONES: dict[str, Tone] = {"Pass": "good", "Watch": "watch", "Risk": "risk"}
 
@@ -18,6 +20,7 @@ class PageLink(NamedTuple):
     label: str
     path: str
     query: Mapping[str, object] = {}
+    anchor: str = ""
 
 
 class Figure(NamedTuple):
@@ -32,14 +35,21 @@ class Figure(NamedTuple):
 
 
 class Quote(NamedTuple):
+    """A prompt. A page marks the signals of a `scored` one. `before` is the ask that it followed."""
+
     label: str
     text: str
     badge: Badge
     links: Sequence[PageLink] = ()
+    scored: bool = False
+    before: str = ""
 
 
 class Section(NamedTuple):
-    """One finding. Any part may be left out; the rest are drawn in this order."""
+    """One finding. Any part may be left out; the rest are drawn in this order.
+
+    `beside` is a second headline figure. A `wide` section takes a whole row of a page.
+    """
 
     title: str
     note: str = ""
@@ -52,3 +62,12 @@ class Section(NamedTuple):
     quotes: Sequence[Quote] = ()
     closing: str = ""
     links: Sequence[PageLink] = ()
+    beside: Figure | None = None
+    wide: bool = False
+
+
+def rate_figure(label: str, rate: Rate, tone: Tone = "accent") -> Figure:
+    if rate.low is None or rate.high is None:
+        return Figure(label, str(rate), "no tasks", tone=tone)
+    aside = f"{rate.count:,} of {rate.total:,}, likely {rate.low}–{rate.high}%"
+    return Figure(label, str(rate), aside, rate.percent, (rate.low, rate.high), tone)

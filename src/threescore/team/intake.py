@@ -128,12 +128,13 @@ def _recomputed_task(entry: TaskEntry) -> TaskFigures:
         starts_with_handoff=entry.starts_with_handoff,
         follows_command=entry.follows_command,
         unknown_roles=entry.unknown_roles,
+        opening_habits=entry.opening_habits,
     )
 
 
 def _recomputed_prompt(entry: PromptEntry) -> PromptFigures:
     parts = Dimensions(entry.context, entry.specific, entry.scope, entry.iteration)
-    return PromptFigures(total_of(parts), *parts, entry.habit, entry.habit_points)
+    return PromptFigures(total_of(parts), *parts, entry.habit, entry.habit_points, entry.question)
 
 
 def _task_problems(entry: TaskEntry, task: TaskFigures, place: str) -> Iterator[FailedCheck]:
@@ -147,7 +148,9 @@ def _task_problems(entry: TaskEntry, task: TaskFigures, place: str) -> Iterator[
             yield FailedCheck(
                 "prompt_mismatch", f"{place}.prompts[{index}].habit is not one of {', '.join(HABITS)}."
             )
-    if max(len(task.prompts), task.corrections + task.unknown_roles) > task.asks:
+    if not task.opening_habits.keys() <= HABITS.keys():
+        yield FailedCheck("task_mismatch", f"{place}.openingHabits may only have {', '.join(HABITS)}.")
+    if max(len(task.prompts), task.corrections + (task.unknown_roles or 0)) > task.asks:
         yield FailedCheck("impossible_totals", f"{place} has more scored prompts or corrections than asks.")
     if not _agree(entry.score, task.score):
         yield FailedCheck("task_mismatch", f"{place}.score is not the mean of its prompts.")

@@ -29,10 +29,14 @@ class PromptEntry(Struct, rename="camel"):
     iteration: _Points
     habit: str | None = None
     habit_points: _Points = 0
+    question: bool = False
 
 
 class TaskEntry(Struct, rename="camel"):
-    """One task. Its `score`, `firstTryWin` and `reworkLoop` must follow from the rest."""
+    """One task. Its `score`, `firstTryWin` and `reworkLoop` must follow from the rest.
+
+    Without `unknownRoles`, it is unknown whether the task needed a correction.
+    """
 
     started_at: str
     asks: _Asks
@@ -48,7 +52,8 @@ class TaskEntry(Struct, rename="camel"):
     undated: bool = False
     starts_with_handoff: bool = False
     follows_command: bool = False
-    unknown_roles: _Asks = 0
+    unknown_roles: _Asks | None = None
+    opening_habits: dict[str, bool] = {}
 
 
 class TeamSubmission(Submission):
@@ -73,7 +78,14 @@ def task_entry(task: TaskFigures) -> TaskEntry:
         changed_files=task.changed_files,
         prompts=[
             PromptEntry(
-                ask.score, ask.context, ask.specific, ask.scope, ask.iteration, ask.habit, ask.habit_points
+                ask.score,
+                ask.context,
+                ask.specific,
+                ask.scope,
+                ask.iteration,
+                ask.habit,
+                ask.habit_points,
+                ask.question,
             )
             for ask in task.prompts
         ],
@@ -82,4 +94,5 @@ def task_entry(task: TaskFigures) -> TaskEntry:
         starts_with_handoff=task.starts_with_handoff,
         follows_command=task.follows_command,
         unknown_roles=task.unknown_roles,
+        opening_habits=task.opening_habits,
     )

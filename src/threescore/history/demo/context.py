@@ -4,7 +4,7 @@ from random import Random
 
 from threescore.history.demo.log_writers import LogWriter
 
-_FIXED_TOKENS = 32_000
+_FIXED_TOKENS = 38_000
 # The start of the system prompt is the same in every session, so it is nearly always cached.
 _SHARED_TOKENS = 14_000
 _COMPACTED_AT = 167_000
@@ -37,5 +37,5 @@ class SampleContext:
         sent, thinking = self._tokens, chance.randrange(20, 200)
         log.respond(sent - self._cached, self._cached, self.add(text + writes) + thinking, text)
         # Real logs leave out a part of what is sent, such as reminders.
-        self._tokens += thinking + chance.randrange(600)
+        self._tokens += thinking + chance.randrange(1_600)
         self._cached, self._last_call = sent, log.now

@@ -58,7 +58,7 @@ class Sitting:
         self._log.now += self._chance.randrange(35, 80) * 60_000
 
     def _prompt(self, turn: SampleTurn) -> None:
-        minutes = self._chance.uniform(6, 25) if self._happens(0.08) else self._chance.uniform(0.3, 3)
+        minutes = self._chance.uniform(6, 25) if self._happens(0.03) else self._chance.uniform(0.3, 3)
         self._log.now += int(minutes * 60_000)
         if turn.role == "plan" and isinstance(self._log, ClaudeCodeWriter):
             self._log.hand_on(turn.text)
@@ -111,7 +111,7 @@ class Sitting:
         return f"{folder}/{self._chance.choice(_NEIGHBOURS)}.{name.partition('.')[2]}"
 
     def _read(self, file: str) -> None:
-        lines = 120 + sum(file.encode()) * 37 % 520
+        lines = 120 + sum(file.encode()) * 37 % 400
         content = outputs.file_content(file, lines)
         # Codex has no tool for reading.
         if isinstance(self._log, ClaudeCodeWriter) and self._happens(0.75):

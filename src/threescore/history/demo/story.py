@@ -29,9 +29,9 @@ def sample_sessions(midnight: int) -> Iterator[SampleSession]:
     work, chance, agents_chance = load_work(), Random(_SEED), Random(0)
     projects = cycle(work.projects)
     for days_ago in range(DAYS, 0, -1):
-        for hour in (9, 13)[: chance.choice((1, 1, 2))]:
+        for hour in (9, 13)[: chance.choice((1, 1, 1, 2))]:
             project = next(projects)
-            jobs = chance.sample(project.jobs, chance.choice((1, 2, 2, 3)))
+            jobs = chance.sample(project.jobs, chance.choice((1, 2, 3, 3)))
             id = str(uuid.UUID(int=chance.getrandbits(128), version=4))
             start = midnight - days_ago * _DAY_MS + (hour * 60 + chance.randrange(60)) * 60_000
             log = _WRITERS[project.agent](id, f"/sample/{project.name}", jobs[0].branch, project.model, start)

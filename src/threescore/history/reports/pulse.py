@@ -5,8 +5,8 @@ from datetime import date
 
 import msgspec
 
-from threescore.history.reports.cost import Cost, loops_cost
 from threescore.history.reports.filters import Filters
+from threescore.history.reports.tasks import count_tasks
 from threescore.history.store.database import Store
 from threescore.scoring.pulse import Pulse, add_up, build_pulse
 
@@ -16,7 +16,6 @@ _decode_tally = msgspec.msgpack.Decoder(dict[str, int]).decode
 @dataclass(frozen=True)
 class LocalPulse:
     pulse: Pulse
-    loops_cost: Cost
     scripted_left_out: int
     outside_period: int
 
@@ -26,9 +25,8 @@ def local_pulse(store: Store, filters: Filters) -> LocalPulse:
     pulse = build_pulse(_tallies(store, filters), add_up(tally for _, tally in _tallies(store, before)))
     return LocalPulse(
         pulse,
-        loops_cost(store, filters),
-        scripted_left_out=_count_tasks(store, replace(filters, scripted=True)) - pulse.tasks,
-        outside_period=0 if pulse.tasks else _count_tasks(store, replace(filters, since=None, until=None)),
+        scripted_left_out=count_tasks(store, replace(filters, scripted=True)) - pulse.tasks,
+        outside_period=0 if pulse.tasks else count_tasks(store, replace(filters, since=None, until=None)),
     )
 
 
@@ -39,9 +37,3 @@ def _tallies(store: Store, filters: Filters | None) -> list[tuple[date, dict[str
     condition, values = filters.where(table)
     rows = store.rows(f"SELECT day, tally FROM {table} WHERE {condition}", values)
     return [(date.fromisoformat(day), _decode_tally(tally)) for day, tally in rows]
-
-
-def _count_tasks(store: Store, filters: Filters) -> int:
-    condition, values = filters.where("tasks")
-    count: int = store.value(f"SELECT count(*) FROM tasks WHERE {condition}", values)
-    return count

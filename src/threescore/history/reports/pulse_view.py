@@ -1,20 +1,25 @@
 """The view of local Pulse: what the tallies say, with the user's own prompts and prices."""
 
+from datetime import date
 from typing import NamedTuple
 
 from threescore.base.text import counted, one_line
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
-from threescore.history.reports.task_search import Search, search_tasks
+from threescore.history.reports.pulse_groups import pulse_groups
+from threescore.history.reports.pulse_groups_view import group_sections
+from threescore.history.reports.rework import Correction, costliest_corrections, rated_cost, rework_cost
 from threescore.history.store.database import Store
-from threescore.scoring.notation import compact
+from threescore.scoring.notation import compact, day, percent
 from threescore.scoring.prompt import band_of
 from threescore.scoring.prompt.rules import BANDS
+from threescore.scoring.pulse import Pulse
+from threescore.scoring.pulse_prompts_view import habit_to_show
 from threescore.scoring.pulse_view import OwnHistory, pulse_sections
 from threescore.scoring.view import BAND_TONES, Badge, Figure, PageLink, Quote, Section
 
 _QUOTABLE_CHARACTERS = 300
-_LOOPS_LINKED = 2
+_EXCERPT_CHARACTERS = 140
 
 
 class PulseView(NamedTuple):
@@ -25,24 +30,49 @@ class PulseView(NamedTuple):
     left_out: str
 
 
-def pulse_view(store: Store, filters: Filters, *, with_prompts: bool = True) -> PulseView:
+def pulse_view(
+    store: Store, filters: Filters, by: str | None = None, *, with_prompts: bool = True
+) -> PulseView:
+    """`by` is one of `pulse_groups.GROUPINGS`, for a comparison in place of the overview."""
     local = local_pulse(store, filters)
-    cost, habits = local.loops_cost, local.pulse.habits
-    loops = search_tasks(store, filters, Search(kind="loops"), limit=_LOOPS_LINKED).tasks
-    links = [
-        PageLink(one_line(task.row.title, 60), f"/tasks/{task.session}/{task.row.number}") for task in loops
-    ]
-    own = OwnHistory(
-        _examples(store, filters, habits[0].id) if habits and with_prompts else [],
-        [Figure("Tokens", compact(cost.tokens.total)), Figure("Cost at list price", cost.price)],
-        [*links, PageLink("All rework loops →", "/tasks", {"kind": "loops"})],
-    )
+    if by:
+        sections = group_sections(by, pulse_groups(store, filters, by))
+    else:
+        sections = pulse_sections(local.pulse, _own_history(store, filters, local.pulse, with_prompts))
     elsewhere, scripted = local.outside_period, local.scripted_left_out
     return PulseView(
-        pulse_sections(local.pulse, own),
+        sections,
         f"You have {counted(elsewhere, 'task')} at other times." if elsewhere else "",
         f"Left out: {counted(scripted, 'scripted task')}." if scripted else "",
     )
+
+
+def _own_history(store: Store, filters: Filters, pulse: Pulse, with_prompts: bool) -> OwnHistory:
+    habit = habit_to_show(pulse)
+    return OwnHistory(
+        _examples(store, filters, habit.id) if habit and with_prompts else [],
+        _rework_facts(store, filters) if pulse.corrections else [],
+        [_correction_quote(one) for one in costliest_corrections(store, filters)] if with_prompts else [],
+        has_tasks_page=True,
+    )
+
+
+def _rework_facts(store: Store, filters: Filters) -> list[Figure]:
+    rework, whole = rework_cost(store, filters), rated_cost(store, filters)
+    facts = [Figure("Rework at list price", rework.price), Figure("Its tokens", compact(rework.tokens.total))]
+    if rework.known_cost_usd:
+        share = percent(rework.known_cost_usd / whole.known_cost_usd)
+        facts.insert(1, Figure("Share of closed tasks' cost", share, f"of {whole.price}"))
+    return facts
+
+
+def _correction_quote(one: Correction) -> Quote:
+    link = PageLink(
+        "See the task", f"/tasks/{one.session}/{one.task}", {"turn": one.turn}, f"turn-{one.turn}"
+    )
+    cost = one.cost.price if one.cost.known_cost_usd else f"{compact(one.cost.tokens.total)} tokens"
+    text, before = (one_line(text, _EXCERPT_CHARACTERS) for text in (one.text, one.ask_before))
+    return Quote(day(date.fromtimestamp(one.at / 1000)), text, Badge(cost, "watch"), [link], before=before)
 
 
 def _examples(store: Store, filters: Filters, habit: str) -> list[Quote]:
@@ -52,7 +82,12 @@ def _examples(store: Store, filters: Filters, habit: str) -> list[Quote]:
         for wanted in ("turn = 1 AND corrections > 0", "turn = 1 AND asks > 1", "turn = 1", "TRUE")
     )
     good = _quote(
-        store, filters, "Your best", "prompts.score >= ?", BANDS["Pass"], "prompts.score DESC, at DESC"
+        store,
+        filters,
+        "Your best",
+        "role != 'question' AND prompts.score >= ?",
+        BANDS["Pass"],
+        "prompts.score DESC, at DESC",
     )
     return [quote for quote in (next(filter(None, weak), None), good) if quote]
 
@@ -69,5 +104,11 @@ def _quote(
     ):
         rewrite = PageLink("Rewrite it", "/workbench", {"session": session, "task": task, "turn": turn})
         badge = Badge(f"{band_of(score)} {score}", BAND_TONES[band_of(score)])
-        return Quote(label, text, badge, [PageLink("See what followed", f"/tasks/{session}/{task}"), rewrite])
+        return Quote(
+            label,
+            text,
+            badge,
+            [PageLink("See what followed", f"/tasks/{session}/{task}"), rewrite],
+            scored=True,
+        )
     return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from threescore.history.reports.filters import Filters
-from threescore.history.reports.tasks import TASK_COLUMNS, TASK_TABLES, TaskRow, task_row
+from threescore.history.reports.tasks import RATED, TASK_COLUMNS, TASK_TABLES, TaskRow, task_row
 from threescore.history.store.database import Store
 from threescore.scoring.prompt.rules import BANDS
 
@@ -31,7 +31,12 @@ ORDERS = {
 KINDS = {
     "wins": SearchOption("First-try wins", "first_try_win AND NOT open AND NOT undated"),
     "several": SearchOption("More than one ask", "asks > 1"),
+    "corrected": SearchOption("With a correction", f"corrections AND {RATED}"),
     "loops": SearchOption("Rework loops", "rework_loop AND NOT open"),
+    "corrected-loops": SearchOption("Loops with corrections", "rework_loop AND NOT open AND corrections"),
+    "conversations": SearchOption(
+        "Long conversations", "rework_loop AND NOT (open OR corrections OR unknown_roles)"
+    ),
     "open": SearchOption("Still open", "open"),
     "pass": SearchOption("Scored Pass", f"score >= {BANDS['Pass']}"),
     "watch": SearchOption("Scored Watch", f"score >= {BANDS['Watch']} AND score < {BANDS['Pass']}"),

@@ -16,6 +16,7 @@ from threescore.history.sync.usage_rows import USAGE_COLUMNS, Stretch, usage_row
 from threescore.history.timeline import Timeline, lay_out
 from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import tally_of
+from threescore.scoring.rework import rework_of
 from threescore.scoring.task_boundary import GAP_MS, is_break
 from threescore.scoring.task_figures import TaskFigures, task_figures
 from threescore.scoring.tasks import Task
@@ -55,9 +56,9 @@ WHERE = ", ".join(_Where._fields)
 COLUMNS = {
     "overviews": f"session, {WHERE}, started, ended, commands, live_commands",
     "tasks": f"session, number, {WHERE}, started, ended, asks, corrections, score, first_try_win,"
-    " rework_loop, open, undated, answered, interrupted, changed_files, rules_version, title",
+    " rework_loop, open, undated, answered, interrupted, changed_files, unknown_roles, rules_version, title",
     "task_figures": "session, number, day, figures, tally",
-    "prompts": "session, task, turn, at, kind, role, score, habit, scripted, length, text",
+    "prompts": "session, task, turn, at, kind, role, rework_of, score, habit, scripted, length, text",
     **USAGE_COLUMNS,
 }
 
@@ -124,12 +125,12 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
     first_ask = next((turn for turn, scored in turns if scored.kind != "approval"), task.turns[0])
     counts = (task.started, task.ended, figures.asks, figures.corrections, figures.score)
     outcome = (figures.first_try_win, figures.rework_loop, figures.open, figures.undated)
-    course = (figures.answered, figures.interrupted, figures.changed_files)
+    course = (figures.answered, figures.interrupted, figures.changed_files, figures.unknown_roles)
     title = one_line(first_ask.text, TITLE_CHARACTERS)
     rows["tasks"].append((*key, *where, *counts, *outcome, *course, RULES_VERSION, title))
     encode = msgspec.msgpack.encode
     rows["task_figures"].append((*key, where.day, encode(figures), encode(tally_of(figures))))
-    habits = (prompt.habit for prompt in figures.prompts)
+    habits, reworked = (prompt.habit for prompt in figures.prompts), rework_of(task)
     for number, (turn, scored) in enumerate(turns, 1):
         if turn.command:
             continue
@@ -141,6 +142,7 @@ def _add_task(rows: dict[str, list[Row]], key: Row, where: _Where, task: Task, f
                 turn.at,
                 scored.kind,
                 scored.role,
+                reworked[number - 1],
                 scored.score,
                 habit,
                 turn.scripted,

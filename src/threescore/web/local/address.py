@@ -14,7 +14,7 @@ DEFAULT_SINCE = "30d"
 FILTERS = ("since", "until", "repo", "branch", "agent", "scripted")
 LONGEST_VALUE = 500
 _PERIODS = {"7d": "7 days", "30d": "30 days", "90d": "90 days", "all": "All time"}
-_LIST_OPTIONS = ("q", "kind", "order", "from")
+_LIST_OPTIONS = ("q", "kind", "order", "from", "by")
 _MOST_DIGITS = 9
 
 

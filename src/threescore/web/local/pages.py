@@ -18,8 +18,9 @@ from threescore.history.reports.contents import (
     filter_choices,
     is_empty,
 )
-from threescore.history.reports.cost import session_cost, total_cost
+from threescore.history.reports.cost import task_costs, total_cost
 from threescore.history.reports.filters import Filters
+from threescore.history.reports.pulse_groups import GROUPINGS
 from threescore.history.reports.pulse_view import pulse_view
 from threescore.history.reports.sessions import list_sessions, session_by_key, session_report, summaries
 from threescore.history.reports.task_detail import turns_of
@@ -29,7 +30,7 @@ from threescore.scoring.session import FEWEST_COMMANDS
 from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
 from threescore.web.local.timeline import timeline_of
-from threescore.web.rendering import environment
+from threescore.web.rendering import Link, environment
 
 TASKS_A_PAGE = 25
 TURNS_A_PAGE = 30
@@ -44,7 +45,11 @@ Found = TypeVar("Found")
 @get("/", sync_to_thread=True)
 def pulse(request: AnyRequest) -> Response[str]:
     with visit_of(request) as visit:
-        return _filtered_page(visit, "pulse", shown=pulse_view(visit.store, visit.address.filters))
+        address = visit.address
+        by = address.choice("by", GROUPINGS)
+        labels = {None: "Overview"} | {name: f"By {noun}" for name, noun in GROUPINGS.items()}
+        views = [Link(label, address.changed(by=name), name == by) for name, label in labels.items()]
+        return _filtered_page(visit, "pulse", shown=pulse_view(visit.store, address.filters, by), views=views)
 
 
 @get("/tasks", sync_to_thread=True)
@@ -81,7 +86,7 @@ def task(request: AnyRequest, key: Number, number: Number) -> Response[str]:
             turns=turns[paging.offset : paging.end],
             seconds=(turns[-1].turn.last_activity - found.started) / 1000 if turns else None,
             paging=paging,
-            cost=session_cost(store, key, number),
+            cost=task_costs(store, [(key, number)]).get((key, number)),
             session=session_by_key(store, key),
         )
 

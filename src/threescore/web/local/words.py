@@ -28,6 +28,16 @@ __all__ = [
 
 MOST_CHARACTERS = 20_000
 _LEAD_IN = 24
+_TITLES = {
+    "handoff": "The agent's plan, handed on",
+    "command": "Slash command",
+    "new": "New work",
+    "refinement": "Refinement",
+    "correction": "Correction",
+    "question": "Question",
+    "answer": "Answer",
+    "chore": "Chore",
+}
 # Its evidence is all of the request, which would drown the words that earned the rest.
 _WHOLE_CLAUSE = "scope.single_task"
 
@@ -51,6 +61,10 @@ def pieces(text: str, score: PromptScore) -> Iterator[Piece]:
             yield Piece(text[start:end], DIMENSION_OF[over[0]], "; ".join(RULES[id].label for id in over))
         else:
             yield Piece(text[start:end])
+
+
+def role_title(score: PromptScore) -> str:
+    return _TITLES.get(score.kind) or _TITLES.get(score.role or "", "Ask, of unknown role")
 
 
 def excerpt(text: str, searched: str) -> list[str]:

@@ -1,0 +1,77 @@
+"""What corrections cost, in the tasks behind Pulse's rates. `scoring.rework` says which turns count."""
+
+from typing import NamedTuple
+
+from threescore.history.reports.cost import DOLLARS_BY_KIND, Cost, cost_where
+from threescore.history.reports.cost_filters import call_condition
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.tasks import RATED
+from threescore.history.store.database import Store
+from threescore.history.store.prices import WITH_PRICES, fill_prices
+
+_COSTLIEST = 3
+_DOLLARS = " + ".join(f"total({part})" for part in DOLLARS_BY_KIND.values())
+
+
+class Correction(NamedTuple):
+    """`ask_before` is from the task before if the correction came after a break, and may be empty."""
+
+    session: int
+    task: int
+    turn: int
+    session_id: str
+    at: int
+    text: str
+    ask_before: str
+    cost: Cost
+
+
+def rework_cost(store: Store, filters: Filters, *, in_loops: bool = False) -> Cost:
+    condition, values = filters.where("tasks")
+    of_calls, more = call_condition(filters, "usage")
+    wanted = f"{condition} AND rework_loop" if in_loops else condition
+    return cost_where(store, _rework_usage(wanted), of_calls, values + more)
+
+
+def rated_cost(store: Store, filters: Filters) -> Cost:
+    """The whole that rework is a part of."""
+    condition, values = filters.where("tasks")
+    tasks = f"(SELECT session, number AS task FROM tasks WHERE {RATED} AND {condition})"
+    return cost_where(store, f"{tasks} CROSS JOIN usage USING (session, task)", "TRUE", values)
+
+
+def costliest_corrections(store: Store, filters: Filters) -> list[Correction]:
+    """By dollars, and by tokens where those are unknown."""
+    condition, values = filters.where("tasks")
+    usage = _rework_usage(condition)
+    fill_prices(store, usage, values)
+    keys = store.rows(
+        f"SELECT session, task, rework_of FROM {usage} {WITH_PRICES} GROUP BY 1, 2, 3 HAVING total(output)"
+        f" ORDER BY {_DOLLARS} DESC, total(input) + total(cache_read) + total(output) DESC, 1, 2, 3 LIMIT ?",
+        [*values, _COSTLIEST],
+    )
+    return [_correction(store, *key) for key in keys]
+
+
+def _rework_usage(condition: str) -> str:
+    return (
+        "(SELECT prompts.session, task, turn, rework_of FROM prompts"
+        " CROSS JOIN tasks ON tasks.session = prompts.session AND number = task"
+        f" WHERE rework_of NOT NULL AND {RATED} AND {condition}) CROSS JOIN usage USING (session, task, turn)"
+    )
+
+
+def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
+    key: list[object] = [session, task, turn]
+    [(session_id, at, text)] = store.rows(
+        "SELECT id, at, text FROM prompts JOIN sessions ON key = session"
+        " WHERE session = ? AND task = ? AND turn = ?",
+        key,
+    )
+    before = store.value(
+        "SELECT text FROM prompts WHERE session = ? AND (task, turn) < (?, ?) AND kind != 'approval'"
+        " AND text != ? ORDER BY task DESC, turn DESC LIMIT 1",
+        [*key, text],
+    )
+    cost = cost_where(store, _rework_usage("prompts.session = ? AND task = ? AND rework_of = ?"), "TRUE", key)
+    return Correction(session, task, turn, session_id, at, text, before or "", cost)
