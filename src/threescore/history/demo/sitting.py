@@ -83,7 +83,7 @@ class Sitting:
         self._run(f"rg -n {job.check} src", 0, outputs.search_output(job.file, job.check), 1)
         for file in (job.file, self._neighbour(), self._neighbour()):
             self._read(file)
-        if self._happens(0.04):
+        if self._happens(0.08):
             self._run("cat fixtures/orders.csv", 0, outputs.fixture_dump(), 1)
 
     def _change(self) -> None:
