@@ -1,114 +1,111 @@
 """`cost`."""
 
+from dataclasses import asdict, replace
+
 import click
-from rich.table import Table
 
-from threescore.base.text import counted, one_line
+from threescore.cli.cost_view import draw_cost
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import (
-    console,
-    csv_option,
-    json_option,
-    one_format,
-    print_csv,
-    print_json,
-    table,
-    warn,
-)
-from threescore.history.reports.cost import Cost, CostGroup, loops_cost, total_cost
-from threescore.history.reports.cost_groups import GROUPINGS, cost_by, price_gaps
+from threescore.cli.output import csv_option, json_option, one_format, print_csv, print_json, print_view, warn
+from threescore.cli.post_mortem_view import draw_post_mortem
+from threescore.cli.wording import where_we_looked
+from threescore.history.reports.cost import total_cost
+from threescore.history.reports.cost_filters import CostFilters, accounts_named, models_named
+from threescore.history.reports.cost_groups import GROUPINGS
+from threescore.history.reports.cost_report import CostReport, cost_json, cost_report, post_mortem_json
 from threescore.history.reports.filters import Filters
-from threescore.scoring.notation import compact
-
-_MOST_TABLE_ROWS = 40
-_WIDE = 78
+from threescore.history.reports.post_mortem import post_mortem, whole_session
+from threescore.history.reports.sessions import find_session
+from threescore.history.store.database import Store
+from threescore.history.sync.update import SyncReport
 
 
 @click.command()
 @click.option(
-    "--by", type=click.Choice(list(GROUPINGS)), default="day", show_default=True, help="What a row is."
+    "--by",
+    type=click.Choice(GROUPINGS),
+    metavar="WHAT",
+    help=f"What a row is: {', '.join(GROUPINGS)}.  [default: day]",
 )
+@click.option(
+    "--session", "session_id", metavar="ID", help="Why this session cost what it did, whatever the filters."
+)
+@click.option("--model", metavar="NAME", help="One model, or all with this in their names.")
+@click.option("--account", metavar="FOLDER", help="One log folder, such as ~/.claude.")
 @filter_options(since="30d")
 @json_option
 @csv_option
 @no_sync_option
-def cost(by: str, filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> None:
-    """Tokens, and what they would cost at list price.
+def cost(
+    by: str | None,
+    session_id: str | None,
+    model: str | None,
+    account: str | None,
+    filters: Filters,
+    as_json: bool,
+    as_csv: bool,
+    no_sync: bool,
+) -> None:
+    """Where the money goes: tokens, and their cost at list price.
 
-    A subscription bills differently. Where a count or a price is unknown, the cost is too.
+    On a subscription, read the dollars as shares of your allowance. A figure that may be low is shown as
+    a floor, with ≥.
 
     \b
     Examples:
-      threescore cost --by model
-      threescore cost --by task --since 7d
+      threescore cost --by cause
+      threescore cost --by session --since 7d
+      threescore cost --session 3e11898d
       threescore cost --by repo --since all --csv > cost.csv
     """
     one_format(as_json, as_csv)
     with synced_store(no_sync) as opened:
         store = opened.store
-        groups, total, loops = (
-            cost_by(store, filters, by),
-            total_cost(store, filters),
-            loops_cost(store, filters),
+        if session_id is not None:
+            _show_session(store, session_id, by, as_json, as_csv)
+            return
+        chosen = CostFilters(
+            **asdict(filters), models=models_named(store, model), accounts=accounts_named(store, account)
         )
-        unpriced = price_gaps(store, filters).models
+        report = cost_report(store, chosen, by or "day")
+        if as_json:
+            print_json(cost_json(report))
+        elif as_csv:
+            _print_csv(report)
+        elif report.rows:
+            title = f"Tokens and list-price cost, {filters.describe_period()}"
+            print_view(lambda width: draw_cost(report, title, width))
+        else:
+            warn(_why_empty(store, chosen, opened.synced))
+
+
+def _show_session(store: Store, session_id: str, by: str | None, as_json: bool, as_csv: bool) -> None:
+    session = find_session(store, session_id, listed_by="cost --by session")
+    report = cost_report(store, whole_session(session.key), by or "cause")
     if as_json:
-        print_json(
-            {"by": by, "rows": groups, "total": total, "reworkLoops": loops, "unpricedModels": unpriced}
-        )
+        print_json(cost_json(report) | post_mortem_json(session, post_mortem(store, session.key)))
     elif as_csv:
-        _print_csv(by, groups)
-    elif not groups:
-        warn(f"No tokens are stored for this period ({filters.describe_period()}). Try --since all.")
+        _print_csv(report)
+    elif not report.rows:
+        warn(f"Session {session.id} has no calls of a model in its log, so its cost is unknown.")
+    elif report.by == "cause":
+        found = post_mortem(store, session.key)
+        print_view(lambda width: draw_post_mortem(session, report, found, width))
     else:
-        terminal = console()
-        terminal.print(f"Tokens and list-price cost, {filters.describe_period()}\n", style="bold")
-        terminal.print(_table(by, groups, total, terminal.width))
-        if loops.tokens.total:
-            spent = f"{compact(loops.tokens.total)} tokens, {loops.price}"
-            terminal.print(f"\nRework loops took {spent}.")
-        if not total.tokens.complete:
-            terminal.print("Some logs do not count every call, so their tokens are a floor.", style="dim")
-        if total.tokens.estimated:
-            terminal.print("Aider rounds its counts, so its figures are estimates.", style="dim")
-        if unpriced:
-            terminal.print(f"No list price is known for {one_line(', '.join(unpriced), 300)}.", style="dim")
+        print_view(lambda width: draw_cost(report, "Tokens and list-price cost of the session", width))
 
 
-def _table(by: str, groups: list[CostGroup], total: Cost, width: int) -> Table:
-    wide = width >= _WIDE
-    counts = (">Input", ">Cache read", ">Cache write", ">Output") if wide else (">Tokens",)
-    made = table(by.capitalize(), *counts, ">Cost")
-
-    def figures(row: Cost) -> list[str]:
-        tokens = row.tokens
-        shown = (
-            (tokens.input, tokens.cache_read, tokens.cache_write, tokens.output) if wide else (tokens.total,)
-        )
-        return [*map(compact, shown), row.price]
-
-    for group in groups[-_MOST_TABLE_ROWS:] if by == "day" else groups[:_MOST_TABLE_ROWS]:
-        made.add_row(one_line(_label(by, group), width - (54 if wide else 24)), *figures(group))
-    if len(groups) > _MOST_TABLE_ROWS:
-        made.add_row(f"{counted(len(groups) - _MOST_TABLE_ROWS, 'more row')} in --csv", style="dim")
-    made.add_row("Total", *figures(total), style="bold")
-    return made
+def _why_empty(store: Store, filters: CostFilters, synced: SyncReport | None) -> str:
+    if not store.value("SELECT 1 FROM usage"):
+        return where_we_looked(synced.folders) if synced and not synced.found else "No tokens are stored yet."
+    if total_cost(store, replace(filters, since=None, until=None)).tokens.total is None:
+        return "No stored tokens match these filters, in any period."
+    advice = "Try a later --until." if filters.since is None else "Try --since all."
+    return f"No tokens are stored for this period ({filters.describe_period()}). {advice}"
 
 
-def _label(by: str, group: CostGroup) -> str:
-    name = group.name or "unknown"
-    if by == "task":
-        return group.detail or f"(no task) {name[:8]}"
-    if by == "session":
-        return f"{name[:13]} {group.detail}"
-    return f"{group.detail}: {name}" if by == "branch" and group.detail else name
-
-
-def _print_csv(by: str, groups: list[CostGroup]) -> None:
+def _print_csv(report: CostReport) -> None:
     print_csv(
-        [by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"],
-        (
-            [group.name, group.detail, *group.tokens.counts, group.cost_usd, group.known_cost_usd]
-            for group in groups
-        ),
+        [report.by, "detail", "input", "cacheRead", "cacheWrite", "output", "costUsd", "knownCostUsd"],
+        ([row.name, row.detail, *row.tokens.counts, row.cost_usd, row.known_cost_usd] for row in report.rows),
     )

@@ -89,13 +89,14 @@ def price_gaps(store: Store, filters: Filters) -> PriceGaps:
     )
 
 
-def distinct_endings(paths: Iterable[str]) -> dict[str, str]:
-    """Each path's last name, with as many folders before it as tell it from the others."""
+def distinct_endings(paths: Iterable[str], fewest: int = 1) -> dict[str, str]:
+    """Each path's last `fewest` names, with as many folders before them as tell it from the others."""
     parts = {path: re.split(r"[/\\]", path.rstrip("/\\")) for path in paths}
     shared = Counter(tuple(names[-n:]) for names in parts.values() for n in range(1, len(names) + 1))
     return {
         path: next(
-            ("/".join(names[-n:]) for n in range(1, len(names) + 1) if shared[tuple(names[-n:])] == 1), path
+            ("/".join(names[-n:]) for n in range(fewest, len(names) + 1) if shared[tuple(names[-n:])] == 1),
+            path,
         )
         for path, names in parts.items()
     }

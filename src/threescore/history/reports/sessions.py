@@ -74,14 +74,14 @@ def session_by_key(store: Store, key: int) -> SessionRow | None:
     return next((SessionRow(*row) for row in store.rows(f"{_SELECT} WHERE key = ?", (key,))), None)
 
 
-def find_session(store: Store, wanted: str) -> SessionRow:
+def find_session(store: Store, wanted: str, *, listed_by: str = "savings") -> SessionRow:
     """By its id, or the start of one."""
     wanted = well_formed(wanted)
     query = f"{_SELECT} WHERE substr(id, 1, length(?1)) = ?1 ORDER BY id = ?1 DESC, ended DESC LIMIT 4"
     found = [SessionRow(*row) for row in store.rows(query, (wanted,))]
     if not found:
         raise ThreescoreError(
-            f"No session has the id {wanted[:80]!r}.", fix="`threescore savings` lists recent ones."
+            f"No session has the id {wanted[:80]!r}.", fix=f"`threescore {listed_by}` lists recent ones."
         )
     if len(found) > 1 and found[0].id != wanted:
         named = ", ".join(session.id for session in found)

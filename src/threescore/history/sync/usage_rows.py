@@ -36,18 +36,38 @@ def usage_rows(session: int, stretches: list[Stretch], logged: Iterable[Event]) 
     bills: dict[Row, int] = {}
     bill_of: dict[str, int] = {}
     alike: defaultdict[tuple[Row, Row, bool, bool], list[Response]] = defaultdict(list)
+    responses = responses_in(logged)
+    uncounted = _after_uncounted_compactions(responses)
     for task, turn, place, events in stretches:
         for event in events:
             if type(event) is Response:
                 bill = (*place, event.account, subagent_of(event), *price_key(event))
                 bill_of[event.id] = bills.setdefault(bill, len(bills))
                 alike[(task, turn), bill, event.input is None, event.output is None].append(event)
-    spend = _spend(responses_in(logged), bill_of) if bills else ()
+                if event.id in uncounted:
+                    alike[(task, turn), bill, True, True].append(Response(event.id, event.at))
+    spend = _spend(responses, bill_of) if bills else ()
     columns = list(bills)
     return {
         "usage": [(session, *turn, *bill, *_sums(group)) for (turn, bill, *_), group in alike.items()],
         "spend": [(session, *columns[bill], *blobs) for bill, blobs in spend],
     }
+
+
+def _after_uncounted_compactions(responses: list[Response]) -> set[str]:
+    """The first call after each compaction whose own call is not in the log, which makes the bill a floor.
+
+    An agent can log that call late, and as one sum for several.
+    """
+    counted_until = max((one.at for one in responses if one.side == "compaction"), default=0)
+    last_at: dict[str, int] = {}
+    ids = set()
+    for one in responses:
+        if one.reset == "compaction" and last_at.get(one.context, 0) > counted_until:
+            ids.add(one.id)
+        if not one.side:
+            last_at[one.context] = one.at
+    return ids
 
 
 def _sums(group: list[Response]) -> Row:

@@ -1,0 +1,145 @@
+"""The bill, drawn for the terminal."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from threescore.agents import title_of
+from threescore.base.text import counted, listed, one_line
+from threescore.cli.drawing import bar, section
+from threescore.cli.output import table
+from threescore.history.reports.cost import Cost, CostGroup
+from threescore.history.reports.cost_groups import PERIODS, distinct_endings
+from threescore.history.reports.cost_report import CostReport
+from threescore.history.reports.spend import NO_FILE, ORIGIN_GROUPINGS
+from threescore.scoring.notation import compact, dollars, percent
+from threescore.scoring.spend.calls import REBUILD_CAUSES
+
+LIST_PRICES = "Dollars are list prices. On a subscription, read them as shares of your allowance."
+WIDE = 78
+_MOST_ROWS = 40
+_SHORTEST_ID = 8
+_BAR = 12
+
+
+def draw_cost(report: CostReport, title: str, width: int) -> Iterator[RenderableType]:
+    yield Text(f"{title}\n", "bold")
+    yield cost_table(report, width)
+    if report.rebuilds:
+        yield from section(
+            "Rebuilt caches", "paid on top of a warm cache; part of the above", _rebuilds(report)
+        )
+    yield from draw_unexplained(report)
+    yield Text()
+    if report.loops.tokens.total:
+        yield Text(f"Rework loops took {compact(report.loops.tokens.total)} tokens, {report.loops.price}.")
+    if report.by == "session":
+        yield Text("`threescore cost --session ID` says why one cost what it did.")
+    yield from draw_caveats(report)
+
+
+def cost_table(report: CostReport, width: int) -> Table:
+    by, rows = report.by, report.rows
+    as_shares = by in (*ORIGIN_GROUPINGS, "kind")
+    if width < WIDE:
+        columns, taken = [">Share" if as_shares else ">Tokens"], 24
+    elif as_shares:
+        columns, taken = ["", ">Share"], 22 + _BAR
+    else:
+        columns, taken = [">Input", ">Cache read", ">Cache write", ">Output"], 54
+    made = table(by.capitalize(), *columns, ">Cost")
+
+    def figures(row: Cost) -> list[str | Text]:
+        if not as_shares:
+            return [*map(compact, row.tokens.counts if width >= WIDE else [row.tokens.total]), row.price]
+        part = share_of(row.known_cost_usd, report.total)
+        drawn = [Text() if row is report.total else bar(100 * (part or 0), _BAR)] if width >= WIDE else []
+        return [*drawn, "" if row is report.total else percent(part), row.price]
+
+    if by == "cause":
+        rows = [row for row in rows if row.tokens.total or row.cost_usd is None]
+    shown = rows[-_MOST_ROWS:] if by in PERIODS else rows[:_MOST_ROWS]
+    for row, label in zip(shown, _labels(by, shown, rows), strict=True):
+        made.add_row(shortened(label, width - taken, keep_end=by in ("file", "repo")), *figures(row))
+    if len(rows) > _MOST_ROWS:
+        made.add_row(f"{counted(len(rows) - _MOST_ROWS, 'more row')} in --csv", style="dim")
+    made.add_row("Total", *figures(report.total), style="bold")
+    return made
+
+
+def draw_unexplained(report: CostReport) -> Iterator[RenderableType]:
+    if report.unexplained:
+        reasons = table("", ">")
+        reasons.show_header = False
+        for row in report.unexplained:
+            reasons.add_row(row.detail, row.price)
+        yield from section("Unexplained", "", reasons)
+
+
+def draw_caveats(report: CostReport) -> Iterator[Text]:
+    models, tiers, agents = (one_line(listed(names), 300) for names in report.gaps)
+    if agents:
+        titles = listed(list(map(title_of, report.gaps.agents)))
+        yield Text(f"≥ marks a floor: the logs of {titles} do not count every call.", "dim")
+    if models:
+        yield Text(
+            f"No list price is known for {models}. You can give one under [prices] in the settings.", "dim"
+        )
+    if tiers:
+        yield Text(f"The list has no price for the speed of {tiers}, so this is the least it can be.", "dim")
+    if report.total.tokens.estimated:
+        yield Text("Some counts were rounded by the agent, or are estimates.", "dim")
+    yield Text(LIST_PRICES, "dim")
+
+
+def share_of(amount: float, total: Cost) -> float | None:
+    return amount / total.known_cost_usd if total.known_cost_usd else None
+
+
+def shortened(label: str, width: int, *, keep_end: bool) -> str:
+    width = max(width, 12)
+    return one_line(f"…{label[1 - width :]}" if keep_end and len(label) > width else label, width)
+
+
+def _rebuilds(report: CostReport) -> Table:
+    made = table("", ">", ">", ">")
+    made.show_header = False
+    for one in report.rebuilds:
+        extra = one.extra_usd if report.total.known_cost_usd else None
+        part = percent(share_of(one.extra_usd, report.total))
+        made.add_row(REBUILD_CAUSES[one.cause].capitalize(), counted(one.count, "time"), part, dollars(extra))
+    return made
+
+
+def _labels(by: str, shown: list[CostGroup], rows: list[CostGroup]) -> list[str]:
+    names = [row.name or "unknown" for row in shown]
+    details = [row.detail or "" for row in shown]
+    if by == "file":
+        endings = distinct_endings(names, fewest=2)
+        return ["Everything that is no file" if name == NO_FILE else endings[name] for name in names]
+    if by in ("session", "task"):
+        ids = _short_ids({(row.name or "").partition("#")[0] for row in rows})
+        numbered = (name.partition("#") for name in names)
+        names = [f"{ids[id]}{mark}{task}" for id, mark, task in numbered]
+        return [f"{name} {detail or '(no task)'}" for name, detail in zip(names, details, strict=True)]
+    forms = {
+        "cause": "{0}: {1}",
+        "kind": "{1}",
+        "tool": "{1}",
+        "branch": "{1}: {0}",
+        "account": "{0} ({1})",
+    }
+    return [
+        forms.get(by, "{0}").format(name, detail) if detail else name
+        for name, detail in zip(names, details, strict=True)
+    ]
+
+
+def _short_ids(ids: set[str]) -> dict[str, str]:
+    """The start of each id, long enough for `--session`."""
+    lengths = {id: range(_SHORTEST_ID, len(id)) for id in ids}
+    starts = Counter(id[:length] for id in ids for length in range(_SHORTEST_ID, len(id) + 1))
+    return {id: next((id[:n] for n in lengths[id] if starts[id[:n]] == 1), id) for id in ids}
