@@ -63,7 +63,7 @@ def rebuilds(*calls):
     return [one for one in find_rebuilds(calls, follow_contexts(calls)) if one]
 
 
-@settings(max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(any_calls)
 def test_each_bill_is_shared_out_whole_and_nothing_is_negative(calls):
     bills = [(None, "monday", "tuesday")[one.at % 3] for one in calls]
@@ -74,7 +74,7 @@ def test_each_bill_is_shared_out_whole_and_nothing_is_negative(calls):
         assert all(count >= 0 for tokens in charged[bill].values() for count in tokens)
 
 
-@settings(max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(any_calls)
 def test_a_context_is_the_sum_of_its_causes_and_a_rebuild_is_part_of_its_call(calls):
     steps = follow_contexts(calls)
@@ -202,3 +202,8 @@ def test_a_pause_within_an_hour_long_cache_is_not_the_cause():
 def test_new_context_and_a_model_without_a_cache_are_no_rebuild():
     assert not rebuilds(call(0, 5_000), call(5_000, 90_000, (FILE, 90_000)))
     assert not rebuilds(ModelCall(0, Billed(50_000)), ModelCall(10 * MINUTE, Billed(51_000)))
+
+
+def test_a_conversation_that_a_subagent_inherited_is_not_called_fixed():
+    held = held_at_last(call(0, 8_000), call(0, 70_000, context="helper"))
+    assert held == {"fixed": 8_000, "unexplained": 62_000}

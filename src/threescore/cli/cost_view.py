@@ -23,6 +23,7 @@ WIDE = 78
 _MOST_ROWS = 40
 _SHORTEST_ID = 8
 _BAR = 12
+_CAUSE = 13
 
 
 def draw_cost(report: CostReport, title: str, width: int) -> Iterator[RenderableType]:
@@ -63,7 +64,13 @@ def cost_table(report: CostReport, width: int) -> Table:
         rows = [row for row in rows if row.tokens.total or row.cost_usd is None]
     shown = rows[-_MOST_ROWS:] if by in PERIODS else rows[:_MOST_ROWS]
     for row, label in zip(shown, _labels(by, shown, rows), strict=True):
-        made.add_row(shortened(label, width - taken, keep_end=by in ("file", "repo")), *figures(row))
+        if by == "cause":
+            about = (
+                shortened(row.detail or "", width - taken - _CAUSE, keep_end=False) if width >= WIDE else ""
+            )
+            made.add_row(Text.assemble(f"{label:<{_CAUSE}}", (about, "dim")), *figures(row))
+        else:
+            made.add_row(shortened(label, width - taken, keep_end=by in ("file", "repo")), *figures(row))
     if len(rows) > _MOST_ROWS:
         made.add_row(f"{counted(len(rows) - _MOST_ROWS, 'more row')} in --csv", style="dim")
     made.add_row("Total", *figures(report.total), style="bold")
@@ -80,10 +87,10 @@ def draw_unexplained(report: CostReport) -> Iterator[RenderableType]:
 
 
 def draw_caveats(report: CostReport) -> Iterator[Text]:
-    models, tiers, agents = (one_line(listed(names), 300) for names in report.gaps)
-    if agents:
+    models, tiers = (one_line(listed(names), 300) for names in (report.gaps.models, report.gaps.tiers))
+    if report.gaps.agents:
         titles = listed(list(map(title_of, report.gaps.agents)))
-        yield Text(f"≥ marks a floor: the logs of {titles} do not count every call.", "dim")
+        yield Text(f"≥ marks a floor: the logs of {titles} do not count every call in full.", "dim")
     if models:
         yield Text(
             f"No list price is known for {models}. You can give one under [prices] in the settings.", "dim"
@@ -126,7 +133,6 @@ def _labels(by: str, shown: list[CostGroup], rows: list[CostGroup]) -> list[str]
         names = [f"{ids[id]}{mark}{task}" for id, mark, task in numbered]
         return [f"{name} {detail or '(no task)'}" for name, detail in zip(names, details, strict=True)]
     forms = {
-        "cause": "{0}: {1}",
         "kind": "{1}",
         "tool": "{1}",
         "branch": "{1}: {0}",

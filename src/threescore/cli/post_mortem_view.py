@@ -25,6 +25,7 @@ from threescore.scoring.spend.calls import REBUILD_CAUSES
 _CHART_ROWS = 6
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 _AXIS = 7
+_WIDEST_COLUMN = 3
 _MOST_TURNS = _MOST_REBUILDS = 5
 _MOST_THINGS = 8
 _WORTH_SAYING = 0.03
@@ -95,16 +96,18 @@ def _reasons(report: CostReport, found: PostMortem) -> Iterator[str]:
 
 def _chart(calls: Sequence[PricedCall], width: int) -> Iterator[Text]:
     """A column shows the largest of its calls."""
-    columns = min(len(calls), max(width - _AXIS - 1, 10))
+    room = max(width - _AXIS - 1, 10)
+    columns = min(len(calls), room)
+    wide = min(room // columns, _WIDEST_COLUMN)
     groups = [calls[len(calls) * n // columns : len(calls) * (n + 1) // columns] for n in range(columns)]
     sizes = [max(call.call.tokens.context for call in group) for group in groups]
     steps = len(_BLOCKS) - 1
     heights = [max(round(size / max(sizes) * _CHART_ROWS * steps), 1) for size in sizes]
     for row in reversed(range(_CHART_ROWS)):
         label = {_CHART_ROWS - 1: compact(max(sizes)), 0: "0"}.get(row, "")
-        blocks = "".join(_BLOCKS[min(max(height - row * steps, 0), steps)] for height in heights)
+        blocks = "".join(_BLOCKS[min(max(height - row * steps, 0), steps)] * wide for height in heights)
         yield Text.assemble((f"{label:>{_AXIS - 1}} ", "dim"), (blocks, "cyan"))
-    if (marks := "".join(map(_mark, groups))).strip():
+    if (marks := "".join(_mark(group).ljust(wide) for group in groups)).strip():
         yield Text(" " * _AXIS + marks, "yellow")
 
 

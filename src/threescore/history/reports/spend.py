@@ -76,9 +76,17 @@ def spend_by(store: Store, filters: Filters, grouping: str) -> list[CostGroup]:
         return cause_rows(store, filters).get(None, [])
     if grouping == "tool":
         tools = sum_origins(store, filters, lambda origin, subagent: subagent or _tool_of(origin))
-        return [total.row(name, NO_TOOL.get(name)) for name, total in tools.items()]
+        lacking = {cause for _, cause in _uncounted(store, filters, "NULL")}
+        tools |= {cause: SpendSum() for cause in lacking - tools.keys()}
+        return [
+            total.row(name, NO_TOOL.get(name), complete=name not in lacking) for name, total in tools.items()
+        ]
     files = sum_origins(store, filters, lambda origin, _: origin.file or NO_FILE)
-    return [total.row(name, None) for name, total in files.items()]
+    if uncounted := _uncounted(store, filters, "NULL"):
+        files.setdefault(NO_FILE, SpendSum())
+    return [
+        total.row(name, None, complete=not (uncounted and name == NO_FILE)) for name, total in files.items()
+    ]
 
 
 def cause_rows(store: Store, filters: Filters, per: str = "NULL") -> dict[Any, list[CostGroup]]:
@@ -91,14 +99,7 @@ def cause_rows(store: Store, filters: Filters, per: str = "NULL") -> dict[Any, l
         causes = sums[key]
         for origin, tokens in decode_origins(blob):
             causes[origin.cause].add(tokens, rates, floor)
-    condition, values = filters.where("usage")
-    uncounted = store.rows(
-        f"SELECT {per.format('usage')}, max(input IS NULL), max(output IS NULL) FROM usage"
-        f" WHERE {condition} AND input + output IS NULL GROUP BY 1",
-        values,
-    )
-    lacking = {(key, "unexplained") for key, no_input, _ in uncounted if no_input}
-    lacking |= {(key, "output") for key, _, no_output in uncounted if no_output}
+    lacking = _uncounted(store, filters, per)
     return {
         key: [
             one.row(cause, CAUSES[cause], complete=(key, cause) not in lacking)
@@ -116,6 +117,9 @@ def unexplained_rows(store: Store, filters: Filters) -> list[CostGroup]:
             if origin.cause == "unexplained":
                 sums[origin.tool].add(tokens, rates, floor)
     rows = [total.row(reason, UNEXPLAINED_REASONS[reason]) for reason, total in sums.items()]
+    if (None, "unexplained") in _uncounted(store, filters, "NULL"):
+        unknown = TokenTotals(complete=False)
+        rows.append(CostGroup(unknown, None, 0, "uncounted", UNEXPLAINED_REASONS["uncounted"]))
     return sorted(rows, key=lambda row: -row.known_cost_usd)
 
 
@@ -141,6 +145,18 @@ def sum_origins(store: Store, filters: Filters, key_of: Callable[[Origin, str], 
         for origin, tokens in decode_origins(blob):
             sums[key_of(origin, subagent)].add(tokens, rates, floor)
     return sums
+
+
+def _uncounted(store: Store, filters: Filters, per: str) -> set[tuple[Any, str]]:
+    """The causes that would have the tokens which the logs did not count, for each value of `per`."""
+    condition, values = filters.where("usage")
+    rows = store.rows(
+        f"SELECT DISTINCT {per.format('usage')}, input IS NULL, output IS NULL FROM usage"
+        f" WHERE {condition} AND input + output IS NULL",
+        values,
+    )
+    inputs = {(key, "unexplained") for key, no_input, _ in rows if no_input}
+    return inputs | {(key, "output") for key, _, no_output in rows if no_output}
 
 
 def _tool_of(origin: Origin) -> str:

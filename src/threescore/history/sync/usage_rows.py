@@ -14,6 +14,7 @@ from threescore.scoring.spend.context import follow_contexts
 from threescore.scoring.spend.rebuilds import find_rebuilds
 
 Row = tuple[object, ...]
+_SURELY_MORE, _FEW_TOKENS = 10, 20
 _BILL = f"agent, repo, repo_name, branch, scripted, account, subagent, {', '.join(PriceKey._fields)}"
 USAGE_COLUMNS = {
     "usage": f"session, task, turn, {_BILL}, responses,"
@@ -37,19 +38,23 @@ def usage_rows(session: int, stretches: list[Stretch], logged: Iterable[Event]) 
     bill_of: dict[str, int] = {}
     alike: defaultdict[tuple[Row, Row, bool, bool], list[Response]] = defaultdict(list)
     responses = responses_in(logged)
-    uncounted = _after_uncounted_compactions(responses)
+    after_uncounted, undercounted = _after_uncounted_compactions(responses), _undercounted(responses)
     for task, turn, place, events in stretches:
         for event in events:
             if type(event) is Response:
                 bill = (*place, event.account, subagent_of(event), *price_key(event))
                 bill_of[event.id] = bills.setdefault(bill, len(bills))
                 alike[(task, turn), bill, event.input is None, event.output is None].append(event)
-                if event.id in uncounted:
-                    alike[(task, turn), bill, True, True].append(Response(event.id, event.at))
+                # A row of no responses, for tokens that were spent but not counted.
+                if event.id in after_uncounted or event.id in undercounted:
+                    alike.setdefault(((task, turn), bill, event.id in after_uncounted, True), [])
     spend = _spend(responses, bill_of) if bills else ()
     columns = list(bills)
     return {
-        "usage": [(session, *turn, *bill, *_sums(group)) for (turn, bill, *_), group in alike.items()],
+        "usage": [
+            (session, *turn, *bill, *_sums(group, no_input, no_output))
+            for (turn, bill, no_input, no_output), group in alike.items()
+        ],
         "spend": [(session, *columns[bill], *blobs) for bill, blobs in spend],
     }
 
@@ -70,13 +75,27 @@ def _after_uncounted_compactions(responses: list[Response]) -> set[str]:
     return ids
 
 
-def _sums(group: list[Response]) -> Row:
+def _undercounted(responses: list[Response]) -> set[str]:
+    """The calls that wrote far more than their count says, since the log kept the count from their start."""
+    last: dict[str, Response] = {}
+    ids = set()
+    for one in responses:
+        if one.entered is not None:
+            written = sum([piece.tokens for piece in one.entered if piece.cause == "replies"])
+            before = last.get(one.context)
+            if before and not one.reset and written > _SURELY_MORE * max(before.output or 0, _FEW_TOKENS):
+                ids.add(before.id)
+            last[one.context] = one
+    return ids
+
+
+def _sums(group: list[Response], no_input: bool, no_output: bool) -> Row:
     uncached, read, written, for_an_hour, output = add_billed(map(billed, group))
     return (
         len(group),
-        *((None, None, None) if group[0].input is None else (uncached, read, written + for_an_hour)),
+        *((None, None, None) if no_input else (uncached, read, written + for_an_hour)),
         for_an_hour,
-        None if group[0].output is None else output,
+        None if no_output else output,
         any(one.estimated for one in group),
     )
 

@@ -20,6 +20,7 @@ UNEXPLAINED_REASONS = {
     "not-in-log": "The context grew by more than the log shows",
     "earlier-history": "The session went on from history that is not in its log",
     "side-call": "Calls outside the conversation, such as those that compact it",
+    "uncounted": "Calls that the log has no count for",
     "totals-only": "The agent logs totals, not each call",
     "not-recorded": "The agent's log does not say what entered the context",
     "log-gone": "The log was deleted before threescore kept what entered the context",

@@ -21,8 +21,9 @@ HEAD, THOUGHTS, RESULTS, TALK = PARTS = range(4)
 _PART_OF = dict.fromkeys(("files", "commands", "search", "tools"), RESULTS)
 ALL_KEPT = (1.0,) * len(PARTS)
 _NONE_KEPT = (0.0,) * len(PARTS)
-# No agent's system prompt and tools were seen to come near this. More is a conversation that the log lacks.
+# More than this before the first prompt is taken for a conversation that the log lacks.
 _LARGEST_SYSTEM = 100_000
+_SUBAGENT_EXTRA = 20_000
 
 
 class ContextStep(msgspec.Struct, gc=False):
@@ -38,7 +39,8 @@ class ContextStep(msgspec.Struct, gc=False):
 
 
 class _Context:
-    def __init__(self) -> None:
+    def __init__(self, parent: "_Context | None" = None) -> None:
+        self.parent = parent
         self.sizes = [0.0] * len(PARTS)
         self.system: float | None = None
         self.last: ModelCall | None = None
@@ -71,15 +73,21 @@ class _Context:
             pieces = scaled_to(pieces, total)
         elif call.unknown:
             pieces = [*pieces, (call.unknown, rest)]
-        elif self.system is None and rest > _LARGEST_SYSTEM:
-            pieces = [*pieces, (EARLIER_HISTORY, rest)]
+        elif self.system is None:
+            self.system = self._system_within(rest)
+            pieces = [*pieces, (SYSTEM, self.system), (EARLIER_HISTORY, rest - self.system)]
         else:
-            system = min(rest, _LARGEST_SYSTEM) if self.system is None else min(rest, self.system)
-            self.system = self.system or system
+            system = min(rest, self.system or self._system_within(rest))
             loaded = [piece for piece in pieces if piece[0].cause == "fixed"]
             carried = [piece for piece in pieces if piece[0].cause != "fixed"]
             pieces = [(SYSTEM, system), *share(total - system, loaded, carried, NOT_IN_LOG)]
         return [(HEAD if one.cause == "fixed" else _part(one), one, size) for one, size in pieces if size > 0]
+
+    def _system_within(self, unaccounted: float) -> float:
+        """A subagent can start with a copy of its parent's conversation, which its own log leaves out."""
+        if self.parent and self.parent.system:
+            return unaccounted if unaccounted <= self.parent.system + _SUBAGENT_EXTRA else self.parent.system
+        return unaccounted if unaccounted <= _LARGEST_SYSTEM else 0
 
     def _going_on(self, call: ModelCall, last: ModelCall) -> ContextStep:
         total = call.tokens.context
@@ -124,7 +132,8 @@ def _shrunk(sizes: list[float], by: float, *, results_first: bool) -> list[float
 
 def follow_contexts(calls: Sequence[ModelCall]) -> list[ContextStep | None]:
     """A step for each call, or None for one that is outside any context or has no count."""
-    contexts = {name: _Context() for name in {call.context for call in calls}}
+    main = _Context()
+    contexts = {name: _Context(main) if name else main for name in {call.context for call in calls}}
     return [None if call.outside else contexts[call.context].step(call) for call in calls]
 
 
