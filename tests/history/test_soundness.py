@@ -67,6 +67,12 @@ def test_without_its_log_a_session_loses_only_the_damaged_event(log, threescore)
     assert texts(*exported()) == ["still broken"]
 
 
+def test_a_log_with_a_damaged_bookmark_is_read_from_its_start(log):
+    tamper("UPDATE sources SET bookmark = x'c1'")
+    log.ask("again").save()
+    assert texts(*exported()) == ["fix it", "still broken", "again"]
+
+
 def test_junk_in_the_lock_is_cleared(log):
     Path(data_folder(), "history.lock").write_bytes(b"junk" * 999)
     log.ask("again").save()

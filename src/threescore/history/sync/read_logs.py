@@ -86,6 +86,8 @@ def _read(unread: Unread, forgotten: ForgottenEvents, locate: Locate) -> SourceR
     except OSError as error:
         return SourceRead(unread.agent, unread.source, error.strerror or str(error))
     except Exception as error:  # No format is promised, and one odd file must not stop the rest.
+        if unread.bookmark:  # It may be the bookmark that is damaged.
+            return _read(msgspec.structs.replace(unread, bookmark=None), forgotten, locate)
         return SourceRead(unread.agent, unread.source, f"{type(error).__name__}: {str(error)[:200]}")
     reading.broken, reading.half_written, reading.unknown_types = (
         log.broken,

@@ -1,6 +1,7 @@
 """A model call, its tokens and their prices, and the causes that they are charged to."""
 
 from collections.abc import Iterable, Sequence
+from operator import mul
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -74,7 +75,8 @@ class Billed(NamedTuple):
         return self.input + self.cache_read + self.cache_write + self.cache_write_hour
 
     def dollars(self, rates: TokenRates) -> float:
-        return sum(count * rate for count, rate in zip(self, rates, strict=True))
+        total: float = sum(map(mul, self, rates))
+        return total
 
 
 def add_billed(parts: Iterable[Sequence[float]]) -> Billed:

@@ -11,6 +11,8 @@ Bill = TypeVar("Bill", bound=Hashable)
 # What one token was billed as, over some calls: uncached, read, written, and written for an hour.
 _Shares = tuple[float, float, float, float]
 _NOTHING: _Shares = (0, 0, 0, 0)
+_READ: _Shares = (0, 1, 0, 0)
+_NOT_YET = (_NOTHING,) * len(PARTS)
 
 
 def charge(
@@ -24,25 +26,36 @@ def charge(
     charged: defaultdict[Bill, defaultdict[Origin, list[float]]] = defaultdict(
         lambda: defaultdict(lambda: [0.0] * len(Billed._fields))
     )
-    contexts: defaultdict[str, dict[Bill, list[_Shares]]] = defaultdict(dict)
+    contexts: defaultdict[str, dict[Bill, Sequence[_Shares]]] = defaultdict(dict)
     for call, step, bill in zip(reversed(calls), reversed(steps), reversed(bills), strict=True):
         if bill is not None:
             charged[bill][OUTPUT][-1] += call.tokens.output
             if call.outside:
-                _add(charged[bill][call.outside], call.tokens[:4], 1)
+                _add(charged[bill][call.outside], call.tokens[:4], _NOTHING, 1)
         if step is None:
             continue
         later = contexts[call.context]
-        for other, shares in later.items():
-            sums = charged[other]
-            for part, origin, size in step.added:
-                _add(sums[origin], shares[part], size)
+        head = carried = new_head = new = _NOTHING
         if bill is not None:
             head, carried, new_head, new = _shares(call.tokens, step)
+            later.setdefault(bill, _NOT_YET)
+        for other, shares in later.items():
+            sums, is_own = charged[other], other == bill
             for part, origin, size in step.added:
-                _add(charged[bill][origin], new_head if part == HEAD else new, size)
-            so_far = later.get(bill) or [_NOTHING] * len(PARTS)
-            later[bill] = [_plus(so_far[part], head if part == HEAD else carried) for part in PARTS]
+                _add(
+                    sums[origin],
+                    shares[part],
+                    (new_head if part == HEAD else new) if is_own else _NOTHING,
+                    size,
+                )
+        if bill is not None:
+            of_head, thoughts, results, talk = later[bill]
+            later[bill] = (
+                _plus(of_head, head),
+                _plus(thoughts, carried),
+                _plus(results, carried),
+                _plus(talk, carried),
+            )
         if step.kept is not ALL_KEPT:
             contexts[call.context] = _carried_over(later, step.kept)
     return {
@@ -71,14 +84,19 @@ def _shares(tokens: Billed, step: ContextStep) -> list[_Shares]:
     new = tokens.context - step.head - step.carried - new_head
     shares = []
     for size in (step.head, step.carried, new_head, new):
-        hit = min(read / size, 1) if size > 0 else 0
-        read = max(read - size, 0)
-        miss = (1 - hit) / unread
-        shares.append((uncached * miss, hit, written * miss, for_an_hour * miss))
+        if read >= size:
+            shares.append(_READ)
+            read -= size
+        else:
+            hit, read = read / size, 0
+            miss = (1 - hit) / unread
+            shares.append((uncached * miss, hit, written * miss, for_an_hour * miss))
     return shares
 
 
-def _carried_over(later: dict[Bill, list[_Shares]], kept: Sequence[float]) -> dict[Bill, list[_Shares]]:
+def _carried_over(
+    later: dict[Bill, Sequence[_Shares]], kept: Sequence[float]
+) -> dict[Bill, Sequence[_Shares]]:
     if not any(kept):
         return {}
     return {
@@ -87,11 +105,11 @@ def _carried_over(later: dict[Bill, list[_Shares]], kept: Sequence[float]) -> di
     }
 
 
-def _add(sums: list[float], shares: Sequence[float], size: float) -> None:
-    sums[0] += shares[0] * size
-    sums[1] += shares[1] * size
-    sums[2] += shares[2] * size
-    sums[3] += shares[3] * size
+def _add(sums: list[float], later: Sequence[float], now: _Shares, size: float) -> None:
+    sums[0] += (later[0] + now[0]) * size
+    sums[1] += (later[1] + now[1]) * size
+    sums[2] += (later[2] + now[2]) * size
+    sums[3] += (later[3] + now[3]) * size
 
 
 def _plus(one: _Shares, other: _Shares) -> _Shares:

@@ -46,10 +46,15 @@ def share(growth: float, counted: list[Sized], estimated: list[Sized], rest: Ori
 
 
 def size_of(pieces: Sequence[Sized]) -> float:
-    return sum([size for _, size in pieces])
+    total = 0.0
+    for _, size in pieces:
+        total += size
+    return total
 
 
 def scaled_to(pieces: Sequence[Sized], total: float) -> list[Sized]:
+    if len(pieces) == 1:
+        return [(pieces[0][0], total)]
     size = size_of(pieces)
     if not size:
         return [(origin, total / len(pieces)) for origin, _ in pieces]
