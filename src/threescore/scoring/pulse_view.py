@@ -41,7 +41,10 @@ def pulse_sections(pulse: Pulse, own: OwnHistory) -> list[Section]:
 
 def _wins(pulse: Pulse) -> Section:
     wins = pulse.wins
-    rates = {"The period before": pulse.wins_before, "Tasks that changed files": pulse.wins_changing_files}
+    rates = {
+        "Wins in the period before": pulse.wins_before,
+        "Wins where files changed": pulse.wins_changing_files,
+    }
     unrated = {"Still open, so in no rate": pulse.open_tasks, "Undated, so in no rate": pulse.undated_tasks}
     facts = [Figure(label, str(rate), f"of {rate.total:,}") for label, rate in rates.items() if rate.total]
     facts += [Figure(label, f"{count:,}") for label, count in unrated.items() if count]
@@ -83,7 +86,7 @@ def _corrections(pulse: Pulse, own: OwnHistory) -> Section | None:
         text = f"{counted(pulse.corrections, 'ask')} corrected the agent, in {tasks}."
     elif not pulse.uncorrected.total:
         text = "Unknown."
-    closing = "Corrections are told from their wording, so some are missed and some mistaken."
+    closing = "Corrections are recognised by their wording, so some are missed and some are mistaken."
     if own.rework_facts:
         closing = f"Rework runs from a correction to the next result that you accept. {closing}"
     if unknown:
@@ -109,10 +112,10 @@ def _loops(pulse: Pulse, own: OwnHistory) -> Section | None:
         return section._replace(text=f"None in {closed}.") if loops.total else None
     facts = []
     if pulse.corrected_loops:
-        share = f"{counted(pulse.loop_corrections, 'correction')} in all"
-        facts.append(Figure("With corrections", f"{pulse.corrected_loops:,}", share))
+        share = f"with {counted(pulse.loop_corrections, 'correction')}"
+        facts.append(Figure("Corrected loops", f"{pulse.corrected_loops:,}", share))
     if pulse.long_conversations:
-        facts.append(Figure("Long conversations", f"{pulse.long_conversations:,}", "no correction found"))
+        facts.append(Figure("Long conversations", f"{pulse.long_conversations:,}", "with none found"))
     if unknown := loops.count - pulse.corrected_loops - pulse.long_conversations:
         facts.append(Figure("Unknown", f"{unknown:,}"))
     return section._replace(
@@ -120,7 +123,7 @@ def _loops(pulse: Pulse, own: OwnHistory) -> Section | None:
         facts=facts,
         links=[
             *own.tasks_link("All rework loops", "loops"),
-            *(own.tasks_link("With corrections", "corrected-loops") if pulse.corrected_loops else ()),
+            *(own.tasks_link("Corrected loops", "corrected-loops") if pulse.corrected_loops else ()),
             *(own.tasks_link("Long conversations", "conversations") if pulse.long_conversations else ()),
         ],
     )

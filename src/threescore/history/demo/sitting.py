@@ -46,7 +46,10 @@ class Sitting:
         self._job: DemoTask = project.jobs[0]
 
     def work(self, job: DemoTask, turns: list[SampleTurn]) -> None:
-        """One task, and the break after it."""
+        """One task. It begins after a break, unless another branch sets it apart."""
+        stays = job.branch == self._log.branch or not isinstance(self._log, ClaudeCodeWriter)
+        if stays or self._happens(0.4):
+            self._log.now += self._chance.randrange(35, 80) * 60_000
         self._job, self._log.branch = job, job.branch
         for turn, following in zip(turns, [*(turn.role for turn in turns[1:]), None], strict=True):
             self._prompt(turn)
@@ -55,7 +58,6 @@ class Sitting:
                 self._log.interrupt()
             else:
                 self._context.call("Shall I go on with that?" if following == "answer" else "That is done.")
-        self._log.now += self._chance.randrange(35, 80) * 60_000
 
     def _prompt(self, turn: SampleTurn) -> None:
         minutes = self._chance.uniform(6, 25) if self._happens(0.03) else self._chance.uniform(0.3, 3)
@@ -92,7 +94,7 @@ class Sitting:
             for _ in range(self._chance.randrange(1, 4)):
                 output = self._test(self._job.check)
                 self._edit()
-            if self._happens(0.4):
+            if self._happens(0.7):
                 self._run(f"{self._project.test} | tail -5", 0, "".join(output.splitlines(True)[-5:]), 7)
         if self._happens(0.3):
             for _ in range(2 if self._happens(0.15) else 1):

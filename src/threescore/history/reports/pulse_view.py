@@ -1,6 +1,5 @@
 """The view of local Pulse: what the tallies say, with the user's own prompts and prices."""
 
-from datetime import date
 from typing import NamedTuple
 
 from threescore.base.text import counted, one_line
@@ -10,7 +9,7 @@ from threescore.history.reports.pulse_groups import pulse_groups
 from threescore.history.reports.pulse_groups_view import group_sections
 from threescore.history.reports.rework import Correction, costliest_corrections, rated_cost, rework_cost
 from threescore.history.store.database import Store
-from threescore.scoring.notation import compact, day, percent
+from threescore.scoring.notation import compact, percent
 from threescore.scoring.prompt import band_of
 from threescore.scoring.prompt.rules import BANDS
 from threescore.scoring.pulse import Pulse
@@ -20,6 +19,7 @@ from threescore.scoring.view import BAND_TONES, Badge, Figure, PageLink, Quote, 
 
 _QUOTABLE_CHARACTERS = 300
 _EXCERPT_CHARACTERS = 140
+_RANKS = ("Costliest", "Second", "Third")
 
 
 class PulseView(NamedTuple):
@@ -52,27 +52,30 @@ def _own_history(store: Store, filters: Filters, pulse: Pulse, with_prompts: boo
     return OwnHistory(
         _examples(store, filters, habit.id) if habit and with_prompts else [],
         _rework_facts(store, filters) if pulse.corrections else [],
-        [_correction_quote(one) for one in costliest_corrections(store, filters)] if with_prompts else [],
+        list(map(_correction_quote, _RANKS, costliest_corrections(store, filters))) if with_prompts else [],
         has_tasks_page=True,
     )
 
 
 def _rework_facts(store: Store, filters: Filters) -> list[Figure]:
     rework, whole = rework_cost(store, filters), rated_cost(store, filters)
-    facts = [Figure("Rework at list price", rework.price), Figure("Its tokens", compact(rework.tokens.total))]
+    facts = [
+        Figure("Rework at list price", rework.price),
+        Figure("Rework in tokens", compact(rework.tokens.total)),
+    ]
     if rework.known_cost_usd:
         share = percent(rework.known_cost_usd / whole.known_cost_usd)
         facts.insert(1, Figure("Share of closed tasks' cost", share, f"of {whole.price}"))
     return facts
 
 
-def _correction_quote(one: Correction) -> Quote:
+def _correction_quote(label: str, one: Correction) -> Quote:
     link = PageLink(
         "See the task", f"/tasks/{one.session}/{one.task}", {"turn": one.turn}, f"turn-{one.turn}"
     )
     cost = one.cost.price if one.cost.known_cost_usd else f"{compact(one.cost.tokens.total)} tokens"
     text, before = (one_line(text, _EXCERPT_CHARACTERS) for text in (one.text, one.ask_before))
-    return Quote(day(date.fromtimestamp(one.at / 1000)), text, Badge(cost, "watch"), [link], before=before)
+    return Quote(label, text, Badge(cost, "watch"), [link], before=before)
 
 
 def _examples(store: Store, filters: Filters, habit: str) -> list[Quote]:

@@ -20,7 +20,6 @@ class Correction(NamedTuple):
     task: int
     turn: int
     session_id: str
-    at: int
     text: str
     ask_before: str
     cost: Cost
@@ -63,8 +62,8 @@ def _rework_usage(condition: str) -> str:
 
 def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
     key: list[object] = [session, task, turn]
-    [(session_id, at, text)] = store.rows(
-        "SELECT id, at, text FROM prompts JOIN sessions ON key = session"
+    [(session_id, text)] = store.rows(
+        "SELECT id, text FROM prompts JOIN sessions ON key = session"
         " WHERE session = ? AND task = ? AND turn = ?",
         key,
     )
@@ -74,4 +73,4 @@ def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
         [*key, text],
     )
     cost = cost_where(store, _rework_usage("prompts.session = ? AND task = ? AND rework_of = ?"), "TRUE", key)
-    return Correction(session, task, turn, session_id, at, text, before or "", cost)
+    return Correction(session, task, turn, session_id, text, before or "", cost)

@@ -33,7 +33,7 @@ KINDS = {
     "several": SearchOption("More than one ask", "asks > 1"),
     "corrected": SearchOption("With a correction", f"corrections AND {RATED}"),
     "loops": SearchOption("Rework loops", "rework_loop AND NOT open"),
-    "corrected-loops": SearchOption("Loops with corrections", "rework_loop AND NOT open AND corrections"),
+    "corrected-loops": SearchOption("Corrected loops", "rework_loop AND NOT open AND corrections"),
     "conversations": SearchOption(
         "Long conversations", "rework_loop AND NOT (open OR corrections OR unknown_roles)"
     ),
