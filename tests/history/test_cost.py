@@ -5,8 +5,9 @@ import pytest
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
 from tests.support.stored import EVERYTHING
-from threescore.history.reports.cost import loops_cost, task_costs, total_cost
+from threescore.history.reports.cost import task_costs, total_cost
 from threescore.history.reports.cost_groups import GROUPINGS, cost_by
+from threescore.history.reports.rework import rework_cost
 from threescore.history.store.database import open_store
 from threescore.history.sync.update import sync
 
@@ -54,12 +55,12 @@ def test_every_grouping_adds_up_to_the_total(home, grouping):
     assert sum(row.cost_usd for row in rows) == pytest.approx(total.cost_usd, abs=1e-5)
 
 
-def test_loops_cost_only_their_own_tokens(home):
-    log = ClaudeLog(home).ask("fix it").wait(hours=1)
+def test_rework_costs_only_the_tokens_of_corrections(home):
+    log = ClaudeLog(home).ask("fix it")
     for _ in range(5):
-        log.ask("try again")
+        log.ask("still broken")
     log.save()
-    assert report(loops_cost).tokens.total == 5 * 115
+    assert report(rework_cost).tokens.total == 5 * 115
 
 
 def test_text_in_csv_is_no_formula(home, threescore):

@@ -6,7 +6,6 @@ from typing import Any
 
 import msgspec
 
-from threescore.history.reports.cost_filters import call_condition
 from threescore.history.reports.filters import Filters
 from threescore.history.store.database import Store
 from threescore.history.store.prices import WITH_PRICES, fill_prices, prices_are_current
@@ -68,14 +67,6 @@ class TaskCost(Cost, rename="camel", frozen=True):
 
 def total_cost(store: Store, filters: Filters) -> Cost:
     return cost_where(store, "usage", *filters.where("usage"))
-
-
-def loops_cost(store: Store, filters: Filters) -> Cost:
-    """What the period's closed rework loops cost."""
-    condition, values = filters.where("tasks")
-    of_calls, more = call_condition(filters, "usage")
-    loops = f"(SELECT session, number AS task FROM tasks WHERE rework_loop AND NOT open AND {condition})"
-    return cost_where(store, f"{loops} CROSS JOIN usage USING (session, task)", of_calls, values + more)
 
 
 def session_cost(store: Store, session: int, task: int | None = None) -> Cost:

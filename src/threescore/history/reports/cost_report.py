@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from threescore.base.times import iso_time
 from threescore.history.calls import subagent_of
-from threescore.history.reports.cost import DOLLAR_DECIMALS, Cost, CostGroup, loops_cost, total_cost
+from threescore.history.reports.cost import DOLLAR_DECIMALS, Cost, CostGroup, total_cost
 from threescore.history.reports.cost_groups import PriceGaps, cost_by, price_gaps
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.post_mortem import PostMortem
+from threescore.history.reports.rework import rework_cost
 from threescore.history.reports.session_spend import PricedCall
 from threescore.history.reports.sessions import SessionRow
 from threescore.history.reports.spend import RebuildTotal, rebuild_totals, unexplained_rows
@@ -20,7 +21,8 @@ class CostReport(NamedTuple):
     by: str
     rows: list[CostGroup]
     total: Cost
-    loops: Cost
+    rework: Cost
+    rework_in_loops: Cost
     gaps: PriceGaps
     rebuilds: list[RebuildTotal]
     unexplained: list[CostGroup]
@@ -31,7 +33,8 @@ def cost_report(store: Store, filters: Filters, by: str) -> CostReport:
         by,
         cost_by(store, filters, by),
         total_cost(store, filters),
-        loops_cost(store, filters),
+        rework_cost(store, filters),
+        rework_cost(store, filters, in_loops=True),
         price_gaps(store, filters),
         rebuild_totals(store, filters) if by == "cause" else [],
         unexplained_rows(store, filters) if by == "cause" else [],
@@ -44,7 +47,8 @@ def cost_json(report: CostReport) -> dict[str, object]:
         "by": report.by,
         "rows": report.rows,
         "total": report.total,
-        "reworkLoops": report.loops,
+        "rework": report.rework,
+        "reworkLoops": report.rework_in_loops,
         "unpricedModels": report.gaps.models,
         "unpricedTiers": report.gaps.tiers,
         "agentsWithUncountedCalls": report.gaps.agents,
