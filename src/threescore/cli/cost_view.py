@@ -36,9 +36,7 @@ def draw_cost(report: CostReport, title: str, width: int) -> Iterator[Renderable
     yield from draw_unexplained(report)
     yield Text()
     if report.rework.tokens.total:
-        yield Text(
-            f"Rework after corrections took {compact(report.rework.tokens.total)} tokens, {report.rework.price}."
-        )
+        yield Text(f"Corrections took {compact(report.rework.tokens.total)} tokens, {report.rework.price}.")
     if report.by == "session":
         yield Text("`threescore cost --session ID` says why one cost what it did.")
     yield from draw_caveats(report)
