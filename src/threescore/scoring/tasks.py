@@ -95,27 +95,27 @@ def group_tasks(turns: Iterable[Turn]) -> list[Task]:
         task.repo = task.repo or turn.repo
         task.branch = task.branch or turn.branch
     tasks = [task for task in tasks if not all(turn.command for turn in task.turns)]
-    for earlier, task in zip([None, *tasks], tasks, strict=False):
-        task.scores = list(_scores(task.turns, earlier.turns[-1] if earlier else None))
+    for task, turns_around in zip(tasks, surroundings(tasks), strict=True):
+        conversation = Conversation()
+        task.scores = [
+            conversation.add_command(turn.text)
+            if turn.command
+            else conversation.add(turn.text, handoff=turn.handoff, around=around)
+            for turn, around in zip(task.turns, turns_around, strict=True)
+        ]
     return tasks
 
 
-def _scores(turns: list[Turn], before: Turn | None) -> Iterator[PromptScore]:
-    conversation = Conversation()
-    files_in_task = False
-    for turn in turns:
-        if turn.command:
-            yield conversation.add_command(turn.text)
-        else:
-            yield conversation.add(turn.text, handoff=turn.handoff, around=_around(before, files_in_task))
-        files_in_task = files_in_task or turn.changed_files or turn.read_files
-        before = turn
-
-
-def _around(before: Turn | None, files_in_task: bool) -> Surroundings:
-    if before is None:
-        return Surroundings()
-    return Surroundings(True, before.ends_asking, before.interrupted, before.changed_files, files_in_task)
+def surroundings(tasks: Sequence[Task]) -> Iterator[list[Surroundings]]:
+    """For each of a session's tasks, what had happened just before each turn."""
+    around = Surroundings()
+    for task in tasks:
+        found = [around._replace(files_in_task=False)]
+        for turn in task.turns:
+            has_files = found[-1].files_in_task or turn.changed_files or turn.read_files
+            around = Surroundings(True, turn.ends_asking, turn.interrupted, turn.changed_files, has_files)
+            found.append(around)
+        yield found[:-1]
 
 
 def _starts_another(task: Task, turn: Turn) -> bool:

@@ -6,38 +6,44 @@ from threescore.scoring.prompt import rules
 from threescore.scoring.prompt.formula import dimensions_of, length_share, shares_of, total_of
 from threescore.scoring.prompt.iteration import Memory
 from threescore.scoring.prompt.reading import Reading, read
-from threescore.scoring.prompt.result import PromptScore, Signal, Span, Surroundings
-from threescore.scoring.prompt.roles import role_of
+from threescore.scoring.prompt.result import PromptScore, Role, Signal, Span, Surroundings
+from threescore.scoring.prompt.roles import PUBLISHED, RoleModel
+from threescore.scoring.prompt.wishes import has_wish
 
 _LONGEST_EVIDENCE = 160
+_PLACES = frozenset(("context.file_path", "context.folder", "context.line_anchor", "context.repro_test"))
 _UNKNOWN = Surroundings()
 
 
 class Conversation:
     """Reads each turn once, and remembers only what Iteration needs of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, roles: RoleModel = PUBLISHED) -> None:
+        self._roles = roles
         self._memory = Memory()
-        self._follows = False
+        self._before: Reading | None = None
+        self._names_files = False
 
     def add_command(self, text: str) -> PromptScore:
         """Note a slash command with a request, which later turns follow up."""
-        self._memory.remember(read(text))
-        self._follows = True
+        self._memory.remember(self._read(text))
         return PromptScore("command")
 
     def add(self, text: str, *, handoff: bool = False, around: Surroundings = _UNKNOWN) -> PromptScore:
         """Score the next turn. A `handoff` is a plan that the agent wrote: an ask with no score."""
-        reading = read(text)
-        follows, self._follows = self._follows or around.resumes, True
+        before = self._before
+        # A hook cannot see what the agent has opened, and by a follow-up it nearly always has.
+        has_files = before is not None and (self._names_files or around.files_in_task is not False)
+        reading = self._read(text)
         if handoff:
             self._memory.remember(reading)
             return PromptScore("handoff", role="new")
-        if reading.approval:
+        role, clues = self._roles.role_of(reading, before, around)
+        if _is_approval(role, reading, around, opens=before is None and not around.resumes):
             self._memory.accept()
-            return PromptScore("approval", role="answer")
+            return PromptScore("approval", role=role, role_clues=clues)
 
-        turn = self._memory.follow(reading)
+        turn = self._memory.follow(reading, role)
         shares = shares_of(reading.spans, length_share(reading.words))
         dimensions = dimensions_of(shares, sum(turn.points.values()))
         total = total_of(dimensions)
@@ -47,10 +53,23 @@ class Conversation:
             _signal(name, points, spans.get(name), text, reading)
             for name, points in (shares | turn.points).items()
         ]
-        role = role_of(reading, follows=follows, objects=turn.correction)
+        is_located = (has_files and role != "new") or _error_names_a_place(reading)
         return PromptScore(
-            "ask", total, rules.band_of(total), dimensions, tuple(signals), role, (), reading.purpose
+            "ask",
+            total,
+            rules.band_of(total),
+            dimensions,
+            tuple(signals),
+            role,
+            clues,
+            reading.purpose,
+            is_located,
         )
+
+    def _read(self, text: str) -> Reading:
+        self._before = reading = read(text)
+        self._names_files |= "context.file_path" in reading.spans
+        return reading
 
 
 def score_prompt(text: str, earlier: Sequence[str] = ()) -> PromptScore:
@@ -59,6 +78,20 @@ def score_prompt(text: str, earlier: Sequence[str] = ()) -> PromptScore:
     for turn in earlier:
         conversation.add(turn)
     return conversation.add(text)
+
+
+def _is_approval(role: Role | None, reading: Reading, around: Surroundings, *, opens: bool) -> bool:
+    if reading.approval:
+        return True
+    if role == "answer":
+        return not has_wish(reading, agent_asked=bool(around.agent_asked))
+    # "Review this branch" at the start of a session is the task itself, not its end.
+    return role == "chore" and not opens
+
+
+def _error_names_a_place(reading: Reading) -> bool:
+    """Errors also name files in ways that are no path: `Cannot find module './cart'`."""
+    return "context.error_output" in reading.spans and not _PLACES.isdisjoint(reading.spans)
 
 
 def _signal(name: str, points: float, span: Span | None, text: str, reading: Reading) -> Signal:

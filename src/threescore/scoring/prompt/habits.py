@@ -51,7 +51,7 @@ HABITS = {
 _FOR_PURPOSE: dict[Purpose, tuple[str, ...]] = {
     "change": ("name_the_file", "say_when_done", "one_task", "set_limits"),
     "fault": ("name_the_file", "say_what_happened", "say_when_done", "one_task"),
-    "question": ("name_the_file",),
+    "question": (),
     "chore": (),
     "chat": (),
 }
@@ -71,9 +71,12 @@ def advise(score: PromptScore) -> list[Advice]:
 
 
 def _gains(score: PromptScore) -> tuple[tuple[str, int], ...]:
-    if score.score is None:
+    # Where the language is unknown, so is what the prompt lacks.
+    if score.score is None or score.role not in ("new", "refinement", "correction"):
         return ()
-    return _rank(tuple([(signal.id, signal.points) for signal in score.signals]), score.score, score.purpose)
+    signals = tuple([(signal.id, signal.points) for signal in score.signals])
+    gains = _rank(signals, score.score, score.purpose)
+    return tuple(gain for gain in gains if not (score.located and gain[0] == "name_the_file"))
 
 
 # Prompts differ endlessly, but few combinations of signals occur.

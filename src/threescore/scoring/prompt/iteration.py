@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from threescore.scoring.prompt import rules
 from threescore.scoring.prompt.reading import Reading
-from threescore.scoring.prompt.result import Span
+from threescore.scoring.prompt.result import Role, Span
 
 # A complaint names its symptom in a word or two ("it still jumps") without telling anything new.
 _NEW_WORDS_IN_A_COMPLAINT = 3
@@ -14,7 +14,6 @@ _BLIND_RETRY_POINTS = (rules.LEVELS["iteration.blind_retry"].points, *rules.FURT
 class IterationLevel(NamedTuple):
     points: dict[str, float]
     spans: dict[str, Span | None]
-    correction: bool
 
 
 class Memory:
@@ -35,15 +34,13 @@ class Memory:
         self._topics.update(ask.topics)
         self._last = ask
 
-    def follow(self, ask: Reading) -> IterationLevel:
+    def follow(self, ask: Reading, role: Role | None) -> IterationLevel:
         """Judge the next ask, then remember it."""
         follows = self._last is not None or self._accepted
         cues = ask.cues if follows else {}
-        objection = cues.get("retry") or cues.get("rejection") or self._repeat(ask)
-        if not objection and ask.topics <= self._topics and ask.purpose != "question":
-            objection = cues.get("grumble")
+        objection = self._objection(ask) if follows and role in ("correction", None) else None
         changes_course = "target change" in cues or "revert" in cues
-        correction = bool(objection) or changes_course or "amendment" in cues
+        correction = bool(objection) or changes_course or (follows and role == "correction")
 
         level, span = self._level(ask, follows, correction, None if changes_course else objection)
         spans = {level: span}
@@ -61,7 +58,13 @@ class Memory:
         # Moving on to the next thing accepts the work as surely as saying so.
         self._accepted |= follows and (not correction or "praise" in cues)
         self.remember(ask)
-        return IterationLevel(points, spans, correction)
+        return IterationLevel(points, spans)
+
+    def _objection(self, ask: Reading) -> Span | None:
+        repeat = ask.whole if self._last and ask.repeats(self._last) else None
+        outright = ask.cues.get("retry") or ask.cues.get("rejection") or repeat
+        only_grumbles = ask.topics <= self._topics and ask.purpose != "question"
+        return outright or (ask.cues.get("grumble") if only_grumbles else None)
 
     def _level(
         self, ask: Reading, follows: bool, correction: bool, objection: Span | None
@@ -84,13 +87,3 @@ class Memory:
     def _says_more(self, ask: Reading) -> bool:
         only_complains = "retry" in ask.cues and not ask.verb
         return len(ask.topics - self._topics) >= (_NEW_WORDS_IN_A_COMPLAINT if only_complains else 1)
-
-    def _repeat(self, ask: Reading) -> Span | None:
-        """The whole ask, if it only says the one before it again."""
-        last = self._last
-        if last is None or not (ask.topics or ask.locators):
-            return None
-        same = ask.topics == last.topics and ask.locators.keys() == last.locators.keys()
-        # In a longer ask, one small word more ("only") is a deliberate edit.
-        edited = ask.words > last.words >= rules.BARE_UNDER_WORDS
-        return ask.whole if same and ask.verb == last.verb and not edited else None

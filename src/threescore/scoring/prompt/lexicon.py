@@ -104,6 +104,7 @@ class Lexicon(dict[str, Alternatives]):
     """The word lists of some languages together, by name; and their phrases."""
 
     def __init__(self, languages: tuple[str, ...]) -> None:
+        self.languages = languages
         self.is_one_language = len(languages) == 1
         self._languages = ("code", *languages)
         self._phrases: dict[str, list[_Phrase]] = {}

@@ -10,6 +10,7 @@ from threescore.scoring.prompt.numbers import numeric_constraints
 from threescore.scoring.prompt.pasted import lay_out
 from threescore.scoring.prompt.requests import Request, find_requests
 from threescore.scoring.prompt.result import Purpose, Span
+from threescore.scoring.prompt.rules import BARE_UNDER_WORDS
 from threescore.scoring.prompt.single_task import is_one_task
 from threescore.scoring.prompt.spelling import is_hiragana, is_ideographic, plain, stem
 from threescore.scoring.prompt.tokens import PromptWords
@@ -41,6 +42,19 @@ class Reading(NamedTuple):
     locators: dict[str, Span]
     constraints: dict[str, Span]
     topics: set[str]
+    # The rest is in words, not characters. `changes` are the requests that are neither chore nor enquiry.
+    tokens: PromptWords
+    lexicon: Lexicon
+    phrases: dict[str, list[Span]]
+    changes: list[Request]
+    pasted: bool
+
+    def repeats(self, earlier: "Reading") -> bool:
+        """Whether it only says an earlier prompt again."""
+        same = self.topics == earlier.topics and self.locators.keys() == earlier.locators.keys()
+        # In a longer ask, one small word more ("only") is a deliberate edit.
+        edited = self.words > earlier.words >= BARE_UNDER_WORDS
+        return bool(self.topics or self.locators) and same and self.verb == earlier.verb and not edited
 
 
 def read(text: str) -> Reading:
@@ -54,8 +68,9 @@ def read(text: str) -> Reading:
     requests = find_requests(words, lexicon, phrases)
     if requests and "aim" in phrases:
         # After an order, "so the page loads" is its aim. Without one, it only tells what happened.
-        aims = [aim for aim in phrases["aim"] if requests[0].start < aim[0]]
-        phrases["done"] = phrases.get("done", []) + aims
+        for aim in phrases["aim"]:
+            if requests[0].start < aim[0]:
+                phrases.setdefault("done", []).append(aim)
     located = list(context_clues(tokens, lexicon, phrases, layout.errors))
     constrained = list(_constraints(tokens, lexicon, phrases, requests))
 
@@ -80,7 +95,25 @@ def read(text: str) -> Reading:
         locators=_facts(text, located),
         constraints=_facts(text, constrained),
         topics=topics,
+        tokens=tokens,
+        lexicon=lexicon,
+        phrases=phrases,
+        changes=_changes(words, lexicon, phrases, requests),
+        pasted=bool(layout.pasted),
     )
+
+
+def _changes(
+    words: Sequence[str], lexicon: Lexicon, phrases: dict[str, list[Span]], requests: list[Request]
+) -> list[Request]:
+    routine = covered([*phrases.get("chore", ()), *phrases.get("enquiry", ())])
+    return [
+        request
+        for request in requests
+        # "Can you" is as routine as what follows it.
+        if routine.isdisjoint(range(request.start, request.end + (request.end > request.start + 1)))
+        and not lexicon["errands"].end(words, request.start)
+    ]
 
 
 def _constraints(

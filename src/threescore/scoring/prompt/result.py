@@ -58,6 +58,8 @@ class PromptScore(NamedTuple):
     role: Role | None = None
     role_clues: tuple[RoleClue, ...] = ()
     purpose: Purpose = "change"
+    # The agent knows where to look, from a pasted error or from the task so far.
+    located: bool = False
 
     @property
     def is_attempt(self) -> bool:

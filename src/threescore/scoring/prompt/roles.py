@@ -1,14 +1,125 @@
-"""A turn's role: what the person is doing with it."""
+"""A turn's role, by a linear model: each feature adds its weights, and the highest sum wins.
 
+`scripts/train_roles.py` writes the weights. English has a table that also weighs common words; the other
+languages share one that weighs only what their word lists find.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from threescore.scoring.prompt.language import is_readable
 from threescore.scoring.prompt.reading import Reading
-from threescore.scoring.prompt.result import Role
+from threescore.scoring.prompt.result import Role, RoleClue, Surroundings
+from threescore.scoring.prompt.role_features import PHRASES, TRAITS, Features, traits_of, wording_of
+
+# A request is new work or a refinement, which its place in the task tells better than its words.
+CLASSES = ("request", "correction", "question", "answer", "chore")
+BIAS = "bias"
+WEIGHTS_FOLDER = os.path.join(os.path.dirname(__file__), "weights")
+_LONGEST_CHORE = 40
+_FEW_WORDS = 6
+_MOST_CLUES = 3
+_LONGEST_EVIDENCE = 80
+
+# Each feature's weight for each class, in hundredths. Whole numbers add up alike on every machine.
+Weights = Mapping[str, Sequence[int]]
 
 
-def role_of(reading: Reading, *, follows: bool, objects: bool) -> Role:
-    if reading.approval:
-        return "answer"
-    if objects or (follows and "context.error_output" in reading.spans):
-        return "correction"
-    if reading.purpose == "question":
-        return "question"
-    return "refinement" if follows else "new"
+class RoleReading(NamedTuple):
+    role: Role | None
+    clues: tuple[RoleClue, ...] = ()
+
+
+class _Table(dict[str, Sequence[int]]):
+    """A weights file. A prompt needs few of its rows, so each is parsed when it is first used."""
+
+    def __init__(self, text: str) -> None:
+        cells = text.replace("\n", "\t").split("\t")
+        self.rows = dict(zip(cells[::2], cells[1::2], strict=False))
+
+    def __missing__(self, name: str) -> Sequence[int]:
+        self[name] = tuple(map(int, self.rows[name].split()))
+        return self[name]
+
+
+class RoleModel:
+    def __init__(self, tables: Mapping[str, str] | None = None) -> None:
+        """Without `tables`, the texts of "english" and "general", it uses the published weights."""
+        self._table = cache(lambda name: _Table(tables[name] if tables else _published(name)))
+
+    def role_of(self, turn: Reading, before: Reading | None, around: Surroundings) -> RoleReading:
+        """`before` is the task's previous turn."""
+        if not (turn.approval or is_readable(turn.tokens.words, turn.lexicon)):
+            return RoleReading(None)
+        features = traits_of(turn, before, around)
+        table = self._table("english" if is_english(turn) else "general")
+        if is_english(turn):
+            features |= wording_of(turn)
+        weights = {name: table[name] for name in (BIAS, *features) if name in table.rows}
+        sums = dict(zip(CLASSES, map(sum, zip(*weights.values(), strict=True)), strict=True))
+        possible = _possible(turn, before, around)
+        best, rival = sorted(CLASSES, key=lambda name: (name not in possible, -sums[name]))[:2]
+        clues = _clues(turn, features, weights, CLASSES.index(best), CLASSES.index(rival))
+        if best != "request":
+            return RoleReading(best, clues)  # type: ignore[arg-type]
+        return RoleReading("new" if before is None or "target change" in turn.cues else "refinement", clues)
+
+
+def is_english(turn: Reading) -> bool:
+    """A prompt too short to tell is read in every language, English first."""
+    return turn.lexicon.languages[0] == "en"
+
+
+def _possible(turn: Reading, before: Reading | None, around: Surroundings) -> set[str]:
+    """The classes that the rules leave to the model."""
+    if turn.approval:
+        return {"answer", "chore"}
+    follows = before is not None or around.resumes
+    possible = {"request", "question", "correction", "answer"} if follows else {"request", "question"}
+    if _may_be_chore(turn):
+        possible.add("chore")
+    if follows and "chore" not in turn.phrases and _only_retries(turn, before):
+        return {"correction"}
+    return possible
+
+
+def _may_be_chore(turn: Reading) -> bool:
+    """With a wish in it, a chore is a request like any other."""
+    if turn.changes or turn.pasted or "symptom" in turn.phrases:
+        return False
+    return turn.words <= (_LONGEST_CHORE if turn.verb and "chore" in turn.phrases else _FEW_WORDS)
+
+
+def _only_retries(turn: Reading, before: Reading | None) -> bool:
+    """Whether it says "still broken" and little else, or gives the same order again."""
+    if "retry" in turn.cues and turn.words <= _FEW_WORDS:
+        return turn.purpose != "question" or not turn.topics
+    return bool(before and turn.changes and turn.repeats(before))
+
+
+def _clues(
+    turn: Reading, features: Features, weights: Weights, best: int, rival: int
+) -> tuple[RoleClue, ...]:
+    """The features that did most to put the role ahead of the next best."""
+    leads = sorted((row[rival] - row[best], name) for name, row in weights.items() if name != BIAS)
+    clues: dict[str, RoleClue] = {}
+    for lag, name in leads:
+        if lag >= 0 or len(clues) == _MOST_CLUES:
+            break
+        kind = name.removeprefix("early ")
+        label = PHRASES.get(kind) or TRAITS.get(kind) or "wording"
+        words = features[name]
+        evidence = turn.tokens.text[slice(*turn.tokens.span(*words))][:_LONGEST_EVIDENCE] if words else ""
+        if evidence or not words:
+            clues.setdefault(evidence or label, RoleClue(label, evidence, -lag / 100))
+    return tuple(clues.values())
+
+
+def _published(name: str) -> str:
+    with open(os.path.join(WEIGHTS_FOLDER, f"{name}.tsv"), encoding="utf-8") as file:
+        return file.read()
+
+
+PUBLISHED = RoleModel()

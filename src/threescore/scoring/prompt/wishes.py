@@ -1,0 +1,25 @@
+"""Whether an answer brings a new wish, which makes it an ask and no approval."""
+
+from threescore.scoring.prompt.reading import Reading
+
+_SIGNS_OF_A_WISH = ("addition", "revert", "retry", "symptom", "blame", "target change")
+_LONGEST_PLAIN_ANSWER = 40
+# "Yes, update the docs" takes up an offer, and may name it. With no offer known, it may barely echo one.
+_TOPICS_OF_AN_OFFER, _TOPICS_OF_AN_ECHO = 5, 2
+
+
+def has_wish(answer: Reading, *, agent_asked: bool) -> bool:
+    words, lexicon = answer.tokens.words, answer.lexicon
+    if answer.pasted or answer.constraints or "?" in words or answer.words > _LONGEST_PLAIN_ANSWER:
+        return True
+    if not answer.phrases.keys().isdisjoint(_SIGNS_OF_A_WISH):
+        return True
+    assents = lexicon["assent"].end(words, 0) or words[0] in lexicon["options"].singles
+    only_informs = agent_asked and lexicon["duties"].singles.isdisjoint(words)
+    if not (assents or only_informs or "choice" in answer.phrases):
+        return True
+    if not answer.changes:
+        return False
+    joiners = lexicon["and"].singles | lexicon["moving on"].singles
+    goes_further = any(words[change.start - 1] in joiners for change in answer.changes)
+    return goes_further or len(answer.topics) > (_TOPICS_OF_AN_OFFER if agent_asked else _TOPICS_OF_AN_ECHO)
