@@ -67,7 +67,8 @@ def prompt(
 
 def _could_locate_better(score: PromptScore) -> bool:
     found = {signal.id for signal in score.signals}
-    return score.kind == "ask" and not found >= {"context.file_path", "context.folder"}
+    is_settled = score.located or score.role in ("answer", "chore")
+    return score.kind == "ask" and not is_settled and not found >= {"context.file_path", "context.folder"}
 
 
 def _is_below(score: PromptScore, least: int | None) -> bool:

@@ -45,9 +45,11 @@ def print_report(score: PromptScore, suggestions: Sequence[Suggestion]) -> None:
     out = console()
     if score.band is None or score.dimensions is None:
         out.print("An approval. It asks for nothing new, so it has no score.")
+        out.print(_role(score))
         return
     bands = f"Pass from {BANDS['Pass']}, Watch from {BANDS['Watch']}"
     out.print(Text.assemble((score.band, _BAND_STYLES[score.band]), f"  {score.score}/100  ", (bands, "dim")))
+    out.print(_role(score))
     parts = []
     for (name, dimension), value in zip(DIMENSIONS.items(), score.dimensions, strict=True):
         out.print()
@@ -65,6 +67,18 @@ def print_report(score: PromptScore, suggestions: Sequence[Suggestion]) -> None:
         for found in suggestions:
             place = f"{found.symbol}  {found.path}:{found.line}" if found.symbol else found.path
             out.print(f"  {one_line(place, 300)}", soft_wrap=True)
+
+
+def _role(score: PromptScore) -> "Text":
+    from rich.text import Text
+
+    if score.role is None:
+        return Text("Role: unknown. Its language has no word list, so only paths, symbols and errors count.")
+    reasons = [
+        f"{clue.label} “{one_line(clue.evidence, _EVIDENCE_WIDTH)}”" if clue.evidence else clue.label
+        for clue in score.role_clues
+    ]
+    return Text.assemble(f"Role: {score.role}  ", ("; ".join(reasons), "dim"))
 
 
 def _steps(score: PromptScore, dimension: str) -> "Table":

@@ -33,7 +33,8 @@ def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
     kept = mask_secrets(prompt[:_MASKED_CHARACTERS])[:_KEPT_CHARACTERS]
     score = score_prompt(kept if len(prompt) <= _KEPT_CHARACTERS else prompt, task.turns)
     task.turns = [*task.turns, kept][-_KEPT_TURNS:]
-    task.band = score.band or task.band
+    if score.band and score.role != "chore":
+        task.band = score.band
     task_state.save_task(caller, task)
     return _advice(score) if _should_speak(load_settings().advice_when, score, is_first_ask) else None
 
@@ -66,15 +67,15 @@ def _current_task(caller: Caller, cwd: str) -> TaskState:
 
 
 def _should_speak(when: str, score: PromptScore, is_first_ask: bool) -> bool:
-    if when == "off" or score.score is None:
+    if when == "off" or score.score is None or not score.asks_for_work:
         return False
     if when == "always" or _is_blind_retry(score):
         return True
-    return is_first_ask and score.band == "Risk" and not score.question
+    return is_first_ask and score.band == "Risk"
 
 
 def _is_blind_retry(score: PromptScore) -> bool:
-    return not score.question and any(signal.id == "iteration.blind_retry" for signal in score.signals)
+    return any(signal.id == "iteration.blind_retry" for signal in score.signals)
 
 
 def _advice(score: PromptScore) -> str:

@@ -1,7 +1,8 @@
 """The prompt score: did the agent get what it needed?
 
 Text becomes `tokens`, the word lists in `words/` mark phrases among them, and `reading` gathers what
-one prompt says. `iteration` compares that with the earlier asks, and `formula` applies `rules`.
+one prompt says. `roles` tells what the person is doing with it.
+`iteration` compares that with the earlier asks, and `formula` applies `rules`.
 """
 
 from threescore.scoring.prompt.conversation import Conversation, score_prompt

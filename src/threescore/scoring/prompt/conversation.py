@@ -12,7 +12,6 @@ from threescore.scoring.prompt.wishes import has_wish
 
 _LONGEST_EVIDENCE = 160
 _PLACES = frozenset(("context.file_path", "context.folder", "context.line_anchor", "context.repro_test"))
-_UNKNOWN = Surroundings()
 
 
 class Conversation:
@@ -29,9 +28,11 @@ class Conversation:
         self._memory.remember(self._read(text))
         return PromptScore("command")
 
-    def add(self, text: str, *, handoff: bool = False, around: Surroundings = _UNKNOWN) -> PromptScore:
+    def add(self, text: str, *, handoff: bool = False, around: Surroundings | None = None) -> PromptScore:
         """Score the next turn. A `handoff` is a plan that the agent wrote: an ask with no score."""
         before = self._before
+        is_alone = before is None and around is None
+        around = around or Surroundings()
         # A hook cannot see what the agent has opened, and by a follow-up it nearly always has.
         has_files = before is not None and (self._names_files or around.files_in_task is not False)
         reading = self._read(text)
@@ -39,7 +40,7 @@ class Conversation:
             self._memory.remember(reading)
             return PromptScore("handoff", role="new")
         role, clues = self._roles.role_of(reading, before, around)
-        if _is_approval(role, reading, around, opens=before is None and not around.resumes):
+        if _is_approval(role, reading, around, is_alone=is_alone):
             self._memory.accept()
             return PromptScore("approval", role=role, role_clues=clues)
 
@@ -80,13 +81,13 @@ def score_prompt(text: str, earlier: Sequence[str] = ()) -> PromptScore:
     return conversation.add(text)
 
 
-def _is_approval(role: Role | None, reading: Reading, around: Surroundings, *, opens: bool) -> bool:
+def _is_approval(role: Role | None, reading: Reading, around: Surroundings, *, is_alone: bool) -> bool:
     if reading.approval:
         return True
     if role == "answer":
         return not has_wish(reading, agent_asked=bool(around.agent_asked))
-    # "Review this branch" at the start of a session is the task itself, not its end.
-    return role == "chore" and not opens
+    # Whoever gives "rebase this onto develop" to be scored, outside any history, wants its score.
+    return role == "chore" and not is_alone
 
 
 def _error_names_a_place(reading: Reading) -> bool:

@@ -72,7 +72,7 @@ def advise(score: PromptScore) -> list[Advice]:
 
 def _gains(score: PromptScore) -> tuple[tuple[str, int], ...]:
     # Where the language is unknown, so is what the prompt lacks.
-    if score.score is None or score.role not in ("new", "refinement", "correction"):
+    if score.score is None or not score.asks_for_work:
         return ()
     signals = tuple([(signal.id, signal.points) for signal in score.signals])
     gains = _rank(signals, score.score, score.purpose)

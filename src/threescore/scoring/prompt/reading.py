@@ -49,6 +49,13 @@ class Reading(NamedTuple):
     changes: list[Request]
     pasted: bool
 
+    @property
+    def assents(self) -> bool:
+        """Whether it opens with a yes or an option, or makes a choice."""
+        words = self.tokens.words
+        opens_so = self.lexicon["assent"].end(words, 0) or words[0] in self.lexicon["options"].singles
+        return bool(opens_so) or "choice" in self.phrases
+
     def repeats(self, earlier: "Reading") -> bool:
         """Whether it only says an earlier prompt again."""
         same = self.topics == earlier.topics and self.locators.keys() == earlier.locators.keys()
@@ -136,7 +143,7 @@ def _purpose(
 ) -> Purpose:
     if not requests and ("question" in phrases or "?" in words):
         return "question"
-    if "failure" in phrases or "retry" in phrases:
+    if "failure" in phrases or "retry" in phrases or "symptom" in phrases:
         return "fault"
     is_chore = requests and all(lexicon["chores"].end(words, request.start) for request in requests)
     return "chore" if is_chore else "change"

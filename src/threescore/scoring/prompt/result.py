@@ -67,6 +67,11 @@ class PromptScore(NamedTuple):
         return self.kind in ("ask", "handoff")
 
     @property
+    def asks_for_work(self) -> bool:
+        """Only these turns get advice."""
+        return self.role in ("new", "refinement", "correction")
+
+    @property
     def correction(self) -> bool:
         return self.role == "correction"
 

@@ -97,7 +97,8 @@ def traits_of(turn: Reading, before: Reading | None, around: Surroundings) -> Fe
         "edited": around.agent_edited,
         "not edited": around.agent_edited is False,
     }
-    features.update((name, None) for name, held in holds.items() if held)
+    shown_by = next((features[kind] for kind in _FAULTS if kind in features), None)
+    features.update((name, shown_by if "fault" in name else None) for name, held in holds.items() if held)
     return features
 
 

@@ -13,13 +13,12 @@ from threescore.scoring.prompt.language import is_readable
 from threescore.scoring.prompt.reading import Reading
 from threescore.scoring.prompt.result import Role, RoleClue, Surroundings
 from threescore.scoring.prompt.role_features import PHRASES, TRAITS, Features, traits_of, wording_of
+from threescore.scoring.prompt.role_rules import possible_classes
 
 # A request is new work or a refinement, which its place in the task tells better than its words.
 CLASSES = ("request", "correction", "question", "answer", "chore")
 BIAS = "bias"
 WEIGHTS_FOLDER = os.path.join(os.path.dirname(__file__), "weights")
-_LONGEST_CHORE = 40
-_FEW_WORDS = 6
 _MOST_CLUES = 3
 _LONGEST_EVIDENCE = 80
 
@@ -51,7 +50,8 @@ class RoleModel:
 
     def role_of(self, turn: Reading, before: Reading | None, around: Surroundings) -> RoleReading:
         """`before` is the task's previous turn."""
-        if not (turn.approval or is_readable(turn.tokens.words, turn.lexicon)):
+        is_empty = not (turn.words or turn.pasted or turn.cues)  # such as a picture alone
+        if not turn.approval and (is_empty or not is_readable(turn.tokens.words, turn.lexicon)):
             return RoleReading(None)
         features = traits_of(turn, before, around)
         table = self._table("english" if is_english(turn) else "general")
@@ -59,7 +59,7 @@ class RoleModel:
             features |= wording_of(turn)
         weights = {name: table[name] for name in (BIAS, *features) if name in table.rows}
         sums = dict(zip(CLASSES, map(sum, zip(*weights.values(), strict=True)), strict=True))
-        possible = _possible(turn, before, around)
+        possible = possible_classes(turn, before, around)
         best, rival = sorted(CLASSES, key=lambda name: (name not in possible, -sums[name]))[:2]
         clues = _clues(turn, features, weights, CLASSES.index(best), CLASSES.index(rival))
         if best != "request":
@@ -70,33 +70,6 @@ class RoleModel:
 def is_english(turn: Reading) -> bool:
     """A prompt too short to tell is read in every language, English first."""
     return turn.lexicon.languages[0] == "en"
-
-
-def _possible(turn: Reading, before: Reading | None, around: Surroundings) -> set[str]:
-    """The classes that the rules leave to the model."""
-    if turn.approval:
-        return {"answer", "chore"}
-    follows = before is not None or around.resumes
-    possible = {"request", "question", "correction", "answer"} if follows else {"request", "question"}
-    if _may_be_chore(turn):
-        possible.add("chore")
-    if follows and "chore" not in turn.phrases and _only_retries(turn, before):
-        return {"correction"}
-    return possible
-
-
-def _may_be_chore(turn: Reading) -> bool:
-    """With a wish in it, a chore is a request like any other."""
-    if turn.changes or turn.pasted or "symptom" in turn.phrases:
-        return False
-    return turn.words <= (_LONGEST_CHORE if turn.verb and "chore" in turn.phrases else _FEW_WORDS)
-
-
-def _only_retries(turn: Reading, before: Reading | None) -> bool:
-    """Whether it says "still broken" and little else, or gives the same order again."""
-    if "retry" in turn.cues and turn.words <= _FEW_WORDS:
-        return turn.purpose != "question" or not turn.topics
-    return bool(before and turn.changes and turn.repeats(before))
 
 
 def _clues(

@@ -14,9 +14,8 @@ def has_wish(answer: Reading, *, agent_asked: bool) -> bool:
         return True
     if not answer.phrases.keys().isdisjoint(_SIGNS_OF_A_WISH):
         return True
-    assents = lexicon["assent"].end(words, 0) or words[0] in lexicon["options"].singles
     only_informs = agent_asked and lexicon["duties"].singles.isdisjoint(words)
-    if not (assents or only_informs or "choice" in answer.phrases):
+    if not (answer.assents or only_informs):
         return True
     if not answer.changes:
         return False
