@@ -1,6 +1,7 @@
 """Bills a scripted model's requests by what they really hold, and keeps the true cause of every token.
 
-It shares no code with the readers. A test names the cause of each tool's result, and says what was typed.
+It shares no code with the readers. A test names the cause of each tool's result, and says what was typed
+and what the model replied.
 """
 
 import json
@@ -24,9 +25,9 @@ class MeteredCall:
 class Meter:
     """For Claude Code's and Codex's protocols. Its cache holds every prefix of every earlier request."""
 
-    def __init__(self, prompts, cause_of):
+    def __init__(self, prompts, replies, cause_of):
         self.calls = []
-        self._prompts, self._cause_of = prompts, cause_of
+        self._prompts, self._replies, self._cause_of = prompts, replies, cause_of
         self._result_causes, self._prefixes = {}, set()
 
     def bill(self, body, step, call_id):
@@ -49,7 +50,7 @@ class Meter:
         for item in body.get("messages") or body["input"]:
             content = item.get("content", [item])
             for block in [{"text": content}] if isinstance(content, str) else content:
-                yield from self._block(block, item.get("role"))
+                yield from self._block(block, item.get("role") or item.get("type"))
 
     def _block(self, block, role):
         kind = block.get("type", "")
@@ -63,8 +64,13 @@ class Meter:
             yield "fixed", json.dumps({name: block[name] for name in block.keys() - {"cache_control", "id"}})
         elif role == "assistant":
             yield "replies", text
+        elif text.strip() in self._prompts:
+            yield "prompts", text
+        elif any(reply in text for reply in self._replies):
+            # The model's words come back as a subagent's answer, or as the summary of a compaction.
+            yield "tools" if role == "agent_message" else "replies", text
         else:
-            yield "prompts" if text.strip() in self._prompts else "fixed", text
+            yield "fixed", text
 
 
 def _texts(content):
@@ -74,7 +80,7 @@ def _texts(content):
 def _written(step):
     if isinstance(step, Say):
         return step.text
-    return step.command if isinstance(step, Shell) else json.dumps(step.arguments)
+    return json.dumps({"command": step.command} if isinstance(step, Shell) else step.arguments)
 
 
 def _tokens(text):
