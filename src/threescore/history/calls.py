@@ -38,7 +38,8 @@ def price_key(response: Response) -> PriceKey:
 
 def model_call(response: Response) -> ModelCall:
     unknown = outside = None
-    if response.side:
+    # A summary is written from the conversation, so that call is charged to what the context held.
+    if response.side and response.entered is None:
         outside = _ADVISOR if response.side == "advisor" else _origin("unexplained", "side-call")
     elif response.summed:
         outside = _origin("unexplained", "totals-only")

@@ -10,6 +10,8 @@ import msgspec
 
 from threescore.agents.claude_code.log_records import CacheCreation, ClaudeMessage, ClaudeUsage, Compaction
 from threescore.agents.claude_code.log_usage import terms_of
+from threescore.agents.reading.context import ContextPiece
+from threescore.agents.reading.context_tracker import ContextNews
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.transcript import Transcript, milliseconds
 
@@ -42,8 +44,8 @@ class _Line(msgspec.Struct, rename="camel"):
 _LINES = JsonLines(_Line)
 
 
-def report_compaction_calls(path: str, log: Transcript) -> None:
-    """Compactions between the same two records of totals share what is found evenly."""
+def report_compaction_calls(path: str, news: dict[str, list[ContextPiece]], log: Transcript) -> None:
+    """`news` has the compactions to report. Those between the same two totals share them by size."""
     log.here.subagent = False
     subagents = [_calls_in(file) for file in Path(path).with_suffix("").glob("subagents/**/*.jsonl")]
     calls: dict[str, _Line] = {}
@@ -63,7 +65,8 @@ def report_compaction_calls(path: str, log: Transcript) -> None:
                 calls |= {id: call for id, call in subagent.items() if milliseconds(call.timestamp) <= now}
             if compactions:
                 new = [call for id, call in calls.items() if id not in counted]
-                _report(log, compactions, _unlogged(before, line, new, compactions[-1][1].model or ""))
+                unlogged = _unlogged(before, line, new, compactions[-1][1].model or "")
+                _report(log, compactions, unlogged, news)
             counted.update(calls)
             before, calls, compactions = line, {}, []
 
@@ -102,19 +105,28 @@ def _counts_of(usage: ClaudeUsage) -> Counts:
     return tuple(count or 0 for count in (*sent, usage.output_tokens, for_an_hour))
 
 
-def _report(log: Transcript, compactions: list[tuple[_Line, ClaudeMessage]], unlogged: Counts) -> None:
+def _report(
+    log: Transcript,
+    compactions: list[tuple[_Line, ClaudeMessage]],
+    unlogged: Counts,
+    news: dict[str, list[ContextPiece]],
+) -> None:
     """The totals can hold more: other errands, or what a fork inherited. That is left out by scaling."""
     sizes = [(line.compact_metadata or Compaction()).pre_tokens or 0 for line, _ in compactions]
     sent = sum(unlogged[:3])
     if not sent:
         return
     most = sum(size * 1.1 + _MOST_ADDED_TOKENS for size in sizes) if all(sizes) else sent
-    share = min(1, most / sent) / len(compactions)
-    input, read, written, output, for_an_hour = (round(count * share) for count in unlogged)
-    for line, last in compactions:
+    for (line, last), size in zip(compactions, sizes, strict=True):
+        if (entered := news.get(_id_of(line))) is None:
+            continue
+        share = min(1, most / sent) * (size / sum(sizes) if all(sizes) else 1 / len(sizes))
+        input, read, written, output, for_an_hour = (round(count * share) for count in unlogged)
+        if size and 0 < (instructions := input + read + written - size) < _MOST_ADDED_TOKENS:
+            entered = [*entered, ContextPiece("fixed", instructions, "reminders")]
         usage = last.usage or ClaudeUsage()
         log.response(
-            f"{line.uuid or line.timestamp}:call",
+            f"{_id_of(line)}:call",
             compactions[-1][1].model,
             input=input,
             cache_read=read,
@@ -126,4 +138,9 @@ def _report(log: Transcript, compactions: list[tuple[_Line, ClaudeMessage]], unl
             at=milliseconds(line.timestamp),
             terms=terms_of(usage.speed, usage.service_tier, usage.inference_geo, None),
             side="compaction",
+            news=ContextNews(entered=tuple(entered)),
         )
+
+
+def _id_of(compaction: _Line) -> str:
+    return compaction.uuid or str(compaction.timestamp)

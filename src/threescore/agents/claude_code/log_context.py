@@ -34,7 +34,7 @@ _CAUSES: dict[str, ContextCause] = {
 _ASKING_TOOLS = ("AskUserQuestion", "ExitPlanMode")
 # What Claude Code writes in the person's name, by how it begins.
 _WRITTEN: dict[tuple[str, ...], ToolKind] = {
-    ("<bash-std", "<bash-notification", "<local-command-std"): ToolKind("commands", "shell escape"),
+    ("<bash-std", "<bash-notification"): ToolKind("commands", "shell escape"),
     ("<task-notification", "<agent-notification", "<teammate-message"): ToolKind("tools", "notification"),
 }
 _SKILL_TEXT = "Base directory for this skill: "
@@ -126,7 +126,8 @@ def _note_text(context: ContextTracker, record: ClaudeRecord, text: str) -> None
     elif written := next((kind for openings, kind in _WRITTEN.items() if text.startswith(openings)), None):
         context.add_as(written, len(text))
     else:
-        typed = len(log_text.typed_text([text]))
+        words = log_text.typed_text([text])
+        typed = len(log_text.aside_as_typed(words) if log_text.is_aside(words) else words)
         context.add("tools" if record.source_tool_use_id else "prompts", typed, "prompt")
         context.add("fixed", len(text.strip()) - typed, "reminders")
 

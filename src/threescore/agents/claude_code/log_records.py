@@ -91,7 +91,12 @@ class Rendered(_Fields):
     content: msgspec.Raw = _ABSENT
 
 
+class PreservedSegment(_Fields, rename="camel"):
+    head_uuid: str | None = None
+
+
 class Compaction(_Fields, rename="camel"):
+    preserved_segment: PreservedSegment | None = None
     trigger: str | None = None
     pre_tokens: int | None = None
 

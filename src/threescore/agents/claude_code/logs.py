@@ -21,7 +21,8 @@ from threescore.agents.claude_code.log_records import (
     texts_of,
     tool_input,
 )
-from threescore.agents.reading.context import ResetKind
+from threescore.agents.claude_code.log_rounds import Rounds
+from threescore.agents.reading.context import ContextPiece, ResetKind
 from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.json_lines import JsonLines
 from threescore.agents.reading.reader import OnError, Source, find_files, folders_from
@@ -62,20 +63,23 @@ def read(source: Source, log: Transcript) -> None:
     session = _Session(log, state, subagent.removeprefix("agent-"))
     if subagent and not here.offset:
         session.context.subagent_type = log_context.subagent_type_beside(source.path)
-    compaction_is_counted = False
+    counted: dict[str, list[ContextPiece]] = {}
     for record in records:
+        # A third of all records only say that a command or a hook is still running.
+        if record.type == "progress" and not (record.data and record.data.message):
+            continue
         if record.type in _READ_TYPES or record.subtype in _RESETS:
             here.session = record.session_id or here.session or name
             here.subagent = bool(subagent) or record.is_sidechain is True
             session.take(record)
         elif record.shape:
             log_context.note_tools(session.context, record.shape)
-        elif record.type == "cost-state" and state.compacted:
-            compaction_is_counted, state.compacted = True, False
+        elif record.type == "cost-state":
+            counted, state.compactions = counted | state.compactions, {}
         elif record.type not in _IGNORED_TYPES:
             log.note_unknown(record.type)
-    if compaction_is_counted:
-        report_compaction_calls(source.path, log)
+    if counted:
+        report_compaction_calls(source.path, counted, log)
 
 
 class _State(msgspec.Struct):
@@ -86,8 +90,9 @@ class _State(msgspec.Struct):
     unanswered_parent: str | None = None
     # Names an inline subagent that has no id.
     sidechain: str = "sidechain"
-    # Since the last record of costs.
-    compacted: bool = False
+    rounds: Rounds = msgspec.field(default_factory=Rounds)
+    # The compactions since the last record of costs, each with the news that its call was sent.
+    compactions: dict[str, list[ContextPiece]] = {}
 
 
 class _Session:
@@ -140,8 +145,12 @@ class _Session:
     def _reset(self, record: ClaudeRecord, known: Compaction) -> None:
         id, kind = record.uuid or self._made_up_id("reset"), _RESETS[record.subtype]
         automatic = known.trigger != "manual" if known.trigger else None
+        kept = []
+        if kind == "compaction" and not self.context.name:
+            kept = self.state.rounds.kept_by(known, self.context.waiting)
+            self.state.compactions[record.uuid or str(record.timestamp)] = self.context.waiting
         self.log.reset(id, self.context, kind, automatic=automatic, tokens_before=known.pre_tokens)
-        self.state.compacted |= kind == "compaction" and not self.context.name
+        self.context.waiting += kept
 
     def _response(self, message: ClaudeMessage, record: ClaudeRecord) -> None:
         if message.model == "<synthetic>":
@@ -152,6 +161,8 @@ class _Session:
             context.subagent_type = (
                 context.subagent_type or (context.name and record.attribution_agent) or None
             )
+            if not context.name:
+                self.state.rounds.begin(record.uuid, context.waiting)
             context.send()
         acted = True
         if type(message.content) is list:

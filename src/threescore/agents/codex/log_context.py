@@ -7,7 +7,7 @@ import msgspec
 from threescore.agents.codex.log_records import CodexPart, Execution, Payload, text_of
 from threescore.agents.codex.log_tools import SHELL_TOOLS, command_line, patch_in
 from threescore.agents.reading.context_tracker import IMAGE_CHARACTERS, ContextTracker, ToolKind
-from threescore.agents.reading.documents import first_text
+from threescore.agents.reading.documents import first_text, object_in
 from threescore.agents.reading.shell_results import full_path, kind_of_command
 from threescore.agents.reading.tools import mcp_server, patched_files
 from threescore.agents.reading.transcript import Transcript
@@ -20,6 +20,7 @@ _INSTRUCTIONS = re.compile(r"# AGENTS\.md instructions(?: for (.+))?|<user_instr
 _LISTED_SKILL = re.compile(r"^- ([\w:.-]+): .*SKILL\.md.*", re.MULTILINE)
 _LISTED_SERVER = re.compile(r"^- mcp__([\w-]+)\b.*", re.MULTILINE)
 _SKILL_NAME = re.compile(r"<name>([^<\n]+)</name>")
+_SCRIPTED = re.compile(r'\bcmd"?: ?("(?:[^"\\]|\\.)*+")')
 _MOST_SCRIPT_STEPS = 100
 
 
@@ -102,6 +103,9 @@ class ContextItems:
         if name in ("view_image", "read_file") and (path := first_text(given, "path", "file_path")):
             return ToolKind("files", name, (full_path(path, self._log.here.folder),))
         script = text_of(call.input)
+        # A copy of a parent's history has the script, but not its steps.
+        if lines := [first_text(object_in(f'{{"cmd":{line}}}'), "cmd") for line in _SCRIPTED.findall(script)]:
+            return self._command("\n".join(lines), name, "")
         runs = name in ("write_stdin", "wait") or "exec_command" in script or "write_stdin" in script
         return ToolKind("commands" if runs else "tools", name)
 

@@ -102,8 +102,10 @@ class CallNotes:
         if usage := data.compaction_tokens_used:
             latest = self._latest.get(context.name)
             usage.model, usage.is_byok = usage.model or model, latest.usage.is_byok if latest else None
-            call = Counted(f"{id}:call", self._log.here.now, usage, ContextNews(context.name), "compaction")
-            self._ledger.add_compaction(call)
+            context.send()
+            self._ledger.add_compaction(
+                Counted(f"{id}:call", self._log.here.now, usage, context.take(), "compaction")
+            )
         if data.success is not False:
             automatic = data.trigger != "manual" if data.trigger else None
             self._log.reset(id, context, automatic=automatic, tokens_before=data.pre_compaction_tokens)

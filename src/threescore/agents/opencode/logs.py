@@ -130,8 +130,8 @@ def _response(
     side: SideCall | None = "compaction" if message.summary is True else None
     if context.name and not side and isinstance(message.agent, str):
         context.subagent_type = message.agent
+    context.send()
     if not side:
-        context.send()
         note_written(parts, log, context)
     news = context.take()
     if tokens := message.tokens:

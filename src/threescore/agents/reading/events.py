@@ -67,7 +67,8 @@ class Response(Event):
 
     `context` is empty for the main conversation, and otherwise names a subagent's. `entered` is what came
     into it since its previous call, that call's own words included, and is None where that was not recorded.
-    `reset` is what happened to the context in that time. A `side` call is outside the conversation.
+    `reset` is what happened to the context in that time. A `side` call is outside the conversation,
+    and has `entered` only if it was sent that context, as a compaction's is.
     `asked` means that the response ended by asking the person something. `account` is the log folder.
     """
 
