@@ -23,7 +23,9 @@ EDITS, ASKS_BACK = {"changed_files": True, "ends_asking": True}, {"ends_asking":
 )
 def test_rework_runs_from_a_correction_to_the_next_accepted_result(turns, expected):
     task = Task([Turn("", 0, 0, answered=True, **done) for _, done in turns], None, None)
-    task.scores = [PromptScore("ask", role=role) for role, _ in turns]
+    task.scores = [
+        PromptScore("approval" if role in ("answer", "chore") else "ask", role=role) for role, _ in turns
+    ]
     assert rework_of(task) == expected
 
 

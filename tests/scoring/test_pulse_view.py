@@ -85,3 +85,9 @@ def test_a_habit_comes_with_the_outcomes_with_and_without_it(kept, not_kept, ver
 def test_a_habit_that_helps_goes_before_one_worth_more_points():
     tally = habit_tally((15, 50), (15, 50)) | habit_tally((40, 50), (15, 50), "set_limits", gain=5)
     assert section("Habit", {0: tally}).title == "Habit: Set limits"
+
+
+def test_a_habit_that_was_hardly_tried_is_not_recommended_over_one_that_can_be_judged():
+    tally = habit_tally((15, 50), (15, 50), gain=5) | habit_tally((0, 2), (30, 98), "set_limits")
+    habit = section("Habit", {0: tally})
+    assert habit.title == "Habit: Name the file" and "Too few tasks to tell: set limits." in habit.text

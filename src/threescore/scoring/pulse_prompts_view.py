@@ -11,9 +11,13 @@ from threescore.scoring.view import BAND_TONES, Badge, Figure, Quote, Section, r
 
 
 def habit_to_show(pulse: Pulse) -> HabitGain | None:
-    """One that goes with better outcomes, or else the one that would add most points."""
-    helpful = [gain for gain in pulse.habits if _helps(pulse.habit_outcomes[gain.id])]
-    return next(iter(helpful or pulse.habits), None)
+    """One that goes with better outcomes, else one with enough tasks to tell; of those, the most points."""
+
+    def standing(gain: HabitGain) -> tuple[bool, bool]:
+        outcomes = pulse.habit_outcomes[gain.id]
+        return _helps(outcomes), not _is_untried(outcomes)
+
+    return max(pulse.habits, key=standing, default=None)
 
 
 def habit(pulse: Pulse, examples: Sequence[Quote]) -> Section | None:
@@ -26,14 +30,15 @@ def habit(pulse: Pulse, examples: Sequence[Quote]) -> Section | None:
         "No correction, with it": kept.uncorrected,
         "No correction, without": not_kept.uncorrected,
     }
-    advice, closing = (
-        HABITS[gain.id].advice,
-        "Tasks are split by whether their opening request kept the habit.",
+    advice = HABITS[gain.id].advice
+    closing = (
+        "Tasks are split by whether their opening request kept the habit."
+        f" It would add {counted(gain.points, 'point')} to the score of {counted(gain.prompts, 'prompt')}."
     )
     if _helps(outcomes):
         badge = Badge("Worth trying", "good")
         text = f"Tasks that opened this way went better, though they may have been easier ones. {advice}"
-    elif kept.wins.thin or not_kept.wins.thin:
+    elif _is_untried(outcomes):
         badge = Badge("Too few tasks to tell")
         text = f"That takes {FEWEST_TASKS_TO_COMPARE} tasks with it and as many without. {advice}"
     else:
@@ -44,9 +49,12 @@ def habit(pulse: Pulse, examples: Sequence[Quote]) -> Section | None:
             if worse
             else "These tasks show no difference with it or without, beyond chance."
         ) + " No other habit on the checklist shows a gain either."
+        untried = [
+            HABITS[one.id].title.lower() for one in pulse.habits if _is_untried(pulse.habit_outcomes[one.id])
+        ]
+        text += f" Too few tasks to tell: {', '.join(untried)}." if untried else ""
     return Section(
         f"Habit: {HABITS[gain.id].title}",
-        f"It would add {counted(gain.points, 'point')} to {counted(gain.prompts, 'prompt')}.",
         badge=badge,
         text=text,
         bars=[rate_figure(label, rate) for label, rate in rates.items()],
@@ -54,6 +62,10 @@ def habit(pulse: Pulse, examples: Sequence[Quote]) -> Section | None:
         closing=closing,
         wide=True,
     )
+
+
+def _is_untried(outcomes: HabitOutcomes) -> bool:
+    return outcomes.kept.wins.thin or outcomes.not_kept.wins.thin
 
 
 def _helps(outcomes: HabitOutcomes) -> bool:

@@ -43,7 +43,7 @@ class TaskRow(msgspec.Struct, rename="camel", frozen=True):
             "long conversation": self.rework_loop and not (self.corrections or self.unknown_roles),
             "rework loop": self.rework_loop,
             "first-try win": self.first_try_win,
-            "approvals only": self.asks == 0,
+            "no ask": self.asks == 0,
             "interrupted": self.asks == 1 and self.interrupted,
             "no answer": not self.answered,
             "follow-up": self.asks == 1,
