@@ -1,7 +1,12 @@
+import tracemalloc
+
 import pytest
 
 from tests.support.logs.aider import AiderLog
 from tests.support.stored import exported, only_session, stored_tasks, texts, tokens
+from threescore.agents.aider import logs
+from threescore.agents.reading.reader import Source
+from threescore.agents.reading.transcript import Transcript
 
 
 @pytest.fixture
@@ -48,3 +53,14 @@ def test_a_history_with_only_carriage_returns_is_read(log):
     log.ask("fix the discount\nin cart.py").save()
     log.path.write_bytes(log.path.read_bytes().replace(b"\n", b"\r"))
     assert texts(only_session()) == ["fix the discount\nin cart.py"]
+
+
+def test_a_history_is_never_held_whole(home):
+    log = AiderLog(home).ask("fix the discount").save()
+    with log.path.open("a") as file:
+        file.write(f"{'a line of a long reply ' * 10}\n" * 20_000)
+    tracemalloc.start()
+    logs.read(Source(str(log.path), "", 0), Transcript())
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < log.path.stat().st_size / 5

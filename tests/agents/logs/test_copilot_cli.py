@@ -4,7 +4,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.logs.copilot_cli import CopilotLog
-from tests.support.stored import only_session, stored_tasks, tokens
+from tests.support.logs.reading import stored_calls
+from tests.support.stored import only_session, stored_tasks, texts, tokens
 
 
 @pytest.fixture
@@ -50,3 +51,24 @@ def test_the_usage_database_replaces_the_shutdown_total(log, home):
 def test_a_window_left_open_does_not_stretch_the_task(log):
     shut_down(log.wait(hours=2), 110, 100, 5).event("session.resume").ask("add a changelog").save()
     assert len(stored_tasks()) == 2
+
+
+def test_a_cache_kept_for_an_hour_is_known(home):
+    usage = {"model": "claude-opus-4.8", "inputTokens": 500, "cacheWriteTokens": 400, "cacheTtlSeconds": 3600}
+    CopilotLog(home).prompt("go").event("session.usage_record", usage=usage).save()
+    [call] = stored_calls()
+    assert (call.provider, call.cache_seconds, call.cache_write_hour) == ("github-copilot", 3600, 400)
+
+
+def test_what_one_agent_tells_another_is_no_prompt(home):
+    CopilotLog(home).ask("fix it").prompt("I have finished.", source="agent-7").save()
+    assert texts(only_session()) == ["fix it"]
+
+
+@pytest.mark.parametrize("also_a_record", [False, True])
+def test_a_compactions_call_counts_once(home, also_a_record):
+    log, usage = CopilotLog(home).ask("go"), {"model": "gpt-4.1", "inputTokens": 900, "outputTokens": 70}
+    if also_a_record:
+        log.event("session.usage_record", usage=usage)
+    log.compact(compactionTokensUsed=usage).save()
+    assert [(call.side, call.input) for call in stored_calls()] == [(None, 10), ("compaction", 900)]

@@ -57,3 +57,18 @@ def test_a_command_is_kept_as_asked_for_though_a_hook_rewrote_it(home):
     log.records[-2]["toolCalls"][0]["args"] = {"command": "wrap pytest -q"}
     log.save()
     assert commands(only_session()) == [("pytest -q", 1)]
+
+
+def test_chats_from_the_macos_sandbox_are_found(home):
+    GeminiLog(home / ".cache").ask("fix it").save()
+    assert texts(only_session()) == ["fix it"]
+
+
+def test_a_subagents_subagent_belongs_to_the_top_session(home):
+    parent = top = GeminiLog(home).ask("delegate").save()
+    for _ in range(2):
+        child = GeminiLog(home).ask("look")
+        (top.path.parent / parent.session).mkdir()
+        (top.path.parent / parent.session / f"{child.session}.jsonl").write_bytes(child.content())
+        parent = child
+    assert tokens(only_session()) == (30, 300, 0, 15)

@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.logs.opencode import SCHEMA, OpenCodeLog
+from tests.support.logs.reading import stored_calls
 from tests.support.stored import commands, exported, only_session, synced, texts, tokens
 
 GENERATIONS = ["save_files", "save", "save_second"]
@@ -81,3 +82,10 @@ def test_feedback_on_a_refusal_is_a_prompt(log):
 def test_a_damaged_database_is_reported_and_the_files_are_still_read(log):
     log.ask("fix it").save_files().path.write_text("not a database " * 100)
     assert (list(synced().unreadable), texts(only_session())) == ([str(log.path)], ["fix it"])
+
+
+def test_the_provider_is_kept(home):
+    log = OpenCodeLog(home).ask("go")
+    log.records[-1][1]["providerID"] = "zai"
+    log.save()
+    assert [call.provider for call in stored_calls()] == ["zai"]

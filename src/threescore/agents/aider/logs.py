@@ -5,17 +5,18 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
-from threescore.agents.reading.documents import read_whole
 from threescore.agents.reading.reader import OnError, Source, file_source, folders_from
 from threescore.agents.reading.repositories import repository_of
 from threescore.agents.reading.transcript import Transcript, text_key
 
 FILE_NAME = ".aider.chat.history.md"
 _PLACES = (FILE_NAME, f"*/{FILE_NAME}", f"*/*/{FILE_NAME}")
-_RUN = re.compile(r"^# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) *$", re.MULTILINE)
+_RUN = re.compile(r"# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) *")
 _CHAT_COMMAND = re.compile(r"/(?:ask|code|architect|context)\s+")
 _COMMAND = re.compile(r"!|/[a-z-]+(?:\s|$)|/$")
 _WRITTEN_BY_AIDER = (
@@ -51,41 +52,45 @@ def find(folder: Path, on_error: OnError) -> Iterable[Source]:
 
 def read(source: Source, log: Transcript) -> None:
     log.start_over()
-    text = read_whole(source.path, log).decode("utf-8-sig", errors="replace")
-    # A lone CR is a line's end only where the file has no other: pasted progress bars hold them too.
-    text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+    log.fallback_time = os.stat(source.path).st_mtime_ns // 1_000_000
     log.move_to(os.path.dirname(source.path))
-    before_any_run, *runs = _RUN.split(text)
-    starts = runs[::2]
     # The file can begin in the middle of a run, which is then no later than the next.
-    for start, name, body in [
-        (next(iter(starts), ""), "", before_any_run),
-        *zip(starts, starts, runs[1::2], strict=True),
-    ]:
+    first_start = next((start for (_, start), _ in _lines_by_run(source.path) if start), "")
+    for (_, start), lines in groupby(_lines_by_run(source.path), itemgetter(0)):
         with suppress(ValueError, OverflowError):
-            log.date_by(datetime.fromisoformat(start).timestamp() * 1000)
-        _read_run(name, list(_entries(body)), log)
+            log.date_by(datetime.fromisoformat(start or first_start).timestamp() * 1000)
+        _read_run(start, _entries(map(itemgetter(1), lines)), log)
 
 
-def _entries(body: str) -> Iterator[tuple[bool, str]]:
+def _lines_by_run(path: str) -> Iterator[tuple[tuple[int, str], str]]:
+    """Each line, after its run's number and start. A history is never held whole."""
+    # A lone CR is a line's end only where the file has no other: pasted progress bars hold them too.
+    with open(path, "rb") as raw:
+        ending = "\n" if any(b"\n" in block for block in iter(partial(raw.read, 1 << 16), b"")) else "\r"
+    run = (0, "")
+    with open(path, encoding="utf-8-sig", errors="replace", newline=ending) as file:
+        for line in file:
+            line = line.removesuffix("\n").removesuffix("\r")
+            if started := _RUN.fullmatch(line):
+                run = (run[0] + 1, started[1])
+            yield run, "" if started else line
+
+
+def _entries(body: Iterable[str]) -> Iterator[tuple[bool, str]]:
     """Each input whole, and every other line by itself. A reply's own `####` heading lacks the two spaces."""
-    for is_input, lines in groupby(
-        body.split("\n"), lambda line: line.startswith("#### ") and line.endswith("  ")
-    ):
+    for is_input, lines in groupby(body, lambda line: line.startswith("#### ") and line.endswith("  ")):
         if is_input:
             yield True, "\n".join(line[5:-2] for line in lines).strip()
         else:
             yield from ((False, line.rstrip()) for line in lines if line.strip())
 
 
-def _read_run(start: str, entries: list[tuple[bool, str]], log: Transcript) -> None:
-    first_input = next((text for is_input, text in entries if is_input), None)
-    if first_input is None:
-        return
-    session = "-".join(filter(None, (re.sub(r"\D", "", start), text_key(first_input).partition("-")[2])))
-    log.enter(session)
-    model, asked, unanswered = None, False, ""
+def _read_run(start: str, entries: Iterable[tuple[bool, str]], log: Transcript) -> None:
+    session, model, asked, answered, unanswered = "", None, False, False, ""
     for number, (is_input, text) in enumerate(entries):
+        if is_input and not session:
+            session = "-".join(filter(None, (re.sub(r"\D", "", start), text_key(text).partition("-")[2])))
+            log.enter(session)
         id = f"{session}:{number}"
         if is_input:
             typed = _typed(text)
@@ -98,8 +103,9 @@ def _read_run(start: str, entries: list[tuple[bool, str]], log: Transcript) -> N
         elif asked and text.startswith(">"):
             _program_line(id, text, model, log)
         elif asked:
-            log.mark("activity", f"{session}:answered")
-            unanswered = ""
+            if not answered:
+                log.mark("activity", f"{session}:answered")
+            answered, unanswered = True, ""
 
 
 def _typed(text: str) -> str:
