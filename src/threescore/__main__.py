@@ -8,11 +8,11 @@ import sys
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:2] == ["run", "--"] and len(arguments) > 2:
-        from threescore.agents.callers import current_caller
+        from threescore.agents.callers import current_caller, recent_outputs_for
         from threescore.shell.run.entry import run
 
         # It buffers nothing, so the interpreter's shutdown is only delay.
-        os._exit(run(arguments[2:], current_caller()))
+        os._exit(run(arguments[2:], current_caller(), recent=recent_outputs_for))
     if arguments[:1] == ["hook"] and "--help" not in arguments:
         gc.disable()  # A hook is over long before its garbage matters.
         from threescore.agents.live.dispatch import handle

@@ -143,3 +143,17 @@ def test_a_line_is_split_as_the_shell_splits_it(pieces):
 def test_any_rules_text_is_read_or_refused(pieces):
     with suppress(ValueError):
         assert all(isinstance(words, list) for pattern in patterns_in("".join(pieces)) for words in pattern)
+
+
+def test_a_read_is_wrapped_only_if_it_may_repeat_one_and_does_nothing_else(wrapped):
+    items = [
+        {"name": "exec_command", "call_id": "1", "arguments": '{"cmd": "cat src/a.py"}'},
+        {"call_id": "1", "output": "Output:\nimport os"},
+        {"name": "exec_command", "call_id": "2", "arguments": "{}"},
+    ]
+    log = "".join(json.dumps({"type": "response_item", "payload": item}) + "\n" for item in items)
+    for line in ("sed -n '1,80p;90,$p' src/a.py", "head -50 src/a.py", "nl -ba b.py | sed -n 1,9p"):
+        assert wrapped(line, then=log)
+        assert not wrapped(line, then=log, policy="untrusted")
+    for line in ("cat b.py", "tail -f a.py", "sed -n '1w p' a.py", "sed -n 1p -i a.py", "sed -n '1e p' a.py"):
+        assert not wrapped(line, then=log)

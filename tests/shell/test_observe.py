@@ -119,7 +119,7 @@ def test_a_needless_run_is_waste_and_one_after_an_edit_is_not(threescore, home):
 
 
 def test_a_projection_touches_no_disk(home):
-    record = project("pytest", FAILING, 1, caller=CLAUDE, cwd="/gone", time=1.0)
+    record = project("pytest", FAILING, 1, caller=CLAUDE, cwd="/gone", time=1.0).record
     assert record.summarized and record.returned_tokens < record.raw_tokens and record.failure_fingerprint
     assert not list(home.iterdir())
 

@@ -1,7 +1,8 @@
 """All that is known about each agent, in one folder each.
 
-A folder has up to three parts: `logs` reads the agent's history, `hooks` works live inside it, and
-`headless` drives it in a benchmark. Parts load on demand, because hooks start for every command.
+A folder has up to four parts: `logs` reads the agent's history, `hooks` works live inside it, `shown` tells
+which output it still has, and `headless` drives it in a benchmark. Parts load on demand, because hooks
+start for every command.
 """
 
 from __future__ import annotations
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
 
 # name: (title, parts). The folder is the name with underscores.
 AGENTS = {
-    "claude-code": ("Claude Code", ("logs", "hooks", "headless")),
-    "codex": ("Codex", ("logs", "hooks", "headless")),
+    "claude-code": ("Claude Code", ("logs", "hooks", "shown", "headless")),
+    "codex": ("Codex", ("logs", "hooks", "shown", "headless")),
     "gemini-cli": ("Gemini CLI", ("logs", "hooks", "headless")),
     "opencode": ("OpenCode", ("logs", "hooks", "headless")),
     "copilot-cli": ("Copilot CLI", ("logs", "hooks", "headless")),

@@ -25,6 +25,7 @@ class Settings:
         self.run_exclude: list[str] = []
         self.run_replay: list[str] = []
         self.run_rules: list[dict[str, Any]] = []
+        self.run_references = True
         self.run_keep_days = 7
         self.run_keep_megabytes = 500
         self.advice_when = "sparing"

@@ -131,7 +131,9 @@ def draw_savings(savings: Savings, *, projected: bool) -> Iterator[RenderableTyp
     headline = f"{total.saved_tokens:,} of {total.raw_tokens:,} tokens of command output."
     parts = [
         Text(headline),
-        *([] if projected else [_against_shown(savings.saved_against_shown, savings.shown_tokens)]),
+        Text(f"The hooks can deliver about {savings.deliverable_tokens:,} of them today.")
+        if projected
+        else _against_shown(savings.saved_against_shown, savings.shown_tokens),
     ]
     if savings.unmeasured_commands:
         parts.append(

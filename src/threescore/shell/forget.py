@@ -28,6 +28,7 @@ def forget_runs(before: float | None = None, folder: str | None = None) -> None:
         if is_unwanted(time, entry.cwd if entry else None):
             remove(path)
     if root is None:
-        for time, _, path in dated_files("sessions") + dated_files("claims") + dated_files("parsed"):
+        names = ("sessions", "claims", "parsed", "hook-notes")
+        for time, _, path in (file for name in names for file in dated_files(name)):
             if is_unwanted(time, None):
                 remove(path)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from threescore.agents.live.payload import Answer, Payload
+    from threescore.shell.report.repeats import ShownOutput
 
 AGENT = "claude-code"
 
@@ -34,10 +35,12 @@ def user_settings() -> str:
 def _session_start(payload: Payload) -> None:
     """Claude Code runs the file that CLAUDE_ENV_FILE names before each command."""
     from threescore.agents.callers import SESSION_VARIABLES
+    from threescore.agents.live.notes import note_session_start
     from threescore.agents.live.program import own_program
     from threescore.base.command_line import join_words
 
     env_file, program = os.environ.get("CLAUDE_ENV_FILE"), own_program()
+    note_session_start(text_at(payload, "transcript_path"))
     if not (env_file and program):
         return
     script = join_words([os.path.join(os.path.dirname(__file__), "shell.sh")])
@@ -77,6 +80,7 @@ def _tool_passed(payload: Payload) -> Answer:
         working_folder(text_at(payload, "cwd")),
         seconds=_seconds(payload),
         can_replace=is_plain_success and bool(whole or not saved),
+        recent=lambda: _recent_outputs(payload),
     )
     if summary is None:
         return None
@@ -88,6 +92,16 @@ def _tool_passed(payload: Payload) -> Answer:
         "isImage": False,
     }
     return hook_output("PostToolUse", updatedToolOutput=output)
+
+
+def _recent_outputs(payload: Payload) -> list[ShownOutput]:
+    from threescore.agents.claude_code.shown import context_entries
+    from threescore.agents.live.shown import recent_outputs
+
+    log = text_at(payload, "transcript_path")
+    if subagent := text_at(payload, "agent_id"):
+        log = os.path.join(log.removesuffix(".jsonl"), "subagents", f"agent-{subagent}.jsonl")
+    return recent_outputs(log, context_entries, text_at(payload, "tool_use_id"))
 
 
 def _tool_failed(payload: Payload) -> None:

@@ -9,11 +9,13 @@ from __future__ import annotations
 import os
 
 from threescore.agents.codex import OUTPUT_LIMITS
-from threescore.agents.codex.policy import folder, rewritten
+from threescore.agents.codex.policy import folder, line_of, rewritten
 from threescore.agents.live.commands import command_finished
+from threescore.agents.live.notes import delete_note, note_session_start, write_note
 from threescore.agents.live.payload import hook_output, text_at, working_folder
 from threescore.agents.live.program import own_program
 from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.base import quick_json
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -38,9 +40,22 @@ def _before_tool(payload: Payload) -> Answer:
     program, command = own_program(), text_at(payload, "tool_input", "command")
     if payload.get("tool_name") != "Bash" or program is None:
         return None
-    line = rewritten(command, program, _cwd(payload), text_at(payload, "transcript_path"))
+    log = text_at(payload, "transcript_path")
+    argv = rewritten(command, program, _cwd(payload), log)
+    if argv is None:
+        return None
+    if argv[1] == "run" and log:
+        # This tells `run` that all it prints goes to the model, and which log to go by.
+        write_note(text_at(payload, "tool_use_id"), quick_json.dumps([argv[3:], log]))
     # Codex ignores a rewrite without this "allow", which lifts no sandbox and skips no approval.
-    return line and hook_output("PreToolUse", permissionDecision="allow", updatedInput={"command": line})
+    return hook_output(
+        "PreToolUse", permissionDecision="allow", updatedInput={"command": line_of(argv, command)}
+    )
+
+
+def _session_start(payload: Payload) -> None:
+    if not payload.get("agent_id"):  # A subagent may start with its parent's log, so keeps to its own turn.
+        note_session_start(text_at(payload, "transcript_path"))
 
 
 def _after_tool(payload: Payload) -> None:
@@ -48,6 +63,7 @@ def _after_tool(payload: Payload) -> None:
 
     if payload.get("tool_name") == "Bash":
         adopt_spool()
+        delete_note(text_at(payload, "tool_use_id"))
         command, output = text_at(payload, "tool_input", "command"), text_at(payload, "tool_response")
         command_finished(_caller(payload), command, output, None, _cwd(payload), can_replace=False)
 
@@ -61,6 +77,7 @@ def _cwd(payload: Payload) -> str:
 
 
 EVENTS: dict[str, Callable[[Payload], Answer]] = {
+    "SessionStart": _session_start,
     "UserPromptSubmit": _prompt,
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,

@@ -15,7 +15,13 @@ from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import SharedSettings, our_commands
 from threescore.base.settings import read_toml
 
-_EVENTS = {"UserPromptSubmit": None, "PreToolUse": "Bash", "PostToolUse": "Bash", "Stop": None}
+_EVENTS = {
+    "SessionStart": None,
+    "UserPromptSubmit": None,
+    "PreToolUse": "Bash",
+    "PostToolUse": "Bash",
+    "Stop": None,
+}
 _TRUST_THEM = "Start codex and trust the threescore hooks when it asks, or under /hooks."
 _DEFAULT_TIMEOUT = 600
 

@@ -11,13 +11,15 @@ import os
 from threescore.agents.live.commands import is_switched_off_in
 from threescore.agents.live.payload import dig, folder_from, paths_in, read_file
 from threescore.base import quick_json
-from threescore.base.command_line import join_words, plain_commands, read_line
+from threescore.base.command_line import join_words, plain_commands, printed_files, read_line
 from threescore.base.folders import lineage
 from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries.families import family_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from threescore.agents.codex.rules import Pattern
 
 _SYSTEM_FOLDER = "/etc/codex"
@@ -35,21 +37,40 @@ def folder() -> str:
     return folder_from("CODEX_HOME", ".codex")
 
 
-def rewritten(line: str, program: str, cwd: str, transcript: str) -> str | None:
-    """The line to run in place of `line`, or None to leave it alone."""
+def rewritten(line: str, program: str, cwd: str, transcript: str) -> list[str] | None:
+    """The words to run in place of `line`, or None to leave it alone."""
     commands = plain_commands(line)
     if not commands or is_switched_off_in(line):
         return None
-    if commands[0][:2] == ["threescore", "show"] and line.startswith("threescore show "):
-        # Codex's login shell need not have us on its PATH.
-        argv = [program, *commands[0][1:]]
-        new_line = join_words([program]) + line.removeprefix("threescore")
-    elif _is_worth_running_through_us(line, commands, cwd):
+    if line.startswith("threescore show "):
+        argv = [program, *commands[0][1:]]  # Codex's login shell need not have us on its PATH.
+    elif is_worth_wrapping(line, lambda: _recent_commands(cwd, transcript)) and not _is_excluded(line, cwd):
         argv = [program, "run", "--", *(commands[0] if len(commands) == 1 else ["bash", "-c", line])]
-        new_line = join_words(argv) + (" 2>&1" if len(commands) == 1 and line.endswith(" 2>&1") else "")
     else:
         return None
-    return new_line if _turn_permits(transcript, commands) and not obstacle(cwd, [*commands, argv]) else None
+    return argv if _turn_permits(transcript, commands) and not obstacle(cwd, [*commands, argv]) else None
+
+
+def line_of(argv: list[str], original: str) -> str:
+    if argv[1] == "show":
+        return join_words(argv[:1]) + original.removeprefix("threescore")
+    return join_words(argv) + (" 2>&1" if argv[-1] != original and original.endswith(" 2>&1") else "")
+
+
+def is_worth_wrapping(line: str, recent_commands: Callable[[], list[str]]) -> bool:
+    """Known tools are. A plain read of a file is only if it numbers its lines, or may repeat a recent one."""
+    commands = plain_commands(line) or []
+    tools = [argv for argv in commands if not (argv[0] in _COMPANIONS or _only_prints_lines(argv))]
+    if not commands or not all(map(_is_known_tool, tools)):
+        return False
+    from threescore.shell.run.liveness import is_live
+
+    if any(map(is_live, commands)):
+        return False
+    if tools or any(argv[0] == "nl" or argv[:2] == ["cat", "-n"] for argv in commands):
+        return True
+    names = [os.path.basename(path) for path in printed_files(read_line(line).steps)]
+    return bool(names) and any(name in earlier for earlier in recent_commands() for name in names)
 
 
 def obstacle(cwd: str, commands: list[list[str]]) -> str | None:
@@ -98,14 +119,28 @@ def _is_for_shell(pattern: Pattern) -> bool:
     return any(os.path.basename(name) in _SHELLS for spellings in pattern[:1] for name in spellings)
 
 
-def _is_worth_running_through_us(line: str, commands: list[list[str]], cwd: str) -> bool:
-    tools = [argv for argv in commands if argv[0] not in _COMPANIONS]
-    if not tools or not all(map(_is_known_tool, tools)):
-        return False
-    from threescore.shell.rules import load_rules
-    from threescore.shell.run.liveness import is_live
+def _only_prints_lines(argv: list[str]) -> bool:
+    """`nl`, or `sed -n` with line numbers. Any other sed script may write a file or run a command."""
+    if argv[:2] != ["sed", "-n"] or len(argv) < 3:
+        return argv[0] == "nl"
+    ranges = argv[2].replace(" ", "").split(";")
+    is_numeric = all(part.endswith("p") and not part[:-1].strip("0123456789,$") for part in ranges)
+    return is_numeric and not any(word.startswith("-") for word in argv[3:])
 
-    return not any(map(is_live, commands)) and not load_rules(cwd).excludes(line)
+
+def _recent_commands(cwd: str, transcript: str) -> list[str]:
+    from threescore.agents.codex.shown import context_entries
+    from threescore.agents.live.shown import recent_outputs
+    from threescore.shell.rules import load_rules
+
+    is_on = load_rules(cwd).settings.run_references
+    return [shown.command for shown in recent_outputs(transcript, context_entries)] if is_on else []
+
+
+def _is_excluded(line: str, cwd: str) -> bool:
+    from threescore.shell.rules import load_rules
+
+    return load_rules(cwd).excludes(line)
 
 
 def _is_known_tool(argv: list[str]) -> bool:

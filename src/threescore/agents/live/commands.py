@@ -8,9 +8,10 @@ from threescore.agents.live.task_state import note_activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from threescore.shell.caller import Caller
+    from threescore.shell.report.repeats import ShownOutput
 
 
 def command_finished(
@@ -24,11 +25,12 @@ def command_finished(
     shown: int | None = None,
     can_replace: bool = True,
     copy_to: str | None = None,
+    recent: Callable[[], list[ShownOutput]] | None = None,
 ) -> str | None:
     """Record it, and return the summary that should take the output's place, if any.
 
     `shown` is how many characters the agent would show. `copy_to` is a folder that the agent may read
-    without asking, and gets a copy of the raw output.
+    without asking, and gets a copy of the raw output. `recent` gives the output that it still has.
     """
     from threescore.shell.report.observe import observe
 
@@ -51,6 +53,7 @@ def command_finished(
         limit=shown,
         can_replace=can_replace,
         place_raw=place_raw if copy_to else None,
+        recent=recent,
     )
 
 

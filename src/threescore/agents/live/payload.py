@@ -27,6 +27,13 @@ def text_at(value: object, *keys: str) -> str:
     return found if isinstance(found, str) else ""
 
 
+def joined_text(content: object) -> str:
+    """The text of a message, which is a string or a list of parts."""
+    if isinstance(content, list):
+        return "\n".join(filter(None, (text_at(part, "text") for part in content)))
+    return content if isinstance(content, str) else ""
+
+
 def working_folder(*paths: str) -> str:
     """Each of `paths` is relative to the one before, or empty. Hooks start in the session's folder."""
     return os.path.abspath(os.path.join("", *paths))

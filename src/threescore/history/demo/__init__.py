@@ -69,7 +69,7 @@ def _record(session: SampleSession, command: SampleCommand) -> CommandRecord:
         cwd=folder,
         time=command.at / 1000,
         seconds=command.seconds,
-    )
+    ).record
     record.source = "hook"
     record.workspace_before = record.workspace_after = f"after {command.edits_before} edits"
     if record.summarized:

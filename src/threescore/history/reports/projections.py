@@ -15,6 +15,8 @@ from threescore.history.store.live_events import Run
 
 # By event id. For a command, a `CommandRecord` as JSON; for a file read, its tokens.
 Projections = dict[str, dict[str, Any] | int]
+# Raise it, with DERIVATION_VERSION, to project again the commands whose logs are still there.
+PROJECTION_VERSION = 2
 
 
 class Logs(msgspec.Struct):
@@ -52,13 +54,29 @@ def save_projections(store: Store, session: int, projections: Projections) -> No
 
 
 def project_missing(session_id: str, events: list[Event], known: Projections, logs: Logs) -> Projections:
-    wanted = [event for event in _worth_projecting(events) if event.id not in known]
-    outputs = logs.outputs() if wanted else {}
+    """All of a session or none, since what a command gives depends on what came before it."""
+    wanted = list(_worth_projecting(events))
+    if all(_is_current(known.get(event.id)) for event in wanted):
+        return {}
+    from threescore.history.reports.projector import Projector
+    from threescore.summaries import estimate_tokens
+
+    outputs = logs.outputs()
+    found = [event for event in wanted if event.id in outputs]
+    projector = Projector(logs.agent, session_id, [one for one in found if type(one) is Command], outputs)
+    records = projector.project([source.path for source in logs.sources])
     return {
-        event.id: _project(event, outputs[event.id], session_id, logs.agent)
-        for event in wanted
-        if event.id in outputs
+        **{event.id: estimate_tokens(outputs[event.id]) for event in found if type(event) is FileUse},
+        **{record.id: record.to_json() | {"version": PROJECTION_VERSION} for record in records},
     }
+
+
+def _is_current(projection: dict[str, Any] | int | None) -> bool:
+    return (
+        projection.get("version") == PROJECTION_VERSION
+        if isinstance(projection, dict)
+        else projection is not None
+    )
 
 
 def _worth_projecting(events: list[Event]) -> Iterator[Command | FileUse]:
@@ -71,23 +89,3 @@ def _worth_projecting(events: list[Event]) -> Iterator[Command | FileUse]:
             and (is_read or (type(event) is Command and not is_live))
         ):
             yield event
-
-
-def _project(event: Command | FileUse, output: str, session_id: str, agent: str) -> dict[str, Any] | int:
-    from threescore.shell.caller import Caller
-    from threescore.shell.report.projection import project
-    from threescore.summaries import estimate_tokens
-
-    if isinstance(event, FileUse):
-        return estimate_tokens(output)
-    # The time between call and result includes any wait for permission, so it is no measure of the command.
-    record = project(
-        event.line,
-        output,
-        event.exit_code,
-        caller=Caller(session_id, agent),
-        cwd=event.folder or "",
-        time=event.at / 1000,
-    )
-    record.id = event.id
-    return record.to_json()

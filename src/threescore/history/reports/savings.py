@@ -33,6 +33,7 @@ class Savings(msgspec.Struct, rename="camel"):
     total: Saving
     shown_tokens: int
     saved_against_shown: int
+    deliverable_tokens: int
     unmeasured_commands: int
     families: list[Saving]
     least_summarized: list[Saving]
@@ -58,6 +59,7 @@ def add_up_savings(summaries: Iterable[SessionSummary]) -> Savings:
         total=Saving("all", *msgspec.structs.astuple(total)),
         shown_tokens=sum(summary.shown_tokens for summary in every),
         saved_against_shown=sum(summary.saved_against_shown for summary in every),
+        deliverable_tokens=sum(summary.deliverable_tokens for summary in every),
         unmeasured_commands=sum(summary.unmeasured for summary in every),
         families=sorted(_rows(families), key=lambda row: -row.raw_tokens),
         least_summarized=by_tokens_left[:_HEAVIEST_PROGRAMS],

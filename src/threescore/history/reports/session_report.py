@@ -40,6 +40,11 @@ class SessionReport:
             if record.summarized
         )
 
+    @property
+    def undeliverable_tokens(self) -> int:
+        """The part of `saved_against_shown` that is on commands which no hook can reach today."""
+        return sum(one.shown_tokens - one.returned_tokens for one in self.records if not one.deliverable)
+
 
 def report_on(events: list[Event], projections: Projections) -> SessionReport:
     """A session with any live command is scored on its live commands alone."""

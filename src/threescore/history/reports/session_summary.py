@@ -63,6 +63,12 @@ class SessionSummary(msgspec.Struct):
     saved_against_shown: int
     programs: dict[str, CommandTotals]
     waste: dict[str, WasteTotal]
+    undeliverable_tokens: int = 0
+
+    @property
+    def deliverable_tokens(self) -> int:
+        """The part of `saved_against_shown` that the hooks can deliver today. For a live session, all."""
+        return self.saved_against_shown - self.undeliverable_tokens
 
     @property
     def scored(self) -> SessionScore | None:
@@ -89,6 +95,7 @@ def summary_of(report: SessionReport) -> SessionSummary:
         report.saved_against_shown,
         programs,
         waste,
+        report.undeliverable_tokens,
     )
 
 

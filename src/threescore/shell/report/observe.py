@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from threescore.shell.caller import Caller
+    from threescore.shell.report.repeats import ShownOutput
 
 _OWN_COMMANDS = ("run", "show", "summarize")
 
@@ -37,6 +38,7 @@ def observe(
     limit: int | None = None,
     can_replace: bool = True,
     place_raw: Callable[[str, str], str] | None = None,
+    recent: Callable[[], list[ShownOutput]] | None = None,
 ) -> str | None:
     """Record a command, and return the text that should replace its output, if any.
 
@@ -73,7 +75,10 @@ def observe(
             shown_bytes=limit,
         )
         report = report_command(
-            finished, keep_raw=keep_raw, last_run=lambda: last_run(caller.session, cwd, command)
+            finished,
+            keep_raw=keep_raw,
+            last_run=lambda: last_run(caller.session, cwd, command),
+            recent=recent if can_replace and rules.settings.run_references else None,
         )
         answer, workspace = report.answer, ""
         if may_be_waste(command, report.record.family, report.record.lookup, seconds):

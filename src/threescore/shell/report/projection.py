@@ -8,7 +8,8 @@ from threescore.scoring.session import CommandFigures
 from threescore.scoring.waste import Invocation, Waste
 from threescore.shell.caller import Caller
 from threescore.shell.report.output import Output
-from threescore.shell.report.reporting import FinishedCommand, report_command
+from threescore.shell.report.repeats import ShownOutput
+from threescore.shell.report.reporting import CommandReport, FinishedCommand, report_command
 from threescore.shell.storage.records import CommandRecord, FetchRecord
 from threescore.summaries import as_bytes
 
@@ -22,8 +23,13 @@ def project(
     cwd: str,
     time: float,
     seconds: float | None = None,
-) -> CommandRecord:
-    """What a logged command would have given. It touches no disk, so it knows of no hits."""
+    shown_bytes: int | None = None,
+    recent: Sequence[ShownOutput] = (),
+) -> CommandReport:
+    """What a logged command would have given. It touches no disk, so it knows of no hits.
+
+    The log holds what the agent showed, unless `shown_bytes` says that it was less.
+    """
     held = Output(cwd, None, may_store=False)
     held.add(as_bytes(output))
     finished = FinishedCommand(
@@ -35,9 +41,11 @@ def project(
         seconds=seconds,
         exit_code=exit_code,
         output=held,
-        shown_bytes=held.size,  # The log holds what the agent showed.
+        shown_bytes=held.size if shown_bytes is None else shown_bytes,
     )
-    return report_command(finished, keep_raw=lambda: held.hint).record
+    return report_command(
+        finished, keep_raw=lambda: held.hint, recent=(lambda: list(recent)) if recent else None
+    )
 
 
 def as_run(record: CommandRecord) -> Invocation:

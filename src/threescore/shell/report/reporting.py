@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from threescore.shell.cache.entries import CacheEntry
     from threescore.shell.caller import Caller
     from threescore.shell.report.output import Output
+    from threescore.shell.report.repeats import ShownOutput
     from threescore.summaries import Failure, Summary
 
 MAX_COMMAND_CHARACTERS = 8_000
+_FEWEST_BYTES = 400
 
 
 class FinishedCommand(PlainRecord):
@@ -31,6 +33,13 @@ class FinishedCommand(PlainRecord):
     shown_bytes: int | None = None  # How much of it the agent would show, if its limits need not tell.
     is_opted_in: bool = False  # To replay, which makes it a check whatever its family.
     replayed: bool = False
+
+    def would_show(self) -> int:
+        """How many bytes of the output the agent shows its model when left to itself."""
+        size, limits = self.output.size, self.caller.limits
+        if self.shown_bytes is not None:
+            return min(size, self.shown_bytes)
+        return limits.shown_of(size, failed=bool(self.exit_code)) if limits else size
 
 
 class Printed(PlainRecord):
@@ -54,11 +63,13 @@ def report_command(
     *,
     keep_raw: Callable[[], str | None],
     last_run: Callable[[], CacheEntry | None] = lambda: None,
+    recent: Callable[[], list[ShownOutput]] | None = None,
     printed: Printed | None = None,
 ) -> CommandReport:
-    """It changes none of its arguments, and reaches the disk only through the two functions.
+    """It changes none of its arguments, and reaches the disk only through the functions that it is given.
 
     `keep_raw` stores the output and returns the words that lead to it, or None if it cannot be stored.
+    `recent` gives the output that the agent is known to have still.
     """
     output, printed = command.output, printed or Printed()
     family = family_of(command.line)
@@ -73,7 +84,11 @@ def report_command(
         and (earlier.fingerprint, earlier.exit_code) == (record.output_fingerprint, command.exit_code)
     )
     held = output.size - printed.covered_bytes
-    answer = _fitting(_answers(command, summary, earlier, is_same), held, output.hint, keep_raw)
+    answers = _answers(command, summary, earlier, is_same)
+    # A check or a failure is always told in full, and so is output that has begun to be printed.
+    if recent and not (record.lookup or record.failure_fingerprint or printed.covered_bytes):
+        answers = [*_less_repeats(command, summary, recent), *answers]
+    answer = _fitting(answers, held, output.hint, keep_raw)
     verbatim = printed.verbatim_bytes + (0 if answer else held)
     own_tokens = estimate_tokens(printed.own_text + as_bytes(answer or ""))
     record = record.replace(
@@ -89,17 +104,7 @@ def report_command(
 def _measured(command: FinishedCommand, summary: Summary | None, family: str) -> CommandRecord:
     """The record of the command as it is without us."""
     caller, output, line = command.caller, command.output, command.line
-    is_check, tokens, shown = (
-        command.is_opted_in or family in CHECK_FAMILIES,
-        output.tokens,
-        command.shown_bytes,
-    )
-    if shown is None:
-        shown = (
-            caller.limits.shown_of(output.size, failed=bool(command.exit_code))
-            if caller.limits
-            else output.size
-        )
+    is_check, tokens = command.is_opted_in or family in CHECK_FAMILIES, output.tokens
     whole = output.whole
     output_fingerprint = "" if whole is None else fingerprint(whole) if is_check else digest_of(whole)
     is_keyed = caller.call_id and command.source != "run"
@@ -117,7 +122,7 @@ def _measured(command: FinishedCommand, summary: Summary | None, family: str) ->
         exit_code=command.exit_code,
         family=family,
         raw_tokens=tokens,
-        shown_tokens=tokens * min(shown, output.size) // max(1, output.size),
+        shown_tokens=tokens * command.would_show() // max(1, output.size),
         returned_tokens=tokens,
         lookup=is_check,
         replayed=command.replayed,
@@ -149,6 +154,22 @@ def _answers(
         return [answers.SAME + text, text]  # There is more to it than the failures.
     lines = len(output.head.splitlines())
     return [answers.repeated(summary, text, command.exit_code, output.hint, lines), text]
+
+
+def _less_repeats(
+    command: FinishedCommand, summary: Summary | None, recent: Callable[[], list[ShownOutput]]
+) -> list[str]:
+    output, text = command.output, summary.text if summary else None
+    whole = output.whole or b""
+    if output.has_keep_rules or (text is None and not _FEWEST_BYTES <= len(whole) <= command.would_show()):
+        return []
+    from threescore.shell.report.repeats import FEWEST_LINES, with_references
+
+    is_raw, text = text is None, text or whole.decode(errors="replace")
+    if text.count("\n") + 1 < FEWEST_LINES or "\ufffd" in text or not (shown := recent()):
+        return []
+    shorter = with_references(text, command.line, shown, output.hint, is_raw=is_raw)
+    return [shorter] if shorter else []
 
 
 def _fitting(answers: list[str], room: int, hint: str, keep_raw: Callable[[], str | None]) -> str | None:

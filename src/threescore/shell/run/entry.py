@@ -10,15 +10,16 @@ from threescore.shell.run.process import INTERRUPTED, hand_over
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from threescore.shell.caller import Caller
+    from threescore.shell.run.job import Recall
 
 
-def run(argv: list[str], caller: Caller, *, fresh: bool = False) -> int:
-    """Run `argv` and return its exit code."""
+def run(argv: list[str], caller: Caller, *, fresh: bool = False, recent: Recall | None = None) -> int:
+    """Run `argv` and return its exit code. `recent` gives the output that its reader still has."""
     gc.disable()  # Little here makes cycles, and collecting takes a tenth of the time.
     try:
         from threescore.shell.run.job import prepare
 
-        job = prepare(argv, caller, fresh) if os.name == "posix" else None
+        job = prepare(argv, caller, fresh, recent) if os.name == "posix" else None
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception:

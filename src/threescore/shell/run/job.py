@@ -27,17 +27,19 @@ if TYPE_CHECKING:
 
     from threescore.shell.cache.entries import CacheEntry
     from threescore.shell.cache.replay import Replay
+    from threescore.shell.report.repeats import ShownOutput
     from threescore.shell.report.reporting import CommandReport
     from threescore.shell.rules import RunRules
     from threescore.shell.run.pacing import Pacer
 
+    Recall = Callable[[list[str]], list[ShownOutput]]
     Value = TypeVar("Value")
 
 _CHECKER_FAMILIES = ("typescript", "eslint", "lint")
 _UNFELT_AFTER_SECONDS = 0.2
 
 
-def prepare(argv: list[str], caller: Caller, fresh: bool) -> RunningCommand | None:
+def prepare(argv: list[str], caller: Caller, fresh: bool, recent: Recall | None) -> RunningCommand | None:
     """None if the command is better left entirely alone. Nothing has been started yet."""
     if is_off():
         return None
@@ -51,14 +53,17 @@ def prepare(argv: list[str], caller: Caller, fresh: bool) -> RunningCommand | No
         from threescore.shell.run.sessions import project_session
 
         caller = Caller(project_session(cwd), caller.agent, caller.call_id, caller.limits)
-    return RunningCommand(argv, cwd, caller, rules, fresh or is_set("THREESCORE_FRESH"))
+    return RunningCommand(argv, cwd, caller, rules, fresh or is_set("THREESCORE_FRESH"), recent)
 
 
 class RunningCommand:
-    def __init__(self, argv: list[str], cwd: str, caller: Caller, rules: RunRules, fresh: bool) -> None:
+    def __init__(
+        self, argv: list[str], cwd: str, caller: Caller, rules: RunRules, fresh: bool, recent: Recall | None
+    ) -> None:
         self._argv, self._cwd, self._caller, self._rules = argv, cwd, caller, rules
         self._line = line = join_words(argv)
         self._cache_key = (caller.session, cwd, line)
+        self._recent = recent if rules.settings.run_references and not fresh else None
         self._family = family_of(line)
         self._is_opted_in = rules.opts_in_to_replay(line)
         self._is_check = self._is_opted_in or self._family in CHECK_FAMILIES
@@ -135,10 +140,12 @@ class RunningCommand:
             self._relay.go_live()
 
     def _answer(self, finished: FinishedCommand) -> CommandReport:
+        recall = self._recent
         report = report_command(
             finished,
             keep_raw=self._output.keep,
             last_run=lambda: last_run(*self._cache_key),
+            recent=(lambda: recall(self._argv)) if recall else None,
             printed=self._relay.printed(),
         )
         if report.answer:

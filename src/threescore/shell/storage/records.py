@@ -85,6 +85,7 @@ class CommandRecord(JsonRecord):
     workspace_before: str = ""  # Equal while no file of the project has changed.
     workspace_after: str = ""
     raw_id: str = ""  # For `threescore show`, if the output was stored.
+    deliverable: bool = True  # False for a projection of a command that no hook can reach today.
 
 
 class FetchRecord(JsonRecord):

@@ -43,6 +43,7 @@ def tidy(settings: Settings) -> None:
     for name, oldest in (
         ("cache", lifetime),
         ("parsed", lifetime),
+        ("hook-notes", lifetime),
         ("sessions", _DAY),
         ("claims", LIFETIME_SECONDS),
     ):

@@ -1,0 +1,53 @@
+"""Lines that the agent still has give way to a reference, and no others."""
+
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from threescore.shell.report.repeats import ShownOutput, with_references
+
+
+def lines(first, last):
+    return "".join(f"value_{n} = compute(something, {n})\n" for n in range(first, last + 1))
+
+
+def shortened(text, *recent, command="cat new"):
+    return with_references(text, command, [ShownOutput(*one) for one in recent], "show 1", is_raw=True)
+
+
+def test_a_reference_says_which_lines_where_they_were_and_how_to_get_them():
+    reference = "[28 lines left out, the same as lines 12-39 of the output of `cat old` above; "
+    reference += "to see them: show 1 --lines 2:29]\n"
+    assert shortened(lines(11, 50), ("cat old", lines(1, 40))) == lines(11, 11) + reference + lines(40, 50)
+
+
+def test_fewer_than_twenty_lines_come_again():
+    assert shortened(lines(22, 60), ("cat old", lines(1, 40))) is None
+
+
+def test_lines_that_a_reference_stood_for_come_whole_when_asked_for_again():
+    first = ("cat old", lines(1, 60))
+    second = ("cat new", shortened(lines(1, 60), first))
+    assert shortened(lines(1, 60), first, second) is None
+    assert shortened(lines(10, 50), first, second, command="sed -n 10,50p new") is None
+    assert shortened(lines(1, 60), first, second, ("cat new", lines(1, 60)))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 99), st.sampled_from(["", "}", "a changed line", None])), max_size=5)
+)
+def test_following_the_references_gives_the_exact_text(edits):
+    old = lines(1, 120).split("\n")
+    new = old.copy()
+    for at, line in edits:
+        new[at : at + 1] = [] if line is None else [line]
+    text = "\n".join(new)
+
+    def follow(found):
+        first, last, start, end = map(int, found.groups())
+        assert old[first - 1 : last] == new[start - 1 : end]
+        return "\n".join(old[first - 1 : last])
+
+    answer = shortened(text, ("cat old", "\n".join(old))) or text
+    assert re.sub(r"\[\d+ lines .* lines (\d+)-(\d+) .* (\d+):(\d+)\]", follow, answer) == text
