@@ -29,6 +29,7 @@ PHRASES = {
     "addition": "adds something",
     "choice": "makes a choice",
     "chore": "names a chore",
+    "conflict": "names a merge conflict",
     "done": "says when it is done",
 }
 TRAITS = {

@@ -47,4 +47,5 @@ def _may_be_chore(turn: Reading) -> bool:
     """With a wish in it, a chore is a request like any other."""
     if turn.changes or turn.pasted or "symptom" in turn.phrases:
         return False
-    return turn.words <= (_LONGEST_CHORE if turn.verb and "chore" in turn.phrases else _FEW_WORDS)
+    is_named = (turn.verb and "chore" in turn.phrases) or "conflict" in turn.phrases
+    return turn.words <= (_LONGEST_CHORE if is_named else _FEW_WORDS)

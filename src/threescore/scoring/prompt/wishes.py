@@ -2,7 +2,8 @@
 
 from threescore.scoring.prompt.reading import Reading
 
-_SIGNS_OF_A_WISH = ("addition", "revert", "retry", "symptom", "blame", "target change")
+_LIMITS = ("done", "budget", "exclusion", "constraint")
+_SIGNS_OF_A_WISH = ("addition", "revert", "retry", "symptom", "blame", "target change", *_LIMITS)
 _LONGEST_PLAIN_ANSWER = 40
 # "Yes, update the docs" takes up an offer, and may name it. With no offer known, it may barely echo one.
 _TOPICS_OF_AN_OFFER, _TOPICS_OF_AN_ECHO = 5, 2
@@ -10,7 +11,10 @@ _TOPICS_OF_AN_OFFER, _TOPICS_OF_AN_ECHO = 5, 2
 
 def has_wish(answer: Reading, *, agent_asked: bool) -> bool:
     words, lexicon = answer.tokens.words, answer.lexicon
-    if answer.pasted or answer.constraints or "?" in words or answer.words > _LONGEST_PLAIN_ANSWER:
+    # In a reply to a question, numbers are mostly those of its options.
+    if answer.constraints and not (agent_asked or "choice" in answer.phrases):
+        return True
+    if answer.pasted or "?" in words or answer.words > _LONGEST_PLAIN_ANSWER:
         return True
     if not answer.phrases.keys().isdisjoint(_SIGNS_OF_A_WISH):
         return True
