@@ -58,7 +58,10 @@ def _report(results: Sequence[tuple[str, PromptScore]]) -> None:
     talk = [score for label, score in results if label in ("question", "answer", "chore")]
     advised = _share([bool(advise(score)) for score in talk])
     report("  Questions, answers and chores advised", f"{advised:.1%}", "at most 15%", advised <= 0.15)
-    for name, labels in (("Answers and chores", ("answer", "chore")), ("Others", ("request", "correction", "question"))):
+    for name, labels in (
+        ("Answers and chores", ("answer", "chore")),
+        ("Others", ("request", "correction", "question")),
+    ):
         approved = _share([score.kind == "approval" for label, score in results if label in labels])
         report(f"  {name} taken as approvals", f"{approved:.1%}")
 

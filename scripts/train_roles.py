@@ -24,7 +24,7 @@ _CORRECTION_WEIGHT = 1.3
 _FEWEST_USES = 3
 _SMALLEST_WEIGHT = 6
 # The word lists find these for English alone.
-_ONLY_IN_ENGLISH = ("doubt", "choice", "suggestion", "praise", "conflict", "impersonal")
+_ONLY_IN_ENGLISH = ("doubt", "choice", "suggestion", "praise", "wish", "contrast", "conflict", "impersonal")
 
 
 class _Row(NamedTuple):

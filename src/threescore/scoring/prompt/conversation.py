@@ -39,7 +39,7 @@ class Conversation:
         if handoff:
             self._memory.remember(reading)
             return PromptScore("handoff", role="new")
-        role, clues = self._roles.role_of(reading, before, around)
+        role, clues, may_be_talk = self._roles.role_of(reading, before, around)
         if _is_approval(role, reading, around, is_alone=is_alone):
             self._memory.accept()
             return PromptScore("approval", role=role, role_clues=clues)
@@ -65,6 +65,7 @@ class Conversation:
             clues,
             reading.purpose,
             is_located,
+            may_be_talk,
         )
 
     def _read(self, text: str) -> Reading:

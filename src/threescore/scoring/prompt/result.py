@@ -60,6 +60,8 @@ class PromptScore(NamedTuple):
     purpose: Purpose = "change"
     # The agent knows where to look, from a pasted error or from the task so far.
     located: bool = False
+    # It is nearly as likely to be a question, an answer or a chore.
+    may_be_talk: bool = False
 
     @property
     def is_attempt(self) -> bool:
@@ -68,8 +70,8 @@ class PromptScore(NamedTuple):
 
     @property
     def asks_for_work(self) -> bool:
-        """Only these turns get advice."""
-        return self.role in ("new", "refinement", "correction")
+        """Only these turns get advice. Advice on a question annoys, so a close call gets none."""
+        return self.role in ("new", "refinement", "correction") and not self.may_be_talk
 
     @property
     def correction(self) -> bool:

@@ -27,6 +27,7 @@ PHRASES = {
     "request": "makes a request",
     "suggestion": "passes on a suggestion",
     "addition": "adds something",
+    "wish": "states a wish",
     "choice": "makes a choice",
     "chore": "names a chore",
     "conflict": "names a merge conflict",
@@ -43,6 +44,9 @@ TRAITS = {
     "only errands": "asks for nothing but routine steps",
     "only chores": "asks for nothing but chores",
     "statement": "neither asks nor orders",
+    "observation": "only tells what is so",
+    "observation after edit": "only tells what is so, after the agent's edit",
+    "contrast": "goes on with a but",
     "question mark": "has a question mark",
     "closing question": "ends with a question",
     "pure question": "asks, and orders nothing",
@@ -87,6 +91,7 @@ def traits_of(turn: Reading, before: Reading | None, around: Surroundings) -> Fe
     holds = {
         "fault": fault,
         "fault after edit": fault and around.agent_edited,
+        "observation after edit": "observation" in features and around.agent_edited,
         "fault again": fault and before and _reports_fault(before),
         "opens": not (before or around.resumes),
         "repeat": before and turn.repeats(before),
@@ -120,6 +125,7 @@ def _form(turn: Reading) -> Iterator[tuple[str, Span | None]]:
         yield "assent to order" if changes else "assent", (0, assent)
     if words[0] in lexicon["options"].singles and (words[0] != "a" or words[1] in CLAUSE_ENDS):
         yield "option", (0, 1)
+    is_statement = not (turn.verb or asks or "question" in turn.phrases)
     error = "context.error_output" in turn.spans
     holds = {
         "error": error,
@@ -129,7 +135,9 @@ def _form(turn: Reading) -> Iterator[tuple[str, Span | None]]:
         "locator": turn.tokens.locators,
         "only errands": turn.verb and not changes,
         "only chores": "chore" in turn.phrases and not changes,
-        "statement": not (turn.verb or asks or "question" in turn.phrases),
+        "statement": is_statement,
+        "observation": is_statement and turn.topics and not (turn.assents or "wish" in turn.phrases),
+        "contrast": is_statement and "but" in words,
         "question mark": asks,
         "closing question": words[-1] == "?",
         "pure question": turn.purpose == "question",

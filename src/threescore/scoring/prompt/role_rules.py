@@ -39,8 +39,8 @@ def _rejects(turn: Reading, around: Surroundings) -> bool:
 
 
 def _may_answer(turn: Reading, around: Surroundings) -> bool:
-    """An order is an answer only if it assents, or the agent had asked."""
-    return bool(around.agent_asked) or turn.assents or not turn.changes
+    """Without assent it takes a question to answer. Where that is unknown, only an order is ruled out."""
+    return turn.assents or (not turn.changes if around.agent_asked is None else around.agent_asked)
 
 
 def _may_be_chore(turn: Reading) -> bool:

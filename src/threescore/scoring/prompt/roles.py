@@ -17,6 +17,10 @@ from threescore.scoring.prompt.role_rules import possible_classes
 
 # A request is new work or a refinement, which its place in the task tells better than its words.
 CLASSES = ("request", "correction", "question", "answer", "chore")
+_TALK: tuple[Role, ...] = ("question", "answer", "chore")
+_ROLE_OF_CLASS: dict[str, Role] = {role: role for role in ("correction", *_TALK)}
+# In hundredths of a log of odds: about two to one.
+_CLEAR_LEAD = 70
 BIAS = "bias"
 WEIGHTS_FOLDER = os.path.join(os.path.dirname(__file__), "weights")
 _MOST_CLUES = 3
@@ -29,6 +33,7 @@ Weights = Mapping[str, Sequence[int]]
 class RoleReading(NamedTuple):
     role: Role | None
     clues: tuple[RoleClue, ...] = ()
+    may_be_talk: bool = False
 
 
 class _Table(dict[str, Sequence[int]]):
@@ -62,9 +67,10 @@ class RoleModel:
         possible = possible_classes(turn, before, around)
         best, rival = sorted(CLASSES, key=lambda name: (name not in possible, -sums[name]))[:2]
         clues = _clues(turn, features, weights, CLASSES.index(best), CLASSES.index(rival))
-        if best != "request":
-            return RoleReading(best, clues)  # type: ignore[arg-type]
-        return RoleReading("new" if before is None or "target change" in turn.cues else "refinement", clues)
+        starts_work = before is None or "target change" in turn.cues
+        role = _ROLE_OF_CLASS.get(best) or ("new" if starts_work else "refinement")
+        may_be_talk = any(sums[best] - sums[name] < _CLEAR_LEAD for name in possible.intersection(_TALK))
+        return RoleReading(role, clues, may_be_talk)
 
 
 def is_english(turn: Reading) -> bool:

@@ -18,8 +18,9 @@ def has_wish(answer: Reading, *, agent_asked: bool) -> bool:
         return True
     if not answer.phrases.keys().isdisjoint(_SIGNS_OF_A_WISH):
         return True
-    only_informs = agent_asked and lexicon["duties"].singles.isdisjoint(words)
-    if not (answer.assents or only_informs):
+    if "wish" in answer.phrases and not (agent_asked and answer.assents):
+        return True
+    if not (answer.assents or agent_asked):
         return True
     if not answer.changes:
         return False
