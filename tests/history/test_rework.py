@@ -16,9 +16,10 @@ EDITS, ASKS_BACK = {"changed_files": True, "ends_asking": True}, {"ends_asking":
     [
         ([("new", {}), ("question", {}), ("refinement", {})], [None, None, None]),
         ([("new", {}), ("correction", {}), ("correction", {}), ("chore", {})], [None, 2, 3, None]),
-        ([("correction", ASKS_BACK), ("answer", EDITS), ("answer", {})], [1, 1, None]),
-        ([("correction", {"interrupted": True}), ("answer", {}), ("answer", {})], [1, 1, None]),
-        ([("correction", ASKS_BACK), ("refinement", ASKS_BACK), ("answer", {})], [1, None, None]),
+        ([("new", {}), ("correction", ASKS_BACK), ("answer", EDITS), ("answer", {})], [None, 2, 2, None]),
+        ([("new", {}), ("correction", {"interrupted": True}), ("answer", {})], [None, 2, 2]),
+        ([("new", {}), ("correction", ASKS_BACK), ("refinement", {})], [None, 2, None]),
+        ([("chore", {}), ("correction", {}), ("correction", {})], [None, None, 3]),
     ],
 )
 def test_rework_runs_from_a_correction_to_the_next_accepted_result(turns, expected):

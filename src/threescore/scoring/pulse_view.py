@@ -57,7 +57,9 @@ def _wins(pulse: Pulse) -> Section:
         rate_figure(day(week.monday).rpartition(" ")[0], week.wins, "neutral" if week.wins.thin else "accent")
         for week in weeks
     ]
-    closing = "By week, from Monday" + (", for the latest year." if weeks != pulse.weeks else ".")
+    closing = "By week from Monday, with the likely range" + (
+        ", for the latest year." if weeks != pulse.weeks else "."
+    )
     if any(week.wins.total and week.wins.thin for week in weeks):
         closing += f" A grey week has fewer than {FEWEST_TASKS_TO_COMPARE} tasks."
     beside = rate_figure("No correction needed", pulse.uncorrected) if pulse.uncorrected.total else None

@@ -6,13 +6,13 @@ from threescore.scoring.tasks import Task, Turn
 def rework_of(task: Task) -> list[int | None]:
     """For each turn, the number from 1 of the correction whose work it carries, or None.
 
-    Moving on accepts a result. Only a bare answer does not move on, and only while there is no result yet.
+    Moving on accepts a result. Only an answer does not move on, and only while there is no result yet.
     """
     found: list[int | None] = []
+    corrections = set(task.correcting_turns)
     for index, score in enumerate(task.scores):
-        is_bare_answer = (score.kind, score.role) == ("approval", "answer")
-        goes_on = index > 0 and is_bare_answer and _has_no_result(task.turns[index - 1])
-        found.append(index + 1 if score.correction else found[-1] if goes_on else None)
+        goes_on = index > 0 and score.role == "answer" and _has_no_result(task.turns[index - 1])
+        found.append(index + 1 if index + 1 in corrections else found[-1] if goes_on else None)
     return found
 
 

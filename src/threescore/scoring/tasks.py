@@ -55,7 +55,13 @@ class Task:
 
     @property
     def corrections(self) -> int:
-        return sum(score.correction for score in self.scores)
+        return len(self.correcting_turns)
+
+    @property
+    def correcting_turns(self) -> list[int]:
+        """Their numbers, from 1. The opening ask may report a fault, but not in this task's work."""
+        asking = [(number, score) for number, score in enumerate(self.scores, 1) if score.kind != "approval"]
+        return [number for number, score in asking[1:] if score.correction]
 
     @property
     def unknown_roles(self) -> int:

@@ -14,7 +14,7 @@ _DOLLARS = " + ".join(f"total({part})" for part in DOLLARS_BY_KIND.values())
 
 
 class Correction(NamedTuple):
-    """`ask_before` is from the task before if the correction came after a break, and may be empty."""
+    """`ask_before` is empty if the work was asked for with a slash command."""
 
     session: int
     task: int
@@ -68,8 +68,8 @@ def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
         key,
     )
     before = store.value(
-        "SELECT text FROM prompts WHERE session = ? AND (task, turn) < (?, ?) AND kind != 'approval'"
-        " AND text != ? ORDER BY task DESC, turn DESC LIMIT 1",
+        "SELECT text FROM prompts WHERE session = ? AND task = ? AND turn < ? AND kind != 'approval'"
+        " AND text != ? ORDER BY turn DESC LIMIT 1",
         [*key, text],
     )
     cost = cost_where(store, _rework_usage("prompts.session = ? AND task = ? AND rework_of = ?"), "TRUE", key)
