@@ -1,7 +1,5 @@
 """What the recorded outputs do not show. The GitHub, Docker and apt outputs here are made up."""
 
-import json
-
 from tests.support.output_samples import HINT, sample, shown
 from threescore.summaries import summarize
 
@@ -29,24 +27,6 @@ def test_task_runners_and_image_builds_are_seen_through():
             "tests::evicts_oldest",
             "tests::last_after_push",
         ]
-
-
-def test_a_reply_of_the_github_api_keeps_what_people_wrote():
-    user = {"login": "dev", "node_id": "U_1", "avatar_url": "https://example.com/a", "site_admin": False}
-    comment = {"id": 7, "node_id": "C_1", "url": "https://example.com/7", "user": user, "line": None}
-    page = json.dumps([comment | {"body": "Löse\nthis", "html_url": "https://example.com/c"}] * 3)
-    reply = json.loads(shown(page + page, "gh api --paginate x").split("\n…")[0])
-    kept = {
-        "id": 7,
-        "user": {"login": "dev"},
-        "line": None,
-        "body": "Löse\nthis",
-        "html_url": "https://example.com/c",
-    }
-    assert reply == [kept] * 6
-    for unread in (page[:-9], '{"node_id":' + "[" * 1_500):
-        assert shown(unread, "gh api x") == unread
-    assert shown(page, "gh api x --jq .") == page
 
 
 def test_what_a_test_printed_is_not_taken_for_a_pass():

@@ -36,6 +36,7 @@ class Page:
         self.labels: dict[int, str] = {}
         self.notes: dict[int, list[str]] = {}
         self.gaps: dict[int, int] = {}  # Where an excerpt lacks lines, and how many.
+        self.joined: set[int] = set()  # Gone as lines, though all that they say is shown.
         self.failures: list[Failure] = []
         self._all_text = ""
         self._scans_left = _SCANS_PER_LINE * (len(self.lines) + 100)
@@ -122,6 +123,15 @@ class Page:
         if self.marks[index] < FIXED:
             self.shown[index] = text
             self.marks[index] = HELD
+
+    def join(self, lines: range, text: str) -> None:
+        """Show these lines, however long, in a layout that loses nothing."""
+        self.shown[lines.start] = text
+        self.marks[lines.start : lines.stop] = bytes([FIXED]) + bytes([GONE]) * (len(lines) - 1)
+        self.joined.update(lines[1:])
+
+    def count_left_out(self) -> int:
+        return self.marks.count(GONE) - sum(self.marks[index] == GONE for index in self.joined)
 
     def unwrap(self, index: int, text: str, label: str) -> None:
         """Put the tool's own line in place of its wrapping, for the formats that follow to read."""

@@ -6,7 +6,7 @@ from threescore.summaries.alarms import reports_failure
 from threescore.summaries.formats import apply_formats, family_by_format
 from threescore.summaries.intent import picks_lines, wants_every_line
 from threescore.summaries.looks import is_binary, is_log
-from threescore.summaries.page import FIXED, GONE, PRINTED, Page, TangledError
+from threescore.summaries.page import FIXED, PRINTED, Page, TangledError
 from threescore.summaries.records import CommandContext, Failure, Rules, Summary, as_bytes
 from threescore.summaries.tokens import estimate_tokens
 
@@ -23,7 +23,9 @@ def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped:
         return Summary(None, run.family)
     page = Page(output, run)
     looks_like_log = is_log(page.lines)
-    if wants_every_line(run.steps, looks_like_log=looks_like_log) or (skipped and _holds_results(page)):
+    if wants_every_line(run.steps, looks_like_log=looks_like_log):
+        return Summary(None, run.family) if skipped else _read_document(output, run, rules, raw_hint)
+    if skipped and _holds_results(page):
         return Summary(None, run.family)
     markers = _set_gaps_aside(page) if skipped else 0
     try:
@@ -32,11 +34,25 @@ def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped:
         return Summary(None, run.family)
 
     lines = page.render()
-    left_out = page.marks.count(GONE) + page.drawn_over + skipped - markers
+    left_out = page.count_left_out() + page.drawn_over + skipped - markers
     text = "\n".join([*lines, _last_line(run.exit_code, left_out, raw_hint), ""])
     if skipped or _is_worth_it(text, output, run):
         summary.text, summary.lines_left_out = text, left_out
     return summary
+
+
+def _read_document(output: str, run: CommandContext, rules: Rules, raw_hint: str) -> Summary:
+    if "diff --git " not in output and "\t" not in output:
+        return Summary(None, run.family)
+    from threescore.summaries.documents import trimmed
+
+    text, left_out = trimmed(output, run.steps)
+    if text == output or (left_out and user_rules.loses_kept_line(output, text, rules.keep)):
+        return Summary(None, run.family)
+    text = text.removesuffix("\n") + f"\n{_last_line(run.exit_code, left_out, raw_hint)}\n"
+    if not _is_worth_it(text, output, run):
+        return Summary(None, run.family)
+    return Summary(text, run.family, formats=("documents",), lines_left_out=left_out)
 
 
 def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:

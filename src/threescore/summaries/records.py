@@ -72,6 +72,11 @@ class Summary:
         self.shows_failure = shows_failure
         self.failures = failures
 
+    @property
+    def is_for_readers_only(self) -> bool:
+        """It stands for JSON or a patch, which a program that was waiting for one could not read."""
+        return "json_documents" in self.formats or ("documents" in self.formats and self.lines_left_out > 0)
+
 
 def as_bytes(text: str | bytes) -> bytes:
     """The bytes that `as_text` read, including those that were not UTF-8."""

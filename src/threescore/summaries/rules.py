@@ -25,6 +25,11 @@ def kept_lines(page: Page, patterns: tuple[str, ...]) -> dict[int, str]:
     return {index: page.shown[index] for index in _matching(page, patterns)}
 
 
+def loses_kept_line(output: str, text: str, patterns: tuple[str, ...]) -> bool:
+    lost = set(output.split("\n")) - set(text.split("\n"))
+    return any(rule.search(line) for rule in compiled(patterns) for line in lost)
+
+
 def restore(page: Page, kept: dict[int, str]) -> None:
     """Bring lines back after the formats, which so read the same page with or without rules."""
     for index, text in kept.items():

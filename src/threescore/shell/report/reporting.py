@@ -76,6 +76,8 @@ def report_command(
     summary = output.summary(
         command.line, command.exit_code, read_small=command.is_opted_in or family in CHECK_FAMILIES
     )
+    if summary and summary.is_for_readers_only and command.source == "run":
+        summary.text = None  # Our output may be going to `jq` or `git apply`.
     record = _measured(command, summary, summary.family if summary else family)
     earlier = last_run() if record.lookup and not command.replayed else None
     is_same = bool(

@@ -92,7 +92,7 @@ class Pacer:
         """As it came if it is short; else a summary, then the last lines, which may hold the question."""
         relay, output = self._relay, self._relay.output
         summary = output.summary(self._line, None, read_small=False)
-        if summary and summary.text:
+        if summary and summary.text and not summary.is_for_readers_only:
             last_lines = b"".join(output.tail[-_LAST_LINES_BYTES:].splitlines(keepends=True)[-5:])
             text = as_bytes(summary.text + "[still running; its last lines:]\n") + last_lines
             if 2 * len(text) < relay.held and output.store():

@@ -9,6 +9,7 @@ from threescore.summaries.page import FIXED, HELD, OPEN, PRINTED, Page
 
 ANY = ()
 _LISTING = ("files", "search", "git")
+_SEARCHING = ("search", "git")
 _TOOLS = ("test", "typescript", "eslint", "lint", "build", "install", "github", "git", "logs", "other")
 _PYTHON_PLACES = tuple(f".py:{digit}" for digit in "123456789")
 _INSIDE_REPORTS = ("stacks",)
@@ -16,7 +17,8 @@ _INSIDE_REPORTS = ("stacks",)
 # Module, the family that it suggests, the families of command that it reads, clues.
 FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("diff", "", ANY, ("@@ -",)),
-    ("github_json", "github", _TOOLS, ('"node_id"',)),
+    ("long_matches", "", _SEARCHING, (":",)),
+    ("tasks", "", _TOOLS, ("] Finished in ",)),
     (
         "prefixes",
         "",
@@ -42,10 +44,13 @@ FORMATS: tuple[tuple[str, str, tuple[str, ...], tuple[str, ...]], ...] = (
     ("mocha", "test", _TOOLS, (" passing (", " failing\n")),
     ("tap", "test", _TOOLS, ("TAP version", "\nok ", "\nnot ok ")),
     ("node_test", "test", _TOOLS, ("ℹ tests ", "✖ failing tests")),
-    ("go_test", "test", _TOOLS, ("=== RUN", "--- FAIL", "--- PASS", "\nok  \t", "[no test files]")),
+    ("go_test", "test", _TOOLS, ("=== RUN", "--- FAIL", "--- PASS")),
+    ("go_packages", "test", _TOOLS, ("\nok  \t", "\nFAIL\t", "[no test files]", "\ngo: downloading ")),
     ("cargo_test", "test", _TOOLS, ("test result: ", "\nrunning ", " stdout ----")),
+    ("json_documents", "", ("github", "other"), ('\n{"', "\n{\n", "\n[{", "\n[\n")),
     ("maven", "build", _TOOLS, ("[INFO] ", "[ERROR] ")),
     ("gradle", "build", _TOOLS, ("> Task :", "BUILD FAILED", "BUILD SUCCESSFUL")),
+    ("golangci", "lint", _TOOLS, (" issues:\n", " (dupl)\n", "\t^\n", "level=warning msg=")),
     ("rustc", "", _TOOLS, (" --> ",)),
     ("shellcheck", "lint", _TOOLS, ("-- SC", "-^ SC")),
     ("eslint", "eslint", _TOOLS, ("  error  ", "  warning  ", "  ✖  ")),

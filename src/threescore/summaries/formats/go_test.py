@@ -1,14 +1,15 @@
 """go test, with or without -v."""
 
+import re
+
 from threescore.summaries.page import HELD, PRINTED, Page
 from threescore.summaries.toolkit.failures import places_in
-from threescore.summaries.toolkit.lists import listed, shared_folder
+from threescore.summaries.toolkit.lists import listed
 from threescore.summaries.toolkit.progress import drop_passes
 
 _ANNOUNCEMENT = r"=== (?:RUN|PAUSE|CONT|NAME) +(\S*)"
 _RESULT = r"\s*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)"
 _BOUNDARY = r"=== [A-Z]|\s*--- [A-Z]{4}: |(?:PASS|FAIL)$|(?:ok  |FAIL|\?   )\t|panic: "
-_MOST_PACKAGES = 5
 
 
 def read(page: Page) -> None:
@@ -29,7 +30,7 @@ def read(page: Page) -> None:
                 _record(page, result[2], output or _panic_after(page, index))
     passes = [index for index, result in results if result[1] == "PASS"]
     drop_passes(page, passes, tallied=False)  # Go counts no tests.
-    _trim_packages(page)
+    _join_alike(page, results)
 
 
 def _record(page: Page, test: str, output: range) -> None:
@@ -51,23 +52,19 @@ def _output_after(page: Page, index: int, *, failed: bool) -> range:
     return lines
 
 
-def _trim_packages(page: Page) -> None:
-    for _, package in page.find(r"FAIL\t(\S+) (\[.+\])"):
-        page.fail(package[1], message=package[2])
-    untested = [index for index, _ in page.find(r"\?   \t\S+\t\[no test files\]")]
-    if len(untested) > 1:
-        page.drop(*untested[1:])
-        page.note(untested[0], f"… and {len(untested) - 1:,} more with no test files")
-    passed = page.find(r"ok  \t(\S+)\t(?:[\d.]+s|\(cached\))")
-    if len(passed) > _MOST_PACKAGES:
-        folder = shared_folder([package[1] for _, package in passed])
-        names = listed([package[1].removeprefix(folder) for _, package in passed])
-        page.rewrite(passed[0][0], f"ok  \t{folder}: {names}" if folder else f"ok  \t{names}")
-        page.drop(*(index for index, _ in passed[1:]))
-    page.drop(
-        *(
-            index
-            for index, _ in page.find("PASS|FAIL")
-            if page.line(index + 1).startswith(("ok  \t", "FAIL\t"))
-        )
-    )
+def _join_alike(page: Page, results: list[tuple[int, re.Match[str]]]) -> None:
+    """Tests in a row that fail with the very same words, as when a helper of theirs does."""
+    first, said = 0, [""]
+    names: dict[int, list[str]] = {}
+    end = -1
+    for index, result in results:
+        if result[1] != "FAIL" or result[0].startswith(" "):
+            continue
+        follows, end = index == end, page.end_of_indented(index)
+        if follows and said and page.shown[index + 1 : end] == said:
+            names.setdefault(first, []).append(result[2])
+            page.drop(*range(index, end))
+        else:
+            first, said = end - 1, page.shown[index + 1 : end]
+    for last_line, tests in names.items():
+        page.note(last_line, f"The same in {len(tests):,} more: {listed(tests)}")

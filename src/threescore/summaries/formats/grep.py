@@ -3,29 +3,35 @@
 import re
 
 from threescore.summaries.looks import is_log
-from threescore.summaries.page import FIXED, GONE, LONGEST_LINE, Page
+from threescore.summaries.page import FIXED, Page
+from threescore.summaries.toolkit.lists import shared_folder
 
 _MATCH = r"([^\s:]*[./][^\s:]*):(?:(\d+):)?.*"
-_FEWEST = 16
+_FEWEST = 8
+_SHORTEST_ROOT = 30
 
 
 def read(page: Page) -> None:
     matches = dict(page.find(_MATCH, up_to=FIXED))
-    if page.has_diff or is_log(page.lines):
+    if page.find(r"@@ -\d+.*", up_to=FIXED, clue="@@ -") or is_log(page.lines):
         return
-    for index, match in matches.items():
-        if (size := len(page.shown[index])) > 2 * LONGEST_LINE and match[2]:
-            page.marks[index] = GONE
-            page.note(index, f"{match[1]}:{match[2]}: … a line of {size:,} characters")
     # Without line numbers, what looks like a path may be the start of a line from one file.
     if len(page) < _FEWEST or (len(matches) < len(page) - 1 and not any(m[2] for m in matches.values())):
         return
+    paths = {match[1] for match in matches.values()}
+    root = shared_folder(list(paths)) if len(paths) > 2 else ""
+    root = root if len(root) >= _SHORTEST_ROOT else ""
+    heading = f"Under {root}\n" if root else ""
     end = 0
     for index, match in matches.items():
         if index >= end and page.marks[index] < FIXED:
             lines = _lines_of_file(page, match[1], index, end)
             end = lines.stop
-            _name_once(page, match[1], lines)
+            if len(lines) > 1:
+                _name_once(page, match[1], lines, heading + match[1].removeprefix(root))
+            elif root:
+                page.rewrite(index, heading + page.shown[index].removeprefix(root))
+            heading = ""
 
 
 def _lines_of_file(page: Page, path: str, index: int, earliest: int) -> range:
@@ -43,15 +49,13 @@ def _lines_of_file(page: Page, path: str, index: int, earliest: int) -> range:
     return range(start, end)
 
 
-def _name_once(page: Page, path: str, lines: range) -> None:
-    if len(lines) < 2:
-        return
+def _name_once(page: Page, path: str, lines: range, title: str) -> None:
     rows = {i: page.shown[i][len(path) + 1 :] if page.lines[i] != "--" else "--" for i in lines}
     if all(re.match(r"\d+:", row) for row in rows.values()):
         rows = _joined_by_text(rows)
     for index in lines:
         if index in rows:
-            page.rewrite(index, f"{path}:\n{rows[index]}" if index == lines.start else rows[index])
+            page.rewrite(index, f"{title}:\n{rows[index]}" if index == lines.start else rows[index])
         else:
             page.drop(index)
     page.note(lines[-1], "")

@@ -8,7 +8,7 @@ from threescore.summaries.toolkit.lists import runs_of
 
 _ROW = (
     r"(?P<mode>[-dl][-rwxsStT]{9}[.+@]?) +\d+ (?P<owner>\S+ +\S+) +(?P<size>[\d.,]+[BKMGT]?) "
-    r"(?P<date>\S+ +\S+ +[\d:]{4,5}|[\d-]{10} [\d:]{5}) (?P<name>.+)"
+    r" ?(?P<date>\S+ +\S+ +[\d:]{4,5}|[\d-]{10} [\d:]{5}) (?P<name>.+)"
 )
 
 

@@ -20,6 +20,7 @@ _PASSES = (
 )
 _ANNOUNCEMENT = r" +Start +\d+: \S+|\[ RUN      \] .+"
 _SAYS_MORE = r"\b[1-9]\d* (?:failed|skipped)|[Bb]ench|±|\d ?[a-z]*/(?:s|sec|op|iter)\b"
+_GO = ("ok  \t", "FAIL\t", "--- FAIL: ", "=== RUN ")
 _FEWEST = 5
 
 
@@ -32,7 +33,8 @@ def read(page: Page) -> None:
         return
     tallied = has_tally(page, passes[-1])
     # Ticks also mark the steps of builds and set-up scripts, which are worth reading.
-    if tallied or page.run.family == "test":
+    # Go has none of its own, so there the code under test printed them.
+    if tallied or (page.run.family == "test" and not any(map(page.mentions, _GO))):
         drop_passes(page, passes, tallied=tallied)
         drop_emptied_headings(page, passes)
         page.drop_matching(_ANNOUNCEMENT, [index - 1 for index in passes if index])

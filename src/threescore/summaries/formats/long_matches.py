@@ -1,0 +1,55 @@
+"""Minified and generated lines that a search came across: only the text around the matches stays."""
+
+import re
+from fnmatch import fnmatchcase
+
+from threescore.base.command_line import LineStep
+from threescore.summaries.page import GONE, Page
+
+_SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
+_PLACE = r"([^\s:]{0,300}[./][^\s:]{0,300}?)(?::\d+:|-\d+-|:)"
+_PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".tex")
+_LONGEST_CODE = 1_000
+_LONGEST_PROSE = 4_000
+_MARGIN = 80
+_MOST_PIECES = 3
+
+
+def read(page: Page) -> None:
+    searches = [step for step in page.run.steps if _is_search(step)]
+    words = [word for step in searches for word in step.operands]
+    for index, line in enumerate(page.shown if searches else ()):
+        place = re.match(_PLACE, line) if len(line) > _LONGEST_CODE else None
+        if not place or _is_named(place[1], words):
+            continue
+        if len(line) > (_LONGEST_PROSE if place[1].endswith(_PROSE) else _LONGEST_CODE):
+            text = line[place.end() :]
+            page.marks[index] = GONE
+            page.note(index, f"{place[0]} [of {len(text):,} characters] …{'…'.join(_pieces(text, words))}…")
+
+
+def _is_search(step: LineStep) -> bool:
+    is_git_grep = step.program == "git" and step.operands[:1] == ["grep"]
+    asks_for_parts = {"-o", "--only-matching"} & set(step.arguments)
+    return (step.program in _SEARCHES or is_git_grep) and not step.piped and not asks_for_parts
+
+
+def _is_named(path: str, words: list[str]) -> bool:
+    """Lines of a file that was asked for are results, however long."""
+    name = path.rpartition("/")[2]
+    patterns = (word.rpartition("/")[2] for word in words)
+    return any(pattern.strip("*") and fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _pieces(text: str, words: list[str]) -> list[str]:
+    """Around the plain words of the pattern, whose dialect is not ours to run. Or else the opening."""
+    terms = {term for word in words[:1] for term in re.findall(r"\w{3,}", re.sub(r"\\.", " ", word))}
+    pieces: list[str] = []
+    end = 0
+    for match in re.finditer("|".join(sorted(terms, key=len, reverse=True)), text, re.I) if terms else ():
+        if match.start() >= end:
+            start, end = max(end, match.start() - _MARGIN), match.end() + _MARGIN
+            pieces.append(text[start:end])
+        if len(pieces) == _MOST_PIECES:
+            break
+    return pieces or [text[: 2 * _MARGIN]]
