@@ -13,12 +13,13 @@ _MOST_NAMED = 5
 def read(page: Page) -> None:
     for _, package in page.find(r"FAIL\t(\S+) (\[.+\])", clue="FAIL\t"):
         page.fail(package[1], message=package[2])
-    _count(page, page.find(r"\?   \t(\S+)\t\[no test files\]"), "?   ", "[no test files]")
+    untested = page.find(r"\?   \t(\S+)\t\[no test files\]", clue="[no test files]")
+    _count(page, untested, "?   ", "[no test files]")
     unmatched = page.find(_PASSED + r" \[no tests to run\]", clue="[no tests to run]")
     _count(page, unmatched, "ok  ", "[no tests to run]")
     if unmatched:
         page.drop_starting(("testing: warning: no tests to run",))
-    if len(passed := page.find(_PASSED)) > _MOST_NAMED:
+    if len(passed := page.find(_PASSED, clue="ok  \t")) > _MOST_NAMED:
         _count(page, passed, "ok  ", _which_ran(passed))
     verdicts = (index for index, _ in page.find("PASS|FAIL"))
     page.drop(*(index for index in verdicts if page.line(index + 1).startswith(("ok  \t", "FAIL\t"))))
