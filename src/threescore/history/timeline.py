@@ -4,7 +4,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from threescore.agents.reading.events import Command, Event, FileUse, Mark, Place, Prompt, Response
+from threescore.agents.reading.events import (
+    Command,
+    ContextReset,
+    Event,
+    FileUse,
+    Mark,
+    Place,
+    Prompt,
+    Response,
+)
 from threescore.agents.reading.injected import is_typed
 from threescore.scoring.task_boundary import is_break
 from threescore.scoring.tasks import Task, Turn, group_tasks
@@ -90,11 +99,14 @@ def _begin_turn(prompt: Prompt, previous: Turn | None) -> Turn:
 
 
 def _note(turn: Turn, event: Event, in_aside: bool) -> None:
+    # An agent may compact a session that stands idle, which is no work on the task.
+    if type(event) is ContextReset or (type(event) is Response and event.side):
+        return
     if (until := event.ended if event.ended > event.at else event.at) > turn.last_activity:
         turn.last_activity = until
     if type(event) is Response:
         turn.answered = turn.answered or event.acted
-        if event.acted and not (event.subagent or event.side):
+        if event.acted and not event.subagent:
             # Events from before `entered` was recorded do not say whether the agent asked.
             turn.ends_asking = event.asked or (None if event.entered is None else False)
     elif type(event) is Mark and event.kind == "interrupt":

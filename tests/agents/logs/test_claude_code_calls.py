@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.reading import entered, stored_calls, stored_events, tokens_of
-from tests.support.stored import only_session, synced, texts, tokens
+from tests.support.stored import only_session, stored_tasks, synced, texts, tokens
 from threescore.agents.reading.context import LoadedItem, UsedTool
 from threescore.agents.reading.events import Mark
 
@@ -137,3 +137,9 @@ def test_cowork_sessions_are_found_and_their_audit_logs_are_not(home):
     (log.home / "audit.jsonl").write_bytes(log.content())
     assert synced().found["claude-code"] == 1 and texts(only_session()) == ["sort my notes"]
     assert stored_calls()[0].account.endswith("local-agent-mode-sessions")
+
+
+def test_a_compaction_while_idle_does_not_join_two_tasks(log):
+    log.ask("fix the discount").wait(minutes=20).compact()
+    totals(log, 900, 900, 90).wait(minutes=20).ask("fix the discount again").save()
+    assert len(stored_tasks()) == 2

@@ -1,7 +1,6 @@
 """Reads Claude Code's session logs."""
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -17,11 +16,10 @@ from threescore.agents.claude_code.log_records import (
     Compaction,
     NestedRecord,
     Origin,
-    result_text,
     texts_of,
-    tool_input,
 )
 from threescore.agents.claude_code.log_rounds import Rounds
+from threescore.agents.claude_code.log_tools import ClaudeTools
 from threescore.agents.reading.context import ContextPiece, ResetKind
 from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.json_lines import JsonLines
@@ -36,7 +34,6 @@ _IGNORED_TYPES = frozenset(
     last-prompt mode permission-mode pr-link summary system tag tools-used worktree-state""".split()  # noqa: SIM905
 )
 _THOUGHTS = ("thinking", "redacted_thinking")
-_EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\b\n?")
 _COWORK = "~/Library/Application Support/Claude/local-agent-mode-sessions"
 _LINES = JsonLines(ClaudeRecord, _READ_TYPES)
 
@@ -67,8 +64,8 @@ def read(source: Source, log: Transcript) -> None:
     for record in records:
         # A third of all records only say that a command or a hook is still running.
         if record.type == "progress" and not (record.data and record.data.message):
-            continue
-        if record.type in _READ_TYPES or record.subtype in _RESETS:
+            log.tick(record.timestamp)
+        elif record.type in _READ_TYPES or record.subtype in _RESETS:
             here.session = record.session_id or here.session or name
             here.subagent = bool(subagent) or record.is_sidechain is True
             session.take(record)
@@ -99,6 +96,7 @@ class _Session:
     def __init__(self, log: Transcript, state: _State, subagent: str) -> None:
         self.log, self.state, self.subagent = log, state, subagent
         self.context: ContextTracker = log.here.context(subagent)
+        self.tools = ClaudeTools(log, state.background_calls)
 
     def take(self, record: ClaudeRecord) -> None:
         log = self.log
@@ -170,7 +168,7 @@ class _Session:
             for block in message.content:
                 acted = acted or block.type not in _THOUGHTS
                 if block.type == "tool_use" and block.id:
-                    self._tool_call(block.id, block)
+                    self.tools.call(block.id, block, context)
                 else:
                     log_context.note_written(context, block)
         elif type(message.content) is str:
@@ -178,20 +176,6 @@ class _Session:
         if acted:
             self.state.unanswered_parent = None
         log_usage.report(self.log, id, message, record.prompt_cache_requested, context.take(), acted)
-
-    def _tool_call(self, id: str, block: Block) -> None:
-        name, given = block.name or "", tool_input(block)
-        log_context.note_call(self.context, id, name, given, len(block.input), self.log.here.folder)
-        path = given.file_path or given.notebook_path
-        if name in log_context.SHELL_TOOLS and isinstance(given.command, str):
-            self.log.command(id, given.command)
-            if given.run_in_background:
-                self.state.background_calls.add(id)
-        elif name in log_context.EDIT_TOOLS and isinstance(path, str):
-            self.log.file_use(id, "edit", path)
-        elif name == "Read" and isinstance(path, str):
-            part = f"{given.offset or ''}+{given.limit or ''}" if given.offset or given.limit else ""
-            self.log.file_use(id, "read", path, part=part)
 
     def _user(self, record: ClaudeRecord, content: str | list[Block] | None) -> None:
         if record.entrypoint or record.prompt_source:
@@ -202,7 +186,8 @@ class _Session:
         for block in content if isinstance(content, list) else ():
             if block.type == "tool_result":
                 is_result = True
-                self._tool_result(block.tool_use_id or self._made_up_id("result"), block, record.version)
+                call = block.tool_use_id or self._made_up_id("result")
+                self.tools.result(call, block, record.version, self.state.scripted)
         only_a_result = is_result and len(content or ()) == 1
         if only_a_result or self.log.here.subagent or not (text := log_text.typed_text(texts_of(content))):
             return
@@ -233,32 +218,6 @@ class _Session:
         self._withdraw_queued(text)
         handoff = bool(record.plan_content) or text.startswith(log_text.PLAN)
         self.log.prompt(id, text, handoff=handoff, scripted=self.state.scripted)
-
-    def _tool_result(self, id: str, block: Block, version: str | None) -> None:
-        if block.is_error:
-            self._tool_error(id, result_text(block), version)
-        elif id in self.state.background_calls:
-            self.state.background_calls.remove(id)
-            self.log.finish(id)
-        else:
-            wanted = self.log.keep_output and id in self.log.here.open_calls
-            self.log.finish(id, exit_code=0, output=result_text(block) if wanted else "")
-
-    def _tool_error(self, id: str, error: str, version: str | None) -> None:
-        log = self.log
-        if exit_line := _EXIT_CODE.match(error):
-            log.finish(id, exit_code=int(exit_line[1]), failed=True, output=error[exit_line.end() :])
-        elif correction := log_text.correction_in(error, version):
-            log.refuse(id)
-            log.prompt(f"{id}:correction", correction, scripted=self.state.scripted)
-        elif error.startswith(log_text.INVALID_CALL):
-            log.withdraw(id)
-        elif log_text.was_refused(error):
-            log.refuse(id)
-        else:
-            log.finish(id, failed=True, output=error)
-        if error.startswith(log_text.INTERRUPT) or error.endswith("how to proceed."):
-            log.mark("interrupt", f"{id}:stopped")
 
     def _queue_operation(self, record: ClaudeRecord) -> None:
         queue, text = self.state.queue, log_text.typed_text(texts_of(record.content))
