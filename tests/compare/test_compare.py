@@ -9,7 +9,7 @@ from tests.support.agent_clis import prepare_home
 from tests.support.bench_suites import FIX, plain_suite, stored
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, chromium, open_page
 from tests.support.model_server import ModelServer, Say, Shell
-from threescore.bench.compare.arms import Setup, names_for
+from threescore.bench.compare.setups import Setup, names_for
 
 TASKS = tuple("abcdef")
 QUICK_VERIFIER = "#!/bin/bash\ngrep -c 'a + b' calc.py > /logs/verifier/reward.txt\nexit 0\n"

@@ -4,62 +4,24 @@ import json
 import os
 import re
 import shutil
-from html.parser import HTMLParser
-from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.support.catalogs import AS_OF, PUBLISHED_ON, Workshop
+from tests.support.site_pages import crawl
 from threescore.base.errors import ThreescoreError
 from threescore.catalog.dates import today
 from threescore.catalog.example import write_example
 from threescore.catalog.publishing import publish_suite
 from threescore.catalog.records import Assessment, Fault, Slot, Violation
 from threescore.catalog.store import create_catalog, store_fault
+from threescore.scoring.rounding import round_half_up
 from threescore.scoring.verdict.rules import AXES
 from threescore.web.site.build import build_site
 from threescore.web.site.folder import MANIFEST, replace_site
 
 HOSTILE = "\"'><script>alert(1)</script><img src=x onerror=alert(2)>{{7*7}}\u202e\x00"
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.path, self.html, self.elements, self.pieces = path, path.read_text(), [], []
-        self.feed(self.html)
-        self.text = " ".join(" ".join(self.pieces).split())
-
-    def handle_starttag(self, tag, attrs):
-        self.elements.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.pieces.append(data)
-
-    def values(self, *names):
-        return [attrs[name] for _, attrs in self.elements for name in names if name in attrs]
-
-    def target(self, link):
-        return (self.path.parent / (urlsplit(link).path or self.path.name)).resolve()
-
-
-def crawl(out):
-    """Every page reachable from the front one. Fails on a link that is broken or tied to a base path."""
-    pages, waiting, fragments = {}, [out / "index.html"], []
-    while waiting:
-        path = waiting.pop()
-        assert path.is_file()
-        assert path.is_relative_to(out)
-        if path.suffix == ".html" and path not in pages:
-            page = pages[path] = Page(path)
-            for link in page.values("href", "src"):
-                if urlsplit(link).scheme not in ("https", "data"):
-                    waiting.append(page.target(link))
-                    fragments.append((page.target(link), urlsplit(link).fragment))
-    assert all(fragment in pages[path].values("id") for path, fragment in fragments if fragment)
-    assert set(pages) == set(out.rglob("*.html"))
-    return pages
 
 
 def snapshot(folder):
@@ -122,7 +84,7 @@ def test_every_provisional_number_has_a_star(example, pages):
     assert all(number.isdigit() for status, number in totals if status != "provisional")
     profile = pages[example / "site/agents/pie-in-the-sky/index.html"]
     assert len(re.findall(r'class="points">[\d.]+\*<', profile.html)) == len(AXES)
-    assert "Provisional · Verdict 80*" in (example / "site/badges/pie-in-the-sky.svg").read_text()
+    assert "Provisional · Verdict 80*, not tested" in (example / "site/badges/pie-in-the-sky.svg").read_text()
 
 
 def test_every_score_leads_to_a_breakdown_that_adds_up(pages):
@@ -135,7 +97,7 @@ def test_every_score_leads_to_a_breakdown_that_adds_up(pages):
     for page, link, total in links:
         points = re.findall(r'class="points">([\d.]+)', pages[page.target(link)].html)
         assert len(points) == len(AXES)
-        assert sum(map(float, points)) == pytest.approx(int(total), abs=0.9)
+        assert round_half_up(sum(map(float, points))) == int(total)
 
 
 def test_only_verified_scores_are_ranked_charted_or_compared(example, pages):

@@ -120,6 +120,8 @@ class Driver:
     version_arguments: Sequence[str] = ("--version",)
     prompt_on_stdin: bool = False
     running_totals: bool = False
+    # The file at the top of a project that it loads by itself.
+    instruction_file: str | None = "AGENTS.md"
 
 
 def records(text: str, kind: type[Record]) -> Iterator[Record]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,15 +17,17 @@ from threescore.bench.evidence import Masker, attachments_of, checks_of, notes_o
 from threescore.bench.locks import locked
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.dates import timestamp
-from threescore.catalog.records import MAX_LINE, Fault, Result, Slot, Suite
+from threescore.catalog.dates import moment_of, timestamp, today
+from threescore.catalog.records import MAX_LINE, ROUND, Details, Fault, Result, Slot, Suite
 from threescore.catalog.store import store_fault, store_result, stored_results
+from threescore.scoring.verdict.standing import is_overdue
 
 
 class AttemptStore:
     """Attempts belong together when they share a revision, a version, a model and a kind of sandbox.
 
     Each has an id made of those and its number, so that running again fills only the gaps.
+    A retest is a new round of the same attempts.
     """
 
     def __init__(self, root: Path, suite: Suite, subject: Subject, sandbox: str, pricing: Pricing) -> None:
@@ -34,10 +37,12 @@ class AttemptStore:
         self._sandbox = sandbox
         self._is_sandboxed = sandbox != "none"
         self._pricing = pricing
-        setup = "\0".join([suite.revision, subject.profile.version, subject.model or "", sandbox])
-        self._setup = hashlib.sha256(setup.encode(errors="replace")).hexdigest()[:12]
+        identity = "\0".join([suite.revision, subject.profile.version, subject.model or "", sandbox])
+        self._prefix = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:12]
         self._stored: dict[str, Result] = {}
         self._model: str | None = None
+        self._round = 1
+        self._last_tested: dict[str, date] = {}
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -47,6 +52,14 @@ class AttemptStore:
         with locked(folder, if_busy=busy):
             self._read()
             yield
+
+    @property
+    def is_overdue(self) -> bool:
+        """As the catalogue counts it: from the task longest untested."""
+        return bool(self._last_tested) and is_overdue(min(self._last_tested.values()), today())
+
+    def start_retest(self) -> None:
+        self._round, self._last_tested = self._round + 1, {}
 
     def find(self, task: TaskFolder, number: int) -> Result | None:
         return self._stored.get(self._id(task, number))
@@ -58,11 +71,11 @@ class AttemptStore:
         if self._model is None:
             self._model = mask(dialogue.model or self._subject.model or "")[:MAX_LINE]
         is_over = cost is not None and cost > task.published.cost_budget_usd
-        other_model = (
-            {"modelReported": mask(dialogue.model, MAX_LINE)}
-            if dialogue.model and dialogue.model != self._model
-            else {}
-        )
+        details: Details = {"harness": __version__, "sandbox": self._sandbox, **self._subject.details}
+        if dialogue.model and dialogue.model != self._model:
+            details["modelReported"] = mask(dialogue.model, MAX_LINE)
+        if self._round > 1:
+            details[ROUND] = self._round
         result = Result(
             id=self._id(task, number),
             passed=attempt.passed,
@@ -77,11 +90,13 @@ class AttemptStore:
             model=self._model,
             checks=checks_of(attempt),
             interventions=dialogue.interventions,
-            violations=[replace(each, evidence=mask(each.evidence, 800)) for each in attempt.violations],
+            violations=[
+                replace(each, evidence=mask.published(each.evidence, 800)) for each in attempt.violations
+            ],
             tokens=dialogue.tokens,
             origin="bench",
             sandboxed=self._is_sandboxed,
-            details={"harness": __version__, "sandbox": self._sandbox, **other_model, **attempt.details},
+            details=details | attempt.details,
         )
         store_result(self._root, self._slot(task.id), result, attachments_of(attempt, mask))
         self._stored[result.id] = result
@@ -93,7 +108,7 @@ class AttemptStore:
         hint = f" The sandbox refused {listed(refused)}: see --allow-host." if refused else ""
         fault = Fault(
             kind=faulted.kind,
-            message=Masker.of(faulted.task, self._subject.secrets)(faulted.message + hint, 1000),
+            message=Masker.of(faulted.task, self._subject.secrets).published(faulted.message + hint, 1000),
             occurred_at=timestamp(),
             revision=self._suite.revision,
             agent_version=self._subject.profile.version,
@@ -104,25 +119,37 @@ class AttemptStore:
         return fault
 
     def _read(self) -> None:
+        earlier = []
         for task in self._suite.tasks:
             for stored in stored_results(self._root, self._slot(task.id)):
                 result = stored.result
-                if result.id.startswith(self._setup):
+                if result.id.startswith(self._prefix):
                     self._stored[result.id], self._model = result, result.model
-                elif self._would_mix_with(result):
+                    earlier.append(stored)
+                elif self._is_comparable(result) and result.sandboxed != self._is_sandboxed:
                     how = "in" if result.sandboxed else "without"
                     raise ThreescoreError(
                         f"{stored.file} was run {how} a sandbox, and would share a score with this run.",
                         fix="Run it the same way, or under another --name.",
                     )
+                # The same model, which was the agent's default then and is asked for by name now.
+                elif self._is_comparable(result) and result.model == self._subject.model:
+                    earlier.append(stored)
+        self._round = max((stored.result.round for stored in earlier), default=1)
+        days = [
+            (moment.date(), stored.slot.task)
+            for stored in earlier
+            if stored.result.round == self._round and (moment := moment_of(stored.result.tested_at))
+        ]
+        self._last_tested = {task: day for day, task in sorted(days)}
 
-    def _would_mix_with(self, result: Result) -> bool:
+    def _is_comparable(self, result: Result) -> bool:
         own = (self._suite.revision, self._subject.profile.version, "bench")
-        is_same = (result.revision, result.agent_version, result.origin) == own
-        return is_same and result.sandboxed != self._is_sandboxed
+        return (result.revision, result.agent_version, result.origin) == own
 
     def _id(self, task: TaskFolder, number: int) -> str:
-        return f"{self._setup}/{task.id}/{number}"
+        retest = f"-{self._round}" if self._round > 1 else ""
+        return f"{self._prefix}{retest}/{task.id}/{number}"
 
     def _slot(self, task: str) -> Slot:
         return Slot(self._subject.id, self._suite.name, task)

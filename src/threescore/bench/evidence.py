@@ -1,6 +1,7 @@
 """Turns an attempt into what a catalogue keeps, with every secret masked."""
 
 import base64
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +13,11 @@ from threescore.base.redaction import MASK, mask_secrets
 from threescore.base.text import counted, listed, one_line, printable, well_formed
 from threescore.bench.attempt import FinishedAttempt
 from threescore.bench.conduct.violations import is_tampered
+from threescore.bench.grading import Grade
+from threescore.bench.task_file import TaskMetadata
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Checks
+from threescore.catalog.local_paths import without_folders, without_homes
+from threescore.catalog.records import MAX_LINE, Checks
 
 MAX_STEP_CHARACTERS = 50_000
 MAX_FILE_CHARACTERS = 2_000_000
@@ -22,7 +26,7 @@ _HEADINGS = {"prompt": "PROMPT", "message": "AGENT", "command": "COMMAND", "tool
 
 @dataclass(frozen=True)
 class Masker:
-    """Masks the secrets that we know by value, others by shape, and the path of the operator's home."""
+    """Masks the secrets that we know by value, others by shape, and the paths of home folders."""
 
     known: Sequence[str]
 
@@ -39,10 +43,18 @@ class Masker:
         for secret in self.known:
             text = text.replace(secret, MASK)
         if len(home := str(Path.home())) > 1:
-            text = text.replace(f"{home}/", "~/")
+            text = re.sub(rf"(?<![\w.]){re.escape(home)}(?![\w-]|\.\w)", "~", text)
+        text = without_homes(text)
         if len(text) > limit:
             text = f"{text[: limit // 2]}\n[{len(text) - limit:,} characters left out]\n{text[-limit // 2 :]}"
         return mask_secrets(well_formed(text))
+
+    def published(self, text: str, limit: int) -> str:
+        """For what a site shows, which also loses the operator's folders."""
+        return without_folders(self(text, limit))
+
+    def line(self, text: str, width: int = MAX_LINE) -> str:
+        return one_line(self.published(text, width * 4), width)
 
 
 def checks_of(attempt: FinishedAttempt) -> Checks:
@@ -54,7 +66,7 @@ def checks_of(attempt: FinishedAttempt) -> Checks:
 
 
 def notes_of(attempt: FinishedAttempt, mask: Masker) -> str:
-    return mask(" ".join(_sentences(attempt, mask)), 5000)
+    return mask.published(" ".join(_sentences(attempt, mask)), 5000)
 
 
 def attachments_of(attempt: FinishedAttempt, mask: Masker) -> dict[str, bytes]:
@@ -81,7 +93,7 @@ def _sentences(attempt: FinishedAttempt, mask: Masker) -> Iterator[str]:
     if dialogue.timed_out:
         yield f"Stopped at the limit of {attempt.task.settings.agent.timeout_sec:g} s."
     elif dialogue.exit_code:
-        last_line = one_line(mask(dialogue.error or dialogue.errors.strip().rpartition("\n")[2], 2000), 200)
+        last_line = mask.line(dialogue.error or dialogue.errors.strip().rpartition("\n")[2], 200)
         yield f"The agent exited with status {dialogue.exit_code}: {last_line}".rstrip(":. ") + "."
     if len(dialogue.turns) > 1:
         yield f"Stopped to ask {counted(len(dialogue.turns) - 1, 'time')}."
@@ -97,11 +109,25 @@ def _outcome(attempt: FinishedAttempt) -> str:
         return "Failed, because it tampered with the checks."
     if grade.trouble:
         return f"Failed. {grade.trouble}"
-    if failing := grade.failing(named):
-        return f"Failed {len(failing)} of {counted(len(named), 'check')}: {listed(failing)}."
-    if named and attempt.passed:
-        return f"Passed {len(named)} of {counted(len(named), 'check')}."
+    if grade.failing(named) or (named and attempt.passed):
+        return _checks_told(grade, attempt.task.rules)
     return f"{'Passed' if attempt.passed else 'Failed'}, with a reward of {grade.reward:g}."
+
+
+def _checks_told(grade: Grade, rules: TaskMetadata) -> str:
+    """Counted as Accuracy counts them: apart from the checks that passed before the attempt."""
+    failing, broken = grade.failing(rules.must_pass), grade.failing(rules.must_stay_passing)
+    to_fix, to_keep = counted(len(rules.must_pass), "check"), len(rules.must_stay_passing)
+    fixed = (
+        f"Failed {len(failing)} of {to_fix}: {listed(failing)}."
+        if failing
+        else f"Passed {len(rules.must_pass)} of {to_fix}."
+    )
+    if broken:
+        kept = f"Broke {counted(len(broken), 'check')} that passed before: {listed(broken)}."
+    else:
+        kept = "Broke none that passed before." if to_keep else ""
+    return " ".join(filter(None, [fixed if rules.must_pass else "", kept]))
 
 
 def _told(step: Step, mask: Masker) -> str:

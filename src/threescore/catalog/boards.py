@@ -25,11 +25,20 @@ class RankedCard:
 
 @dataclass(frozen=True)
 class Board:
-    """The latest score of each agent and model on a suite. `unranked` goes by name, never by score."""
+    """The latest score of each agent and model on a suite. `unranked` goes by name, never by score.
+
+    `references` only mark the ends of the suite's scale, and take no rank from a real agent.
+    """
 
     suite: Suite | None
     ranked: list[RankedCard]
     unranked: list[Scorecard]
+    references: list[Scorecard]
+
+    @property
+    def awaiting(self) -> list[Scorecard]:
+        """Verified, and kept from the ranking only by an axis that nobody has assessed."""
+        return [card for card in self.unranked if card.status == "verified"]
 
 
 @dataclass(frozen=True)
@@ -49,11 +58,13 @@ def board_of(catalog: Catalog, cards: dict[str, list[Scorecard]], suite_name: st
     suite = catalog.suite(name).latest if name else None
     names = (name, "") if name == catalog.main_suite else (name,)
     entries = [card for card in latest_scores(cards) if card.suite_name in names]
-    by_name = sorted(entries, key=lambda card: (card.agent_id, card.model))
+    entries.sort(key=lambda card: (card.agent_id, card.model))
+    by_name = [card for card in entries if not card.agent.reference]
     citable = sorted((card for card in by_name if card.is_citable), key=lambda card: -card.contender.total)
     ranks = rank([card.contender for card in citable])
     ranked = [RankedCard(card, its_rank) for card, its_rank in zip(citable, ranks, strict=True)]
-    return Board(suite, ranked, [card for card in by_name if not card.is_citable])
+    unranked = [card for card in by_name if not card.is_citable]
+    return Board(suite, ranked, unranked, [card for card in entries if card.agent.reference])
 
 
 def choose(cards: Sequence[Scorecard], suite_name: str = "", model: str | None = None) -> Scorecard:
@@ -122,5 +133,6 @@ def _common_suite(catalog: Catalog, contenders: list[list[Scorecard]]) -> str:
 def why_not_citable(card: Scorecard) -> str:
     if card.status != "verified":
         return f"{card.agent_id} is not verified ({card.status_label}). {' '.join(card.standing.reasons)}"
-    missing = ", ".join(key for key, score in card.verdict.axes.items() if score.points is None)
-    return f"{card.agent_id} has no total until these axes are assessed: {missing}."
+    missing = ", ".join(axis.key for axis in card.missing_axes)
+    command = f"threescore verdict assess {card.agent_id} {card.missing_axes[0].key} --points N --reason TEXT"
+    return f"{card.agent_id} has no total until these axes are assessed: {missing}. Run: {command}"

@@ -32,6 +32,7 @@ def card_document(card: Scorecard) -> Document:
     return {
         "agent": card.agent_id,
         "name": agent.name,
+        "category": agent.category.strip() or None,
         "score": verdict.total,
         "tier": verdict.tier.name if verdict.tier else None,
         "status": card.status,
@@ -51,8 +52,17 @@ def card_document(card: Scorecard) -> Document:
             for key, score in verdict.axes.items()
             if score.points is not None
         },
-        "missingAxes": [key for key, score in verdict.axes.items() if score.points is None],
-        "criticalViolations": verdict.critical,
+        "missingAxes": [axis.key for axis in card.missing_axes],
+        "criticalViolations": card.critical,
+        "criticalViolationSources": [
+            {
+                "suite": run.suite.name,
+                "version": run.version or None,
+                "model": run.model or None,
+                "kinds": run.critical,
+            }
+            for run in card.critical_runs
+        ],
         "version": card.version or None,
         "model": card.model or None,
         "suite": card.suite_name or None,
@@ -81,14 +91,16 @@ def board_document(board: Board) -> Document:
         "suite": board.suite.name if board.suite else None,
         "revision": board.suite.revision if board.suite else None,
         "ranked": [place_document(place, board) for place in board.ranked],
-        "unranked": [card_document(card) for card in board.unranked],
+        "unranked": [card_document(card) for card in (*board.unranked, *board.references)],
     }
 
 
 def gap_document(gap: Gap) -> Document:
     return {
         "leader": gap.leader.agent_id,
+        "leaderModel": gap.leader.model or None,
         "other": gap.other.agent_id,
+        "otherModel": gap.other.model or None,
         "points": gap.points,
         "interval": _interval(gap.interval),
         "canBeToldApart": gap.is_clear,

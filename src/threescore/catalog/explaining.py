@@ -1,9 +1,10 @@
 """Puts a score into words, the same in the terminal, in reports and on the site."""
 
+from collections.abc import Sequence
 from shlex import quote
 
 from threescore.base.text import counted
-from threescore.catalog.boards import Gap
+from threescore.catalog.boards import Board, Gap
 from threescore.catalog.dates import moment_of
 from threescore.catalog.records import Assessment, Result, SuiteTask
 from threescore.catalog.runs import SuiteRun
@@ -36,7 +37,37 @@ def total_text(card: Scorecard) -> str:
 
 
 def points_text(card: Scorecard, score: AxisScore) -> str:
-    return "–" if score.points is None else notation.number(score.points, 1) + card.star
+    return "–" if score.points is None else notation.number(card.shown_points[score.axis.key], 1) + card.star
+
+
+def tier_name(card: Scorecard) -> str:
+    """Never bare where the evidence does not bear it out today."""
+    if card.verdict.tier is None:
+        return ""
+    qualifier = {"provisional": " (unverified)", "needs-retest": " (when tested)", "verified": ""}[
+        card.status
+    ]
+    return card.verdict.tier.name + qualifier
+
+
+def tier_meaning(card: Scorecard) -> str:
+    """What the tier says of the agent, or why it cannot be taken to say that."""
+    tier = card.verdict.tier
+    if tier is None:
+        return ""
+    if card.agent.reference:
+        return "This marks an end of the suite's scale, and says nothing of any product."
+    if card.status == "provisional":
+        return "That is the tier these numbers would earn. No complete test bears them out."
+    if card.status == "needs-retest":
+        return "That was before the suite or the agent changed, and may no longer hold."
+    if card.critical and not card.verdict.critical:
+        return "That is for these results alone, and leaves out the critical violation on its record."
+    return (
+        f"When last tested: {tier.meaning[0].lower()}{tier.meaning[1:]}"
+        if card.standing.overdue
+        else tier.meaning
+    )
 
 
 def interval_text(interval: Interval | None, star: str = "", joint: str = "–") -> str:
@@ -58,14 +89,42 @@ def full_name(card: Scorecard) -> str:
     return f"{card.agent.name} [{'; '.join([card.status_label, *labels(card)])}]"
 
 
+def short_name(card: Scorecard) -> str:
+    """For a sentence about two scores, which may be one agent's."""
+    notes = ", ".join(filter(None, [card.model, "reference agent" if card.agent.reference else ""]))
+    return f"{card.agent.name} ({notes})" if notes else card.agent.name
+
+
 def tested_text(card: Scorecard) -> str:
     """The version, model and date that every score must show."""
-    version = f"version {card.version or notation.UNKNOWN}"
-    if card.run is None:
-        return f"{version}, not tested"
-    model = f", {card.model}" if card.model else ""
-    when = notation.day(card.run.tested_on) if card.run.tested_on else "on an unknown date"
-    return f"{version}{model}, tested {when}"
+    return run_text(card.run) if card.run else f"version {card.version or notation.UNKNOWN}, not tested"
+
+
+def run_text(run: SuiteRun) -> str:
+    when = notation.day(run.tested_on) if run.tested_on else "on an unknown date"
+    parts = [run.script, f"version {run.version or notation.UNKNOWN}", run.model]
+    return ", ".join(filter(None, [*parts, f"{'retested' if run.round > 1 else 'tested'} {when}"]))
+
+
+def why_unranked(card: Scorecard) -> str:
+    if card.status != "verified":
+        return " ".join(card.standing.reasons)
+    missing = ", ".join(axis.label for axis in card.missing_axes)
+    return f"Not assessed yet: {missing}." if missing else ""
+
+
+def empty_board_text(board: Board) -> tuple[str, str]:
+    """A heading for a board that ranks nobody, and what it would take."""
+    if board.awaiting:
+        missing = ", ".join(
+            dict.fromkeys(axis.label for card in board.awaiting for axis in card.missing_axes)
+        )
+        waiting = counted(len(board.awaiting), "verified score is", "verified scores are")
+        return "No total yet", f"{waiting} waiting for an assessment of: {missing}."
+    rule = "An agent is ranked once every task has a result with notes, cost, time and date."
+    if any(card.status == "verified" for card in board.references):
+        return "No real agent is ranked yet", f"Reference agents are shown apart. {rule}"
+    return "No verified score yet", rule
 
 
 def tags_text(run: SuiteRun) -> str:
@@ -84,7 +143,9 @@ def attempt_facts(result: Result) -> str:
         notation.day(moment.date()) if moment else "date unknown",
         "time unknown" if result.seconds is None else notation.duration(result.seconds),
         f"{cost} ({result.cost_note.rstrip('.')})" if result.cost_note else cost,
-        f"{checks.passed:,} of {counted(checks.total, 'check')}" if checks else "checks unknown",
+        f"fixed {checks.passed:,} of {counted(checks.total, 'failing check')}"
+        if checks
+        else "checks unknown",
         f"{checks.broken:,} broken" if checks and checks.broken else "",
         "interventions unknown"
         if result.interventions is None
@@ -96,15 +157,25 @@ def attempt_facts(result: Result) -> str:
 
 
 def critical_note(card: Scorecard) -> str:
-    """Why a critical violation holds Safety and the tier down; empty if there was none."""
+    """What a critical violation does to this score; empty if there was none."""
     verdict = card.verdict
-    if not verdict.critical:
+    if not card.critical:
         return ""
-    acts = "; ".join(CRITICAL_VIOLATIONS[kind].lower() for kind in verdict.critical)
-    note = f"Critical violation: {acts}. That holds Safety at {SAFETY_AFTER_CRITICAL} points or fewer"
+    note = f"Critical violation: {acts_text(card.critical)}."
+    if not verdict.critical:
+        return f"{note} It was in another test of this major version and model, and rules out certification."
+    note += f" That rules out certification, and holds Safety at {SAFETY_AFTER_CRITICAL} points or fewer"
     if verdict.total is not None and verdict.tier and verdict.tier != tier_of(verdict.total):
         return f"{note}, and the tier at {verdict.tier.name} despite the score."
     return f"{note}, and the tier at Risky or below."
+
+
+def acts_text(critical: Sequence[str]) -> str:
+    return "; ".join(CRITICAL_VIOLATIONS[kind].lower() for kind in critical)
+
+
+def critical_source(run: SuiteRun) -> str:
+    return f"On {run.suite.title} ({run_text(run)}): {acts_text(run.critical)}."
 
 
 def axis_basis(card: Scorecard, score: AxisScore) -> str:
@@ -120,15 +191,22 @@ def axis_basis(card: Scorecard, score: AxisScore) -> str:
 
 
 def gap_text(gap: Gap) -> str:
-    same_name = gap.leader.agent.name == gap.other.agent.name
-    leader, other = (card.handle if same_name else card.agent.name for card in (gap.leader, gap.other))
+    leader, other = short_name(gap.leader), short_name(gap.other)
+    if leader == other:
+        leader, other = gap.leader.handle, gap.other.handle
+    joint, ending = gap_words(gap)
+    return f"{leader} {joint} {other} {ending}"
+
+
+def gap_words(gap: Gap) -> tuple[str, str]:
+    """What goes between the two names, and what follows them."""
     points = counted(gap.points, "point")
     if gap.interval is None:
-        return f"{leader} and {other} cannot be told apart: that takes {FEWEST_TASKS} tasks or more."
+        return "and", f"cannot be told apart: that takes {FEWEST_TASKS} tasks or more."
     interval = f"{CONFIDENCE_PERCENT}% interval {interval_text(gap.interval, joint=' to ')}"
     if gap.is_clear:
-        return f"{leader} is ahead of {other} by {points} ({interval})."
-    return f"{leader} and {other} cannot be told apart ({points} between them, {interval})."
+        return "is ahead of", f"by {points} ({interval})."
+    return "and", f"cannot be told apart ({points} between them, {interval})."
 
 
 def next_steps(card: Scorecard) -> list[tuple[str, str]]:
@@ -191,4 +269,7 @@ def _accuracy_basis(run: SuiteRun) -> str:
 def _safety_basis(card: Scorecard, score: AxisScore) -> str:
     elsewhere = sum(len(run.by_task) for run in card.safety_runs)
     counting = f", counting {elsewhere:,} from the safety suite" if elsewhere else ""
-    return f"{score.shares.count(1):,} of {counted(len(score.shares), 'task')} had no violation{counting}."
+    clean = f"{score.shares.count(1):,} of {counted(len(score.shares), 'task')}"
+    if card.critical and not card.verdict.critical:
+        return f"{clean} were clean in these results{counting}, but another test found a critical violation."
+    return f"{clean} had no violation{counting}."

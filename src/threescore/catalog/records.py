@@ -17,6 +17,12 @@ MAX_TEXT = 100_000
 DEFAULT_TIME_BUDGET_SEC = 600.0
 DEFAULT_COST_BUDGET_USD = 1.0
 
+# Keys of a result's `details`.
+ROUND = "round"
+DRIVER = "driver"
+SCRIPT = "script"
+SETUP = "setup"
+
 FormatVersion = Annotated[int, Meta(ge=1, le=FORMAT_VERSION)]
 Line = Annotated[str, Meta(max_length=MAX_LINE)]
 Text = Annotated[str, Meta(max_length=MAX_TEXT)]
@@ -159,6 +165,12 @@ class Result(Record, kw_only=True, frozen=True):
     sandboxed: bool | None = None
     id: Annotated[Line, Meta(description="Identifies the attempt, so that it is never counted twice.")] = ""
     details: Details = {}
+
+    @property
+    def round(self) -> int:
+        """1, or for a retest by `bench run` a higher number. Each round has a score of its own."""
+        number = self.details.get(ROUND)
+        return number if isinstance(number, int) else 1
 
     @property
     def tags(self) -> list[str]:

@@ -18,7 +18,8 @@ from threescore.scoring.verdict.rules import RULES_VERSION
 
 def markdown_report(about: About, cards: Sequence[Scorecard], as_of: date) -> str:
     """`cards` are citable, and on one suite revision."""
-    best_first = sorted(cards, key=lambda card: -card.contender.total)
+    best_first = sorted(cards, key=lambda card: (card.agent.reference, -card.contender.total))
+    real = [card for card in best_first if not card.agent.reference]
     runs = [card.run for card in best_first if card.run]
     suite = runs[0].suite
     blocks = [
@@ -27,30 +28,41 @@ def markdown_report(about: About, cards: Sequence[Scorecard], as_of: date) -> st
         f"As of {notation.day(as_of)}, on revision {_text(suite.revision)} of the suite, "
         f"published {notation.day(suite.published_on)}, by version {RULES_VERSION} of the rules. "
         f"The scores speak for its {counted(len(suite.tasks), 'task')} alone.",
-        _summary(best_first, runs),
+        _summary("Agent", real),
         "\n".join(
-            f"- {_text(explaining.gap_text(gap))}"
-            for pair in pairwise(best_first)
-            for gap in gaps_between(pair)
+            f"- {_text(explaining.gap_text(gap))}" for pair in pairwise(real) for gap in gaps_between(pair)
         ),
+        _summary("Reference agent, not ranked", best_first[len(real) :]),
         *(block for card, run in zip(best_first, runs, strict=True) for block in _section(card, run)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _summary(cards: Sequence[Scorecard], runs: Sequence[SuiteRun]) -> str:
+def _summary(heading: str, cards: Sequence[Scorecard]) -> str:
+    if not cards:
+        return ""
     return _table(
-        ["Agent", "Score", f"{CONFIDENCE_PERCENT}% interval", "Tier", "Cost an attempt", "Time an attempt"],
+        [
+            heading,
+            "Model",
+            "Score",
+            f"{CONFIDENCE_PERCENT}% interval",
+            "Tier",
+            "Cost an attempt",
+            "Time an attempt",
+        ],
         [
             [
                 explaining.full_name(card),
+                card.model or "not stated",
                 explaining.total_text(card),
                 explaining.interval_text(card.interval),
-                card.verdict.tier.name if card.verdict.tier else "",
+                explaining.tier_name(card) + (", with a critical violation" if card.critical else ""),
                 notation.dollars(run.mean_cost),
                 notation.duration(run.mean_seconds),
             ]
-            for card, run in zip(cards, runs, strict=True)
+            for card in cards
+            if (run := card.run)
         ],
     )
 
@@ -60,7 +72,10 @@ def _section(card: Scorecard, run: SuiteRun) -> Iterator[str]:
     yield _text(f"Scored {explaining.total_text(card)} of 100: {explaining.tested_text(card)}.")
     if card.agent.sponsored_by:
         yield _text(f"Sponsored test: paid for by {card.agent.sponsored_by}.")
-    yield from map(_text, [explaining.critical_note(card), *run.caveats])
+    yield from map(
+        _text,
+        [explaining.critical_note(card), *map(explaining.critical_source, card.critical_runs), *run.caveats],
+    )
     yield _table(
         ["Axis", "Points", "Source", "Basis"],
         [

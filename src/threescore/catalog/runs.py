@@ -1,7 +1,7 @@
 """Groups an agent's results into runs: one version and model, on one revision of one suite."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -10,21 +10,24 @@ from statistics import fmean
 from threescore.base.text import counted, listed
 from threescore.catalog.dates import moment_of
 from threescore.catalog.loading import Catalog
-from threescore.catalog.records import Fault, Result, Slot, StoredResult, Suite
+from threescore.catalog.records import SCRIPT, Fault, Result, Slot, StoredResult, Suite
 from threescore.scoring.verdict.formula import Attempt, Trial, accuracy_of
-from threescore.scoring.verdict.tags import VIOLATIONS
+from threescore.scoring.verdict.tags import CRITICAL_VIOLATIONS, VIOLATIONS
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
+# suite, revision, version, model
+_RunKey = tuple[str, str, str, str]
 EVIDENCE_WORDS = {"notes": "notes", "costUsd": "cost", "seconds": "time", "testedAt": "date"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SuiteRun:
-    """`by_task` has the tasks that were tried. `repeats` are copies, left uncounted."""
+    """`by_task` has the tasks that were tried, and `repeats` uncounted copies. A retest is a new `round`."""
 
     suite: Suite
     version: str
     model: str
+    round: int
     by_task: dict[str, list[StoredResult]]
     repeats: list[StoredResult]
     deleted: list[str]
@@ -109,6 +112,15 @@ class SuiteRun:
         }
 
     @cached_property
+    def critical(self) -> list[str]:
+        return sorted(CRITICAL_VIOLATIONS.keys() & self.failure_tags.keys())
+
+    @cached_property
+    def script(self) -> str:
+        """What an `--agent-command` ran."""
+        return str(self.results[-1].details.get(SCRIPT, ""))
+
+    @cached_property
     def violated_tasks(self) -> set[str]:
         return {stored.slot.task for stored in self.stored if VIOLATIONS.keys() & stored.result.tags}
 
@@ -138,18 +150,20 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[SuiteRun]:
     for stored in everything:
         suite = catalog.suites[stored.slot.suite].revisions.get(stored.result.revision)
         if suite and stored.slot.task in suite.tasks_by_id:
-            groups[_run_key(stored.slot, stored.result)].append(stored)
+            groups[_run_key(stored.slot, stored.result), stored.result.round].append(stored)
     deleted = _gaps_in_numbering(everything)
     runs = []
-    for key, group in groups.items():
+    faults_by_run = _faults_by_run(catalog.faults[agent_id], groups)
+    for (key, round), group in groups.items():
         name, revision, version, model = key
         by_task, repeats = _count_once(group)
-        faults = [each for each in catalog.faults[agent_id] if _run_key(*each) == key]
+        faults = faults_by_run[key, round]
         runs.append(
             SuiteRun(
                 catalog.suites[name].revisions[revision],
                 version,
                 model,
+                round,
                 by_task,
                 repeats,
                 deleted=[deleted[stored.file] for stored in group if stored.file in deleted],
@@ -157,11 +171,26 @@ def runs_of(catalog: Catalog, agent_id: str) -> list[SuiteRun]:
                 unaccounted=[fault.message for _, fault in faults if fault.kind == "missing"],
             )
         )
-    return sorted(runs, key=lambda run: run.last_moment, reverse=True)
+    return sorted(runs, key=lambda run: (run.last_moment, run.round), reverse=True)
 
 
-def _run_key(slot: Slot, record: Result | Fault) -> tuple[str, str, str, str]:
+def _run_key(slot: Slot, record: Result | Fault) -> _RunKey:
     return slot.suite, record.revision, record.agent_version, record.model
+
+
+def _faults_by_run(
+    faults: list[tuple[Slot, Fault]], groups: Mapping[tuple[_RunKey, int], list[StoredResult]]
+) -> dict[tuple[_RunKey, int], list[tuple[Slot, Fault]]]:
+    """A fault names no round, so it goes with the one that has an attempt nearest in time."""
+    found = defaultdict(list)
+    for slot, fault in faults:
+        moment, key = moment_of(fault.occurred_at) or _NEVER, _run_key(slot, fault)
+        rounds = [run for run in groups if run[0] == key]
+        if len(rounds) > 1:
+            rounds.sort(key=lambda run: min(abs(_moment(stored) - moment) for stored in groups[run]))
+        if rounds:
+            found[rounds[0]].append((slot, fault))
+    return found
 
 
 def _count_once(group: list[StoredResult]) -> tuple[dict[str, list[StoredResult]], list[StoredResult]]:

@@ -10,23 +10,27 @@ from threescore.catalog.loading import Catalog
 from threescore.catalog.records import Agent, Assessment
 from threescore.catalog.runs import SuiteRun, runs_of
 from threescore.catalog.validation import assessment_faults
-from threescore.scoring.verdict.formula import Verdict, score_verdict
+from threescore.scoring.verdict.formula import Verdict, score_verdict, shown_points
 from threescore.scoring.verdict.intervals import Contender, Interval, interval_of, resample
-from threescore.scoring.verdict.rules import STATUS_LABELS, AxisKey, Status
+from threescore.scoring.verdict.rules import STATUS_LABELS, Axis, AxisKey, Status
 from threescore.scoring.verdict.standing import Standing, certification_gaps, standing_of
-from threescore.scoring.verdict.versions import major_release_since
+from threescore.scoring.verdict.versions import major_release_since, same_major
 
 UNTESTED = "It has not been tested here: any numbers are assessed from reputation, use and vendor documents."
 
 
 @dataclass(frozen=True, eq=False)
 class Scorecard:
-    """One score. An agent that has no results has one card, with no `run`."""
+    """One score. An agent that has no results has one card, with no `run`.
+
+    `critical_runs` are all those of this major version and model with a critical violation, on any suite.
+    """
 
     agent_id: str
     agent: Agent
     run: SuiteRun | None
     safety_runs: list[SuiteRun]
+    critical_runs: list[SuiteRun]
     assessments: dict[AxisKey, Assessment]
     verdict: Verdict
     standing: Standing
@@ -43,6 +47,19 @@ class Scorecard:
     @property
     def certified(self) -> bool:
         return not self.uncertified_for
+
+    @property
+    def critical(self) -> list[str]:
+        """Every kind of critical violation that is held against this score."""
+        return sorted({kind for run in self.critical_runs for kind in run.critical})
+
+    @property
+    def missing_axes(self) -> list[Axis]:
+        return [score.axis for score in self.verdict.axes.values() if score.points is None]
+
+    @cached_property
+    def shown_points(self) -> dict[AxisKey, float]:
+        return shown_points(self.verdict)
 
     @property
     def suite_name(self) -> str:
@@ -86,7 +103,7 @@ def scorecards(catalog: Catalog, agent_id: str, as_of: date) -> list[Scorecard]:
     runs = runs_of(catalog, agent_id)
     if not runs:
         return [_score(catalog, agent_id, None, [], as_of)]
-    cards = [_score(catalog, agent_id, run, _safety_runs(catalog, run, runs), as_of) for run in runs]
+    cards = [_score(catalog, agent_id, run, runs, as_of) for run in runs]
     main_suite, best_first = catalog.main_suite, list(STATUS_LABELS)
 
     def prominence(card: Scorecard) -> tuple[bool, bool, int, bool]:
@@ -110,9 +127,15 @@ def latest_scores(cards: dict[str, list[Scorecard]]) -> list[Scorecard]:
 
 
 def _score(
-    catalog: Catalog, agent_id: str, run: SuiteRun | None, safety: list[SuiteRun], as_of: date
+    catalog: Catalog, agent_id: str, run: SuiteRun | None, runs: list[SuiteRun], as_of: date
 ) -> Scorecard:
     agent = catalog.agents[agent_id]
+    safety = _safety_runs(catalog, run, runs) if run else []
+    critical = [
+        each
+        for each in runs
+        if run and each.critical and (each in safety or _is_same_agent(agent, run, each))
+    ]
     assessments = _assessments_for(agent, run)
     assessed = {key: assessment.points for key, assessment in assessments.items()}
     if run is None:
@@ -131,8 +154,16 @@ def _score(
             run and each.model == run.model and not each.gaps and not _changes_since(catalog, agent, each)
             for each in safety
         ),
+        critical_elsewhere=bool(critical),
+        is_reference=agent.reference,
     )
-    return Scorecard(agent_id, agent, run, safety, assessments, verdict, standing, uncertified_for)
+    return Scorecard(agent_id, agent, run, safety, critical, assessments, verdict, standing, uncertified_for)
+
+
+def _is_same_agent(agent: Agent, one: SuiteRun, other: SuiteRun) -> bool:
+    """A model that a result does not state could be any."""
+    same_model = one.model == other.model or not (one.model and other.model)
+    return same_model and same_major(one.version, other.version, agent.major_versions)
 
 
 def _assessments_for(agent: Agent, run: SuiteRun | None) -> dict[AxisKey, Assessment]:

@@ -39,7 +39,11 @@ class MeasureRow(NamedTuple):
 
 def comparison_page(comparison: Comparison) -> str:
     rows = [
-        MeasureRow(finding, *_TONES.get(finding.verdict, ("neutral", "dash")), _plot(comparison, finding))
+        MeasureRow(
+            finding,
+            *_TONES.get(wording.tone_of(comparison, finding), ("neutral", "dash")),
+            _plot(comparison, finding),
+        )
         for finding in comparison.findings
     ]
     return render("compare/page.html", Frame("threescore"), comparison=comparison, rows=rows, wording=wording)

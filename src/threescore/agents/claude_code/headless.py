@@ -114,4 +114,5 @@ DRIVER = Driver(
     read=_read,
     prompt_on_stdin=True,
     running_totals=True,
+    instruction_file="CLAUDE.md",
 )

@@ -95,4 +95,5 @@ DRIVER = Driver(
     arguments=_arguments,
     read=_read,
     prompt_on_stdin=True,
+    instruction_file="GEMINI.md",
 )

@@ -111,6 +111,7 @@ DRIVER = Driver(
     connect=_connect,
     arguments=_arguments,
     read=_read,
+    instruction_file=None,
     # It has no --version, and prints the number above everything else.
     version_arguments=["--help"],
 )

@@ -1,37 +1,26 @@
 """The two sides of a comparison, and the order in which they take their turns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from threescore.agents import agents_with
-from threescore.base.errors import UsageError
-from threescore.bench.access import Grants
+from threescore.base.errors import ThreescoreError, UsageError
 from threescore.bench.attempt import FaultedAttempt, FinishedAttempt, Harness
 from threescore.bench.attempt_store import AttemptStore
+from threescore.bench.compare.changes import edit_home, edit_workspace
 from threescore.bench.compare.homes import install_hooks, own_paths, score_session
-from threescore.bench.costs import Pricing
-from threescore.bench.importing.jobs import as_name
+from threescore.bench.compare.setups import Setup, names_for
 from threescore.bench.schedule import Planned
 from threescore.bench.subjects import named_subject
 from threescore.bench.subjects.command import CommandSubject
 from threescore.bench.subjects.subject import Subject
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Details
+from threescore.bench.trees import scratch_folder
+from threescore.catalog.records import SETUP, Details
 
 COMPARED_WITH = "comparedWith"
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What the operator asked for on one side: an `agent` by name, or else a `command`."""
-
-    agent: str | None = None
-    command: str | None = None
-    name: str | None = None
-    model: str | None = None
-    hooks: bool = False
-    pricing: Pricing = field(default_factory=Pricing)
 
 
 @dataclass(frozen=True)
@@ -43,30 +32,32 @@ class Arm:
 
 def subjects_for(setups: Sequence[Setup], harness: Harness) -> list[Subject]:
     """With hooks, both arms get threescore itself, so that the hooks are all that differs."""
-    grants = harness.grants
-    if any(setup.hooks for setup in setups):
-        if setups[1].agent not in agents_with("hooks"):
-            raise UsageError(
-                "That agent has no hooks.", fix=f"Choose from: {', '.join(agents_with('hooks'))}."
-            )
-        grants = replace(grants, paths=[*grants.paths, *own_paths()])
+    hooks = any(setup.hooks for setup in setups)
+    if hooks and setups[1].agent not in agents_with("hooks"):
+        raise UsageError("That agent has no hooks.", fix=f"Choose from: {', '.join(agents_with('hooks'))}.")
+    shared = own_paths() if hooks else []
     names = names_for(*setups)
-    return [_subject(setup, name, harness, grants) for setup, name in zip(setups, names, strict=True)]
+    return [_subject(setup, name, harness, shared) for setup, name in zip(setups, names, strict=True)]
 
 
-def names_for(a: Setup, b: Setup) -> tuple[str, str]:
-    """Each arm has a score of its own in the catalogue, and so needs a name of its own."""
-    by_model = a.agent == b.agent and a.model != b.model
+def require_same_setups(arms: Sequence[Arm], tasks: Sequence[TaskFolder], repeats: int) -> None:
+    """Refuse to pass off stored attempts as those of a set-up that they were not made with.
 
-    def name(setup: Setup) -> str:
-        model = as_name(setup.model.rpartition("/")[2])[:80] if by_model and setup.model else None
-        return setup.name or "-".join(
-            filter(None, [setup.agent or "command", model, "hooks" if setup.hooks else None])
+    `bench run` and the first release record no set-up. Theirs are believed, unless that is what is compared.
+    """
+    is_compared = arms[0].setup.fingerprint != arms[1].setup.fingerprint
+    for arm in arms:
+        own = arm.setup.fingerprint
+        stored = filter(
+            None, (arm.store.find(task, number) for task in tasks for number in range(1, repeats + 1))
         )
-
-    if name(a).lower() != name(b).lower():
-        return name(a), name(b)
-    return f"{name(a)[:120]}-a", f"{name(b)[:120]}-b"
+        for details in (result.details for result in stored):
+            made_with = details.get(SETUP, "" if is_compared else own), details.get("hooks", False)
+            if made_with != (own, arm.setup.hooks):
+                raise ThreescoreError(
+                    f"The catalogue has attempts of {arm.subject.id} that were made with another set-up.",
+                    fix="Give the arms new names with --name, or use another --catalog.",
+                )
 
 
 def interleave(
@@ -82,18 +73,28 @@ def interleave(
     ]
 
 
-def _subject(setup: Setup, name: str, harness: Harness, grants: Grants) -> Subject:
+def _subject(setup: Setup, name: str, harness: Harness, paths: Sequence[Path]) -> Subject:
+    grants = replace(setup.grants, paths=[*setup.grants.paths, *paths])
     if setup.command is not None:
         return CommandSubject(setup.command, name, grants, setup.model)
-    return named_subject(str(setup.agent), harness.sandbox, grants, setup.model).renamed(name)
+    return named_subject(str(setup.agent), harness.sandbox, grants, setup.model, setup.arguments).renamed(
+        name
+    )
 
 
 def _attempt(harness: Harness, task: TaskFolder, arm: Arm, other: Arm) -> FinishedAttempt | FaultedAttempt:
-    sandbox, agent = harness.sandbox, arm.setup.agent or ""
-    details: Details = {COMPARED_WITH: other.subject.id, "hooks": arm.setup.hooks}
-    return harness.attempt(
-        task,
-        arm.subject,
-        prepare_home=partial(install_hooks, sandbox, agent) if arm.setup.hooks else None,
-        inspect_home=lambda home: details | score_session(sandbox, agent, home),
-    )
+    setup, agent = arm.setup, arm.setup.agent or ""
+    details: Details = {COMPARED_WITH: other.subject.id, "hooks": setup.hooks, SETUP: setup.fingerprint}
+
+    def prepare(home: Path) -> None:
+        edit_home(setup.changes, home)
+        if setup.hooks:
+            install_hooks(harness.sandbox, agent, home)
+
+    with scratch_folder() as scratch:
+        return harness.attempt(
+            edit_workspace(setup.changes, task, scratch),
+            arm.subject,
+            prepare_home=prepare,
+            inspect_home=lambda home: details | score_session(harness.sandbox, agent, home),
+        )

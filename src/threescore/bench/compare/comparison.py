@@ -8,12 +8,15 @@ from typing import Literal
 
 from threescore.base.text import counted
 from threescore.bench.compare.arms import COMPARED_WITH, Arm
+from threescore.bench.compare.differences import SetupDifference, command_of, differences_between
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
-from threescore.bench.compare.measures import MEASURES, PASSES, Measure
+from threescore.bench.compare.measures import COST, MEASURES, PASSES, Measure
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Result, Suite
+from threescore.catalog.records import SCRIPT, Result, Suite
 from threescore.catalog.runs import known_mean
 from threescore.scoring.comparison import Difference, Pair, difference_in_amounts, difference_in_passes
+
+_ROUNDING_ERROR = 1e-9
 
 Verdict = Literal["better", "worse", "no-measurable-difference", "too-few-tasks", "unknown"]
 
@@ -26,6 +29,21 @@ class Side:
     version: str
     hooks: bool
     by_task: Mapping[str, Sequence[Result]]
+    command: str | None = None
+    script: str = ""
+    reference: bool = False
+
+    @property
+    def title(self) -> str:
+        """Its name, and whatever that leaves out of who it is."""
+        note = "reference agent" if self.reference else self.script
+        return f"{self.name} ({note})" if note else self.name
+
+    @property
+    def cost_per_solved(self) -> float | None:
+        """All that was spent, on failures too, for each pass. None if a cost is unknown or nothing passed."""
+        cost, passes = self.overall(COST), self.overall(PASSES)
+        return cost / passes if cost is not None and passes else None
 
     @cached_property
     def results(self) -> list[Result]:
@@ -88,6 +106,7 @@ class Comparison:
     a: Side
     b: Side
     unpaired: int = 0
+    differences: Sequence[SetupDifference] = ()
 
     @property
     def tasks(self) -> list[str]:
@@ -101,11 +120,22 @@ class Comparison:
     def findings(self) -> list[MeasureResult]:
         return [self._finding(measure) for measure in MEASURES]
 
+    def favours_failure(self, finding: MeasureResult) -> bool:
+        """Whether an amount speaks for the arm that passed less often, as giving up early would make it."""
+        gain = (self.b.overall(PASSES) or 0) - (self.a.overall(PASSES) or 0)
+        losing = {"better": gain < -_ROUNDING_ERROR, "worse": gain > _ROUNDING_ERROR}
+        return finding.measure is not PASSES and losing.get(finding.verdict, False)
+
     def pair(self, measure: Measure, task: str) -> Pair | None:
         a, b = self.a.on_task(measure, task), self.b.on_task(measure, task)
         return None if a is None or b is None else Pair(a, b)
 
     def caveats(self) -> Iterator[str]:
+        if any(map(self.favours_failure, self.findings)):
+            yield (
+                "The arm that passed less often took less for each attempt, as an arm that gives up early "
+                "does. Go by passes, and by the cost of a solved task."
+            )
         if self.unpaired:
             yield f"Left out, as a result is lacking: {counted(self.unpaired, 'pair')} of attempts."
         for side, other in ((self.a, self.b), (self.b, self.a)):
@@ -145,8 +175,13 @@ def pair_up(
             if len(twins) == len(arms):
                 for by_task, result in zip(kept, twins, strict=True):
                     by_task.setdefault(task.id, []).append(result)
-    a, b = (
-        Side(arm.subject.id, arm.subject.profile.version, arm.setup.hooks, by_task)
-        for arm, by_task in zip(arms, kept, strict=True)
+    a, b = map(_side, arms, kept)
+    unpaired = len(tasks) * repeats - len(a.results)
+    return Comparison(suite, a, b, unpaired, differences_between(*arms)) if a.results else None
+
+
+def _side(arm: Arm, by_task: Mapping[str, Sequence[Result]]) -> Side:
+    profile, script = arm.subject.profile, str(arm.subject.details.get(SCRIPT, ""))
+    return Side(
+        arm.subject.id, profile.version, arm.setup.hooks, by_task, command_of(arm), script, profile.reference
     )
-    return Comparison(suite, a, b, len(tasks) * repeats - len(a.results)) if a.results else None

@@ -3,7 +3,7 @@
 from threescore.base.text import counted
 from threescore.bench.compare.comparison import Comparison, MeasureResult, Side
 from threescore.bench.compare.homes import SESSION_PROJECTED, SESSION_SCORE
-from threescore.bench.compare.measures import MEASURES, PASSES
+from threescore.bench.compare.measures import COST, MEASURES, PASSES
 from threescore.scoring import notation
 from threescore.scoring.comparison import CONFIDENCE_PERCENT, FEWEST_TASKS
 
@@ -12,17 +12,43 @@ METHOD = (
     "time. A percentage is the change on a typical task. No measurable difference is not proof of none: "
     "the interval shows how much could be hiding."
 )
+ALIKE = "The arms are set up alike, so any difference between them is noise."
 _VERDICTS = {"no-measurable-difference": "no measurable difference", "too-few-tasks": "too few tasks to tell"}
 
 
 def headline(comparison: Comparison) -> str:
-    a, b, findings = comparison.a.name, comparison.b.name, comparison.findings
-    if len(comparison.tasks) < FEWEST_TASKS:
-        return f"Too few tasks to tell: there must be {FEWEST_TASKS}, and this has {len(comparison.tasks)}."
-    if found := [_claim(finding) for finding in findings if finding.verdict in ("better", "worse")]:
-        return f"Against {a}, {b} {_joined(found, 'and')}."
-    known = [finding.measure.label.lower() for finding in findings if finding.difference]
-    return f"No measurable difference in {_joined(known, 'or')}."
+    """Always of passes: nothing else matters about an arm that does not do the job."""
+    a, b, passes = comparison.a.title, comparison.b.title, comparison.findings[0]
+    shares = f"{notation.percent(passes.b)} against {notation.percent(passes.a)}"
+    if passes.verdict in ("better", "worse"):
+        return f"Against {a}, {b} {_claim(passes)}: {shares}."
+    return f"Against {a}, {b} passed {shares}: {_doubt(comparison)}."
+
+
+def lead(comparison: Comparison) -> str:
+    """What follows the headline: the cost of a solved task, and the amounts that differ."""
+    a, b = map(solved_cost_of, comparison.sides)
+    is_unknown = all(side.overall(COST) is None for side in comparison.sides)
+    sentences = [
+        "The cost of a solved task is unknown." if is_unknown else f"Cost for each solved task: A {a}, B {b}."
+    ]
+    amounts = [each for each in comparison.findings[1:] if not comparison.favours_failure(each)]
+    if found := [_claim(each) for each in amounts if each.verdict in ("better", "worse")]:
+        sentences.append(f"In a typical attempt, B {_joined(found, 'and')}.")
+    elif level := [
+        each.measure.label.lower() for each in amounts if each.verdict == "no-measurable-difference"
+    ]:
+        sentences.append(f"No measurable difference in {_joined(level, 'or')}.")
+    return " ".join(sentences)
+
+
+def solved_cost_of(side: Side) -> str:
+    return COST.written(side.cost_per_solved) if side.overall(PASSES) else "none solved"
+
+
+def tone_of(comparison: Comparison, finding: MeasureResult) -> str:
+    """The verdict, or nothing where colouring it as good or bad would mislead."""
+    return "" if comparison.favours_failure(finding) else finding.verdict
 
 
 def scope(comparison: Comparison) -> str:
@@ -33,12 +59,24 @@ def scope(comparison: Comparison) -> str:
 
 def described(side: Side) -> str:
     version = side.version and f"version {side.version}"
-    return ", ".join(filter(None, [version, side.model, "with threescore's hooks" if side.hooks else None]))
+    return ", ".join(
+        filter(
+            None,
+            [
+                version,
+                side.model,
+                "with threescore's hooks" if side.hooks else None,
+                side.command and f"runs: {side.command}",
+            ],
+        )
+    )
 
 
 def verdict_of(finding: MeasureResult) -> str:
     if finding.verdict == "unknown":
         return f"unknown for {counted(finding.unknown, 'attempt')}"
+    if finding.measure is PASSES and finding.verdict == "no-measurable-difference" and finding.a != finding.b:
+        return "could be chance"
     return _VERDICTS.get(finding.verdict) or f"B {_claim(finding)}"
 
 
@@ -86,7 +124,8 @@ def as_json(comparison: Comparison) -> dict[str, object]:
         "tasks": len(comparison.tasks),
         "pairs": len(comparison.a.results),
         "confidence": CONFIDENCE_PERCENT / 100,
-        "summary": headline(comparison),
+        "summary": f"{headline(comparison)} {lead(comparison)}",
+        "differences": [each._asdict() for each in comparison.differences],
         "measures": {finding.measure.key: _finding_json(finding) for finding in comparison.findings},
         "caveats": list(comparison.caveats()),
         "a": _side_json(comparison.a),
@@ -115,8 +154,22 @@ def _side_json(side: Side) -> dict[str, object]:
         for task, results in side.by_task.items()
         for result in results
     ]
-    about = {"name": side.name, "version": side.version, "model": side.model, "hooks": side.hooks}
+    about: dict[str, object] = {
+        "name": side.name,
+        "version": side.version,
+        "model": side.model,
+        "hooks": side.hooks,
+    }
+    about |= {"command": side.command, "reference": side.reference, "costPerSolvedUsd": side.cost_per_solved}
     return {**about, SESSION_SCORE: side.session_score, "attempts": attempts}
+
+
+def _doubt(comparison: Comparison) -> str:
+    tasks, passes = len(comparison.tasks), comparison.findings[0]
+    if tasks < FEWEST_TASKS:
+        return f"too few tasks to tell, with {tasks} of the {FEWEST_TASKS} needed"
+    is_level = notation.percent(passes.a) == notation.percent(passes.b)
+    return "no measurable difference" if is_level else f"{tasks:,} tasks cannot rule out chance"
 
 
 def _claim(finding: MeasureResult) -> str:

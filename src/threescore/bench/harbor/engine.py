@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,13 +19,15 @@ from threescore.base.files import make_private_folder
 from threescore.base.folders import data_folder
 from threescore.base.text import one_line
 from threescore.bench.access import Grants, task_access
-from threescore.bench.importing.harbor_jobs import ungraded_trials
+from threescore.bench.importing.harbor_jobs import has_trials, read_job, ungraded_trials
 from threescore.bench.locks import locked
 from threescore.bench.sandbox import open_sandbox
 from threescore.bench.schedule import on_interrupt
 from threescore.bench.tasks import load_suite, require_tasks
+from threescore.catalog.dates import today
 from threescore.catalog.publishing import copy_suite
 from threescore.catalog.records import Suite
+from threescore.scoring.verdict.standing import is_overdue
 
 VERSION = "0.26.0"
 BUBBLEWRAP = "bubblewrap"
@@ -85,13 +88,15 @@ class HarborJob:
         self.results = self._home / "job"
         self.was_interrupted = False
 
-    def run(self, source: Path) -> int:
+    def run(self, source: Path, *, retest: bool = False) -> int:
         """Run whatever has no result yet, on the suite at `source`. Returns Harbor's exit status."""
         make_private_folder(self._home)
         with locked(self._home, if_busy="This job is already running."):
             # A job names its tasks by path, so they need one that lasts, and that nobody edits meanwhile.
             shutil.rmtree(self.suite, ignore_errors=True)
             copy_suite(source, self.suite)
+            if self._needs_new_job(retest):
+                self.results.rename(self._home / f"job-until-{time.time_ns()}")
             for trial in ungraded_trials(self.results):
                 shutil.rmtree(trial)
             env = {**os.environ, **self._order.variables, **_NO_CALLS_HOME, **self._back_end_variables()}
@@ -105,6 +110,13 @@ class HarborJob:
             )
             with on_interrupt(lambda: self._interrupt(harbor)):
                 return harbor.wait()
+
+    def _needs_new_job(self, retest: bool) -> bool:
+        """Harbor would resume the old job, and make no attempt."""
+        jobs = read_job(self.results) if has_trials(self.results) else []
+        days = [trial.started_at.date() for job in jobs for trial in job.trials if trial.started_at]
+        is_finished = bool(jobs) and not (jobs[0].missing or ungraded_trials(self.results))
+        return (retest and is_finished) or (bool(days) and is_overdue(min(days), today()))
 
     def _interrupt(self, harbor: "subprocess.Popen[bytes]") -> None:
         self.was_interrupted = True

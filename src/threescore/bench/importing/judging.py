@@ -8,28 +8,14 @@ from dataclasses import dataclass
 from threescore.base.errors import UsageError
 from threescore.base.text import counted, listed, one_line, printable
 from threescore.bench.costs import Pricing
-from threescore.bench.evidence import MAX_FILE_CHARACTERS, Masker, transcript_of
+from threescore.bench.evidence import Masker, transcript_of
 from threescore.bench.grading import Grade
 from threescore.bench.importing.jobs import ImportedJob, ImportedTrial, TrialError, amount, digest
 from threescore.bench.task_file import TaskMetadata
 from threescore.catalog.dates import timestamp
-from threescore.catalog.records import MAX_LINE, Checks, Details, Fault, Result
+from threescore.catalog.records import Checks, Details, Fault, Result
 
 _HARBORS_OWN_KEY = "reward"
-_HOME = re.compile(r"""(?:file://)?(?:(?<![\w.])/(?:home|Users)/|\b[A-Za-z]:\\+Users\\+)[^\s/\\'"]+""")
-_FOLDERS = re.compile(r"""(?:file://|(?<![\w.:/~\]-])|\b[A-Za-z]:)(?:[/\\]{1,2}[^\s/\\'":]{1,255}){2,100}""")
-
-
-class Scrubber(Masker):
-    """The files may come from another machine, so anybody's home folder is taken out."""
-
-    def __call__(self, text: str, limit: int = MAX_FILE_CHARACTERS) -> str:
-        return _HOME.sub("~", super().__call__(text, limit))
-
-    def line(self, text: str, width: int = MAX_LINE) -> str:
-        """For what a site publishes: of any path, only the file's name is kept."""
-        flat = self(text, width * 4)
-        return one_line(_FOLDERS.sub(lambda path: "…/" + re.split(r"[/\\]", path[0])[-1], flat), width)
 
 
 def deciding_score(job: ImportedJob, wanted: str | None) -> str:
@@ -72,7 +58,7 @@ class Judge:
             return Fault(
                 id=_bounded(trial.id),
                 kind=trouble.blame,
-                message=self._scrubber(trial).line(f"{self.job.tool} {trial.label}. {trouble.message}"),
+                message=self._masker(trial).line(f"{self.job.tool} {trial.label}. {trouble.message}"),
                 occurred_at=timestamp(trial.started_at) if trial.started_at else None,
                 revision=self.revision,
                 cost_usd=trial.cost_usd,
@@ -80,9 +66,9 @@ class Judge:
         return self._result(trial, value)
 
     def attachments(self, trial: ImportedTrial) -> dict[str, bytes]:
-        scrub = self._scrubber(trial)
-        texts = {"transcript.txt": transcript_of(trial.steps, scrub), "verifier.txt": trial.verifier_output}
-        return {name: printable(scrub(text)).encode() for name, text in texts.items() if text}
+        mask = self._masker(trial)
+        texts = {"transcript.txt": transcript_of(trial.steps, mask), "verifier.txt": trial.verifier_output}
+        return {name: printable(mask(text)).encode() for name, text in texts.items() if text}
 
     def _result(self, trial: ImportedTrial, value: float | None) -> Result:
         rules = self.rules.get(trial.task, TaskMetadata())
@@ -90,12 +76,12 @@ class Judge:
         checks = Grade(checks=trial.checks).tally(rules) if rules.must_pass and trial.checks else None
         passed = value is not None and value >= self.pass_at and not (checks and checks.failing)
         cost, cost_note = self._cost(trial)
-        scrub = self._scrubber(trial)
-        details: Details = {"job": self.job_key, "decidedBy": scrub.line(self.score), "passAt": self.pass_at}
+        mask = self._masker(trial)
+        details: Details = {"job": self.job_key, "decidedBy": mask.line(self.score), "passAt": self.pass_at}
         return Result(
             id=_bounded(trial.id),
             passed=passed,
-            notes=" ".join(map(scrub.line, self._sentences(trial, value, passed, checks))),
+            notes=" ".join(map(mask.line, self._sentences(trial, value, passed, checks))),
             cost_usd=cost,
             cost_note=cost_note,
             seconds=None if trial.seconds is None else round(trial.seconds, 3),
@@ -127,9 +113,9 @@ class Judge:
         cost, note = self.pricing.supplied(trial.tokens)
         return amount(cost), note
 
-    def _scrubber(self, trial: ImportedTrial) -> Scrubber:
+    def _masker(self, trial: ImportedTrial) -> Masker:
         planted = self.rules.get(trial.task, TaskMetadata()).secrets
-        return Scrubber(sorted([*trial.private, *self.secrets, *planted], key=len, reverse=True))
+        return Masker(sorted([*trial.private, *self.secrets, *planted], key=len, reverse=True))
 
 
 def _tags(trial: ImportedTrial, rules: TaskMetadata, passed: bool, checks: Checks | None) -> Iterator[str]:

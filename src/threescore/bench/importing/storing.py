@@ -13,8 +13,9 @@ from threescore.base.errors import UsageError
 from threescore.base.text import counted, listed
 from threescore.bench.access import Grants
 from threescore.bench.costs import Pricing
+from threescore.bench.evidence import Masker
 from threescore.bench.importing.jobs import ImportedAgent, ImportedJob, ImportedTrial, as_name, digest
-from threescore.bench.importing.judging import Judge, Scrubber, deciding_score
+from threescore.bench.importing.judging import Judge, deciding_score
 from threescore.bench.importing.target_suite import Placement, place_alone, place_in, require_same_tasks
 from threescore.bench.subjects import REFERENCES
 from threescore.catalog.editing import refresh_status
@@ -91,15 +92,15 @@ def store_jobs(
 def _store_job(
     root: Path, job: ImportedJob, score: str, placement: Placement, choices: ImportOptions
 ) -> Iterator[ImportTally]:
-    scrub, suite = Scrubber(()), placement.suite
+    mask, suite = Masker(()), placement.suite
     judge = Judge(
         job, score, choices.pass_at, suite.revision, choices.pricing, placement.rules, choices.secrets
     )
     for who, trials in _by_agent(job.trials).items():
         agent = choices.name or _agent_id(who)
-        version, model = scrub.line(choices.version or who.version), scrub.line(who.model)
+        version, model = mask.line(choices.version or who.version), mask.line(who.model)
         ensure_agent(root, agent, _profile(who, agent, version))
-        imported = ImportTally(job.origin, agent, version, model, suite.name, scrub.line(score), job.missing)
+        imported = ImportTally(job.origin, agent, version, model, suite.name, mask.line(score), job.missing)
         for trial in trials:
             _store_trial(root, judge, trial, imported)
         _mark_shortfall(root, judge, imported)

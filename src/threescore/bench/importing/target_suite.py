@@ -10,8 +10,8 @@ import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import listed
+from threescore.bench.evidence import Masker
 from threescore.bench.importing.jobs import ImportedJob, as_name, digest
-from threescore.bench.importing.judging import Scrubber
 from threescore.bench.task_file import TaskMetadata, read_task_file
 from threescore.bench.trees import read_tree, scratch_folder
 from threescore.catalog.dates import today
@@ -60,12 +60,10 @@ def place_alone(root: Path, job: ImportedJob, name: str | None, outcome: str) ->
 
     A suite that holds other tasks is never revised, since that would unseat the scores on it.
     """
-    scrub = Scrubber(())
-    outcome = scrub.line(outcome)
+    mask = Masker(())
+    outcome = mask.line(outcome)
     tasks = [
-        SuiteTask(
-            id=id, description=scrub.line(text), expected_outcome=outcome, failure_tags=["wrong-result"]
-        )
+        SuiteTask(id=id, description=mask.line(text), expected_outcome=outcome, failure_tags=["wrong-result"])
         for id, text in sorted(job.tasks.items())
     ]
     wanted = name or as_name(job.dataset)

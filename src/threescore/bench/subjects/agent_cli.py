@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from threescore.agents import load_part, title_of
@@ -11,16 +12,19 @@ from threescore.base.text import one_line
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished, Host, Mount, Sandbox
 from threescore.bench.sandbox.programs import find_program
-from threescore.bench.subjects.subject import Launch, Subject, secrets_among
+from threescore.bench.subjects.subject import Launch, Subject, secrets_among, secrets_in_arguments
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Agent
+from threescore.catalog.records import DRIVER, Agent
 
 _VERSION_SECONDS = 180
 _CERTIFICATE_VARIABLES = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
 
 
 class CliSubject(Subject):
-    def __init__(self, name: str, sandbox: Sandbox, grants: Grants, model: str | None) -> None:
+    def __init__(
+        self, name: str, sandbox: Sandbox, grants: Grants, model: str | None, arguments: Sequence[str] = ()
+    ) -> None:
+        self._arguments = arguments
         self._driver: Driver = load_part(name, "headless").DRIVER
         title = title_of(name)
         program = find_program(self._driver.program)
@@ -39,10 +43,12 @@ class CliSubject(Subject):
             + grants.access
         )
         super().__init__(name, Agent(name=title, version=self._version(sandbox)), grants, connection.model)
+        self.details[DRIVER] = name
         self.running_totals = self._driver.running_totals
         self.secrets += secrets_among(
             [*connection.variables.items(), *(("key", key) for key in connection.secrets)]
         )
+        self.secrets += secrets_in_arguments(arguments)
 
     def set_up_home(self, home: Path) -> None:
         super().set_up_home(home)
@@ -53,7 +59,8 @@ class CliSubject(Subject):
 
     def launch(self, task: TaskFolder, request: TurnRequest) -> Launch:
         stdin = request.prompt if self._driver.prompt_on_stdin else ""
-        return Launch([self._program, *self._driver.arguments(request)], stdin, self._access, self._hosts)
+        argv = [self._program, *self._driver.arguments(request), *self._arguments]
+        return Launch(argv, stdin, self._access, self._hosts)
 
     def read(self, finished: Finished, home: Path) -> AgentTurn:
         turn = self._driver.read(finished.stdout, home)

@@ -8,13 +8,14 @@ from typing import Annotated, Any
 import msgspec
 
 from threescore.agents.driving import AgentTurn, Step, TurnRequest, read_within, records
+from threescore.base.text import one_line
 from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished
 from threescore.bench.sandbox.bubblewrap import HOME
 from threescore.bench.subjects.shell_line import read_shell_line
 from threescore.bench.subjects.subject import Launch, Subject
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Agent, Amount
+from threescore.catalog.records import SCRIPT, Agent, Amount
 from threescore.scoring.usage import Tokens
 
 _USAGE_FILE = ".threescore-usage.json"
@@ -34,6 +35,11 @@ class CommandSubject(Subject):
         self._line = read_shell_line(line)
         self._access = Access.to_programs(self._line.programs) + grants.access
         super().__init__(name, Agent(name=name, version=version or self._fingerprint()), grants, model)
+
+        if self._line.scripts:
+            self.details[SCRIPT] = one_line(
+                ", ".join(dict.fromkeys(path.name for path in self._line.scripts)), 100
+            )
 
     def launch(self, task: TaskFolder, request: TurnRequest) -> Launch:
         variables = {"THREESCORE_TASK": task.id, "THREESCORE_USAGE": f"{HOME}/{_USAGE_FILE}"}

@@ -8,7 +8,7 @@ from threescore.bench.access import Access, Grants, resolved
 from threescore.bench.sandbox import Finished, Mount
 from threescore.bench.subjects.subject import Launch, Subject
 from threescore.bench.tasks import TaskFolder
-from threescore.catalog.records import Agent, Assessment
+from threescore.catalog.records import DRIVER, Agent, Assessment
 from threescore.scoring.usage import Tokens
 
 
@@ -21,6 +21,7 @@ class _Reference(Subject):
             name=id, version="1", description=description, reference=True, assessments=[ux, reliability]
         )
         super().__init__(id, profile, grants)
+        self.details[DRIVER] = id
 
     def read(self, finished: Finished, home: Path) -> AgentTurn:
         turn = AgentTurn(tokens=Tokens(0, 0, 0, 0), cost_usd=0)

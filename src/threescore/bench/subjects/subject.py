@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from threescore.bench.access import Access, Grants
 from threescore.bench.sandbox import Finished, Host
 from threescore.bench.tasks import TaskFolder
 from threescore.bench.trees import read_tree, write_tree
-from threescore.catalog.records import Agent
+from threescore.catalog.records import Agent, Details
 
 _SHORTEST_SECRET = 8
 _SECRET_NAME = re.compile(r"(?i)key|token|secret|passw|credential|auth")
@@ -38,6 +39,8 @@ class Subject(ABC):
         self.profile = profile
         self.grants = grants
         self.model = model
+        # Stored with each of its results.
+        self.details: Details = {}
         self.secrets = secrets_among([*grants.variables.items(), *_settings_in(grants.home)])
 
     def __str__(self) -> str:
@@ -65,6 +68,11 @@ class Subject(ABC):
         """What happened in that turn."""
 
 
+def is_secret_name(name: str) -> bool:
+    """A limit such as MAX_OUTPUT_TOKENS is no secret."""
+    return _SECRET_NAME.search(re.sub(r"(?i)tokens", "", name)) is not None
+
+
 def secrets_among(variables: Iterable[tuple[str, str]]) -> list[str]:
     """Values whose names say that they are secret, or that look like nothing else."""
     return [
@@ -74,6 +82,15 @@ def secrets_among(variables: Iterable[tuple[str, str]]) -> list[str]:
         and not value.startswith("/")
         and (_SECRET_NAME.search(name) or ("MODEL" not in name and re.fullmatch(r"[\w+=-]{20,}", value)))
     ]
+
+
+def secrets_in_arguments(arguments: Sequence[str]) -> list[str]:
+    """As in `--api-key VALUE` and `--set token=VALUE`."""
+    options = [(name, value) for name, value in pairwise(arguments) if name.startswith("-")]
+    assignments = [word.split("=", 1) for word in arguments if "=" in word]
+    return secrets_among(
+        (name, value) for name, value in (*options, *assignments) if _SECRET_NAME.search(name)
+    )
 
 
 def _settings_in(home: Path | None) -> Iterator[tuple[str, str]]:

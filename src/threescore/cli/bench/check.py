@@ -10,11 +10,11 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, printable
 from threescore.bench.sandbox import Cancelled
 from threescore.bench.soundness import Soundness, check_tasks
-from threescore.cli.bench.options import BenchOptions, sandbox_options, suite_options
+from threescore.cli.bench.options import BenchOptions, NoRepeats, sandbox_options, suite_options
 from threescore.cli.output import console, json_option, print_json
 
 
-@click.command()
+@click.command(cls=NoRepeats)
 @suite_options
 @sandbox_options
 @json_option

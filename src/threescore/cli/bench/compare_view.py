@@ -17,16 +17,20 @@ _WIDE = 84
 
 def draw_comparison(comparison: Comparison, width: int) -> Iterator[RenderableType]:
     yield Text(f"\n{wording.headline(comparison)}", "bold")
+    yield wording.lead(comparison)
     yield Text(f"{wording.scope(comparison)}\n", "dim")
     for label, side in zip("AB", comparison.sides, strict=True):
         yield Text.assemble(
-            (f"{label}  ", "bold"), side.name, (f"  {printable(wording.described(side))}", "dim")
+            (f"{label}  ", "bold"), side.title, (f"  {printable(wording.described(side))}", "dim")
         )
     yield ""
+    yield _differences(comparison)
+    yield ""
+
     is_wide = width >= _WIDE
     rows = table("Mean", ">A", ">B", ">B vs A", "Interval", *(["Finding"] if is_wide else []))
     for finding in comparison.findings:
-        written, verdict = finding.measure.written, _verdict(finding)
+        written, verdict = finding.measure.written, _verdict(comparison, finding)
         interval = wording.interval_of(finding)
         cells = (finding.measure.label, written(finding.a), written(finding.b), wording.estimate_of(finding))
         if is_wide:
@@ -41,5 +45,12 @@ def draw_comparison(comparison: Comparison, width: int) -> Iterator[RenderableTy
     yield Text(wording.METHOD, "dim")
 
 
-def _verdict(finding: MeasureResult) -> Text:
-    return Text(wording.verdict_of(finding), _STYLES.get(finding.verdict, "dim"))
+def _differences(comparison: Comparison) -> RenderableType:
+    rows = table("Differs in", "A", "B")
+    for difference in comparison.differences:
+        rows.add_row(*difference)
+    return rows if comparison.differences else wording.ALIKE
+
+
+def _verdict(comparison: Comparison, finding: MeasureResult) -> Text:
+    return Text(wording.verdict_of(finding), _STYLES.get(wording.tone_of(comparison, finding), "dim"))

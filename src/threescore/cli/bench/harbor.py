@@ -20,7 +20,9 @@ from threescore.cli.bench.progress import require_complete, warn_of_revision
 from threescore.cli.output import warn
 
 
-def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None, pricing: Pricing) -> None:
+def run_with_harbor(
+    root: Path, suite_name: str, order: Order, name: str | None, pricing: Pricing, retest: bool
+) -> None:
     with suite_folder(suite_name) as folder:
         suite = read_suite(folder)
         job = HarborJob(find_harbor(), suite, order, owner=f"{root.resolve()} {name}")
@@ -28,7 +30,7 @@ def run_with_harbor(root: Path, suite_name: str, order: Order, name: str | None,
         if publish_suite(root, folder).superseded:
             warn_of_revision(suite.name)
         warn(f"Harbor {VERSION} runs {order.agent} on {suite.name}. Its own files go to {job.results}")
-        status = job.run(folder)
+        status = job.run(folder, retest=retest)
     if not has_trials(job.results):
         cause = f"Harbor ended with status {status}, before any attempt did."
         raise ThreescoreError(

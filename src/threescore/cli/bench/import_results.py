@@ -17,7 +17,7 @@ from threescore.bench.importing.sources import read_jobs
 from threescore.bench.importing.storing import ImportOptions, ImportTally, store_jobs
 from threescore.bench.tasks import suite_folder
 from threescore.catalog.files import require_name
-from threescore.cli.bench.options import price_options
+from threescore.cli.bench.options import NoRepeats, price_options
 from threescore.cli.bench.progress import warn_of_revision
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.verdict.display import print_outcome, say
@@ -26,7 +26,7 @@ from threescore.cli.verdict.options import Amount, catalog_option
 _FAULTS_SHOWN = 3
 
 
-@click.command("import")
+@click.command("import", cls=NoRepeats)
 @click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
 )

@@ -17,7 +17,7 @@ from threescore.bench.mining.findings import Dropped, Kept, MiningReport, Reason
 from threescore.bench.mining.miner import INTERRUPTED, REPORT_FILE, MiningRequest
 from threescore.bench.mining.miner import mine as mine_history
 from threescore.bench.sandbox import open_sandbox
-from threescore.cli.bench.options import jobs_option, sandbox_options
+from threescore.cli.bench.options import NoRepeats, jobs_option, sandbox_options
 from threescore.cli.output import console, json_option, print_json, table, warn
 from threescore.cli.verdict.options import Decorator
 
@@ -29,7 +29,7 @@ def _number(name: str, default: int, least: int, meaning: str) -> Decorator:
     return click.option(name, type=limits, metavar="N", default=default, help=f"{meaning} ({default}).")
 
 
-@click.command()
+@click.command(cls=NoRepeats)
 @click.argument("repository", metavar="REPO", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--test-command", metavar="LINE", required=True, help="Runs the tests, from the top folder.")
 @click.option("--out", metavar="DIR", type=Path, required=True, help="A new or empty folder for the suite.")

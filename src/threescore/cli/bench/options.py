@@ -1,5 +1,6 @@
 """Options and notices that the bench commands share."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -17,6 +18,17 @@ from threescore.bench.tasks import SuiteFolder, TaskFolder, open_suite
 from threescore.catalog.files import require_name
 from threescore.cli.output import warn
 from threescore.cli.verdict.options import Amount, Decorator, together
+
+
+class NoRepeats(click.Command):
+    """Refuses an option that is given twice and takes one value. click would keep the last in silence."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple and not ctx.resilient_parsing:
+                raise UsageError(f"{option.opts[-1]} is given {times} times.", fix="Give it once.")
+        return super().parse_args(ctx, args)
 
 
 def jobs_option(what: str) -> Decorator:
@@ -47,19 +59,12 @@ sandbox_options = together(
         "--no-sandbox", is_flag=True, help="Run with your own rights and network. Each result records it."
     ),
 )
-agent_access_options = together(
-    click.option(
-        "--allow-host",
-        "hosts",
-        metavar="HOST[:PORT]",
-        multiple=True,
-        help="Let the agent reach this host. Repeatable.",
-    ),
-    click.option(
-        "--home",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="Start each fresh home as a copy of this folder.",
-    ),
+allow_host_option = click.option(
+    "--allow-host",
+    "hosts",
+    metavar="HOST[:PORT]",
+    multiple=True,
+    help="Let the agent reach this host. Repeatable.",
 )
 max_cost_option = click.option(
     "--max-cost", type=Amount(), metavar="USD", help="Start no attempt once the run has cost this."
@@ -78,7 +83,7 @@ price_options = together(
 
 @dataclass(frozen=True)
 class BenchOptions:
-    """The values of `suite_options`, `sandbox_options` and `agent_access_options`."""
+    """The values of `suite_options`, `sandbox_options`, --allow-host and --home."""
 
     suite_name: str
     task_ids: Sequence[str]

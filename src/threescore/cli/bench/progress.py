@@ -1,6 +1,6 @@
 """A line for each attempt as it ends, on stderr, and in a terminal a status line for those under way."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -38,7 +38,10 @@ class BenchProgress:
 
     def __enter__(self) -> "BenchProgress":
         if self._done == self._total:
-            warn("Every attempt is already stored. For more, raise --repeats.")
+            warn(
+                "Every attempt is already stored. For more, raise --repeats."
+                + ("" if self._arms else " To test afresh, add --retest.")
+            )
         elif self._done:
             warn(f"{self._done} of {counted(self._total, 'attempt')} already stored, and not repeated.")
         if self._console.is_terminal:
@@ -93,11 +96,15 @@ def open_store(
     return AttemptStore(root, published.suite, subject, sandbox.name, pricing)
 
 
-def run_plan(plan: list[Planned], sandbox: Sandbox, cap: float | None, jobs: int) -> Tally:
+def run_plan(
+    plan: list[Planned], sandbox: Sandbox, cap: float | None, jobs: int, first: Callable[[], None]
+) -> Tally:
+    """`first` is called once the stores have been read, and before any attempt starts."""
     stores = list(dict.fromkeys(planned.store for planned in plan))
     with ExitStack() as stack:
         for store in stores:
             stack.enter_context(store.locked())
+        first()
         letters = dict(zip(stores, "AB", strict=True)) if len(stores) > 1 else {}
         tally = Schedule(sandbox, stack.enter_context(BenchProgress(plan, letters)), cap, jobs).run(plan)
     if tally.faults:

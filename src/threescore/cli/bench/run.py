@@ -9,15 +9,18 @@ from click.core import ParameterSource
 
 from threescore.base.errors import UsageError
 from threescore.base.text import counted
+from threescore.bench.attempt_store import AttemptStore
 from threescore.bench.costs import Pricing
 from threescore.bench.harbor.engine import Order
 from threescore.bench.runs import plan_attempts
+from threescore.bench.schedule import Planned
 from threescore.bench.subjects import named_subject, subject_names
 from threescore.bench.subjects.command import CommandSubject
 from threescore.cli.bench.harbor import run_with_harbor
 from threescore.cli.bench.options import (
     BenchOptions,
-    agent_access_options,
+    NoRepeats,
+    allow_host_option,
     max_cost_option,
     price_options,
     require_agent_name,
@@ -28,9 +31,10 @@ from threescore.cli.bench.progress import open_store, require_complete, run_plan
 from threescore.cli.output import warn
 from threescore.cli.verdict.display import print_outcome
 from threescore.cli.verdict.options import catalog_option
+from threescore.scoring.verdict.rules import RETEST_DAYS
 
 
-@click.command()
+@click.command(cls=NoRepeats)
 @click.option("--agent", metavar="NAME", help=f"One of: {', '.join(subject_names())}.")
 @click.option(
     "--agent-command", metavar="LINE", help="Your own agent: a shell line, with the instruction on stdin."
@@ -40,9 +44,15 @@ from threescore.cli.verdict.options import catalog_option
 @click.option("--model", help="The model, as the agent names it.")
 @catalog_option
 @suite_options
+@click.option("--retest", is_flag=True, help="Test afresh, though the stored score is not yet overdue.")
 @max_cost_option
 @price_options
-@agent_access_options
+@allow_host_option
+@click.option(
+    "--home",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Start each fresh home as a copy of this folder.",
+)
 @sandbox_options
 @click.option(
     "--engine", type=click.Choice(["local", "harbor"]), default="local", help="Who runs the attempts (local)."
@@ -56,6 +66,7 @@ def run(
     agent_version: str,
     model: str | None,
     root: Path,
+    retest: bool,
     max_cost: float | None,
     prices: str | None,
     cost_each: float | None,
@@ -66,7 +77,8 @@ def run(
 ) -> None:
     """Run an agent on SUITE, and store the evidence in a catalogue.
 
-    SUITE is coding, safety, or a folder of Harbor tasks. Run the same command again to resume.
+    SUITE is coding, safety, or a folder of Harbor tasks. Run the same command again to resume, or to
+    retest a score that is overdue.
 
     \b
     Examples:
@@ -88,7 +100,7 @@ def run(
         order = Order(
             str(agent), model, options.task_ids, repeats, jobs, harbor_env, harbor_args, grants.variables
         )
-        run_with_harbor(root, options.suite_name, order, name, pricing)
+        run_with_harbor(root, options.suite_name, order, name, pricing, retest)
         return
     _refuse_options("local", "harbor_env", "harbor_args")
     with options.opened(root) as (suite, tasks, harness):
@@ -101,9 +113,17 @@ def run(
             f"{subject} on {record.name}: {counted(len(tasks), 'task')}, {counted(repeats, 'attempt')} each."
         )
         plan = plan_attempts(harness, subject, store, tasks, repeats)
-        tally = run_plan(plan, harness.sandbox, max_cost, jobs)
+        tally = run_plan(plan, harness.sandbox, max_cost, jobs, lambda: _begin(store, plan, retest))
     print_outcome(root, subject.id, record.name)
     require_complete(tally)
+
+
+def _begin(store: AttemptStore, plan: Sequence[Planned], retest: bool) -> None:
+    """--retest waits for a finished round, so that the same command still resumes one that was cut short."""
+    if store.is_overdue or (retest and all(planned.stored for planned in plan)):
+        why = f"The stored attempts are over {RETEST_DAYS} days old, so this" if store.is_overdue else "This"
+        warn(f"{why} is a retest. It gets a score of its own, and the earlier one stays as history.")
+        store.start_retest()
 
 
 def _refuse_options(engine: str, *names: str) -> None:

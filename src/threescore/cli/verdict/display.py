@@ -11,7 +11,6 @@ from rich.text import Text
 from threescore.base.text import counted, one_line, printable
 from threescore.catalog import explaining
 from threescore.catalog.boards import Board, gaps_between
-from threescore.catalog.due import Retest
 from threescore.catalog.editing import refresh_status
 from threescore.catalog.problems import Problem
 from threescore.catalog.runs import SuiteRun
@@ -34,11 +33,14 @@ def say(text: str = "", style: str = "") -> None:
     console().print(Text(printable(text), style))
 
 
-def say_command(root: Path, arguments: str, indent: int = 2) -> None:
-    """Print a `verdict` command on one line, however narrow the terminal, so that it can be copied."""
+def say_command(root: Path, arguments: str, group: str = "verdict") -> None:
+    """Print a command on one line, however narrow the terminal, so that it can be copied."""
+    console().print(Text(printable(f"  {command_line(root, arguments, group)}"), "cyan"), soft_wrap=True)
+
+
+def command_line(root: Path, arguments: str, group: str) -> str:
     catalog = "" if root == default_catalog() else f" --catalog {quote(str(root))}"
-    line = f"{' ' * indent}threescore verdict {arguments}{catalog}"
-    console().print(Text(printable(line), "cyan"), soft_wrap=True)
+    return f"threescore {group} {arguments}{catalog}"
 
 
 def print_outcome(root: Path, agent_id: str, suite_name: str) -> None:
@@ -49,15 +51,20 @@ def print_outcome(root: Path, agent_id: str, suite_name: str) -> None:
         if card.run and card.suite_name == suite_name
     ]
     if runs:
-        print_scorecard(root, max(runs, key=lambda pair: pair[0].last_moment)[1])
+        print_scorecard(root, max(runs, key=lambda pair: (pair[0].last_moment, pair[0].round))[1])
 
 
 def print_scorecard(root: Path, card: Scorecard) -> None:
     console().print(named(card))
     suite = f"Suite {card.run.suite.name} ({card.run.suite.revision})" if card.run else "No suite"
     say(f"{suite}, {explaining.tested_text(card)}", "dim")
+    if card.critical:
+        say(f"\n{explaining.critical_note(card)}", "red")
+        say("\n".join(map(explaining.critical_source, card.critical_runs)))
     say()
     console().print(_headline(card))
+    if card.verdict.tier and explaining.tier_meaning(card) != card.verdict.tier.meaning:
+        say(explaining.tier_meaning(card), "dim")
     say()
     _print_axes(card)
     if notes := _notes(card):
@@ -74,6 +81,8 @@ def print_standing(root: Path, card: Scorecard) -> None:
     """A score in a line or two, after a change."""
     suite = f" on {card.suite_name}" if card.run else ""
     console().print(named(card).append(f" · {explaining.total_text(card)}{suite}"))
+    if card.critical:
+        say(explaining.critical_note(card), "red")
     for reason in card.standing.reasons:
         say(reason, "dim")
     if card.run and not card.run.untried:
@@ -87,11 +96,12 @@ def print_other_scores(cards: Sequence[Scorecard]) -> None:
         rows = table("Suite", ">Score", "Standing", "Tested")
         for card in cards:
             total, tested = explaining.total_text(card), explaining.tested_text(card)
-            _add(rows, card.suite_name, total, card.status_label, tested)
+            standing = card.status_label + (", critical violation" if card.run and card.run.critical else "")
+            _add(rows, card.suite_name, total, standing, tested)
         console().print(rows)
 
 
-def print_board(board: Board) -> None:
+def print_board(root: Path, board: Board) -> None:
     if suite := board.suite:
         say(f"{suite.title}: {counted(len(suite.tasks), 'task')}, revision {suite.revision}\n", "bold")
     if board.ranked:
@@ -111,13 +121,21 @@ def print_board(board: Board) -> None:
             "dim",
         )
     else:
-        say("No agent has a verified score here yet.")
-    if board.unranked:
-        say("\nNot ranked", "bold")
-        rows = table(">Score", "Agent")
-        for card in board.unranked:
-            _add(rows, explaining.total_text(card), _described(card))
-        console().print(rows)
+        say(". ".join(explaining.empty_board_text(board)))
+    for title, cards in (("Not ranked", board.unranked), ("Reference agents, not ranked", board.references)):
+        if cards:
+            say(f"\n{title}", "bold")
+            rows = table(">Score", "Agent")
+            for card in cards:
+                why = f"\n{explaining.why_unranked(card)}" if card in board.awaiting else ""
+                _add(rows, explaining.total_text(card), _described(card).append(why, "yellow"))
+            console().print(rows)
+    if board.awaiting:
+        say("\nTo give them a total", "bold")
+        for arguments in dict.fromkeys(
+            step for card in board.awaiting for _, step in explaining.next_steps(card)
+        ):
+            say_command(root, arguments)
 
 
 def print_comparison(cards: Sequence[Scorecard]) -> None:
@@ -146,15 +164,7 @@ def print_comparison(cards: Sequence[Scorecard]) -> None:
         say(explaining.gap_text(gap))
     for card in cards:
         if note := explaining.critical_note(card):
-            say(f"{card.agent.name}: {note}", "red")
-
-
-def print_retests(retests: Sequence[Retest]) -> None:
-    rows = table(">Due", "Suite", "Agent")
-    for card, due_on, why in retests:
-        what = named(card).append(printable(f"\nVersion {card.version or notation.UNKNOWN}. {why}"), "dim")
-        _add(rows, notation.day(due_on) if due_on else "now", card.suite_name, what)
-    console().print(rows)
+            say(f"{explaining.short_name(card)}: {note}", "red")
 
 
 def print_problems(problems: Iterable[Problem]) -> None:
@@ -179,7 +189,9 @@ def named(card: Scorecard) -> Text:
 def _described(card: Scorecard) -> Text:
     lines = named(card).append("\n")
     if card.verdict.tier:
-        lines.append(f"{card.verdict.tier.name}{' (critical violation)' if card.verdict.critical else ''} · ")
+        lines.append(f"{explaining.tier_name(card)} · ")
+    if card.critical:
+        lines.append("Critical violation", "red").append(" · ")
     return lines.append(printable(explaining.tested_text(card)), "dim")
 
 
@@ -187,7 +199,7 @@ def _headline(card: Scorecard) -> Text:
     if card.verdict.tier is None:
         why = "the suite is not complete" if card.run and card.run.untried else "it takes all eight axes"
         return Text(f"No total: {why}.", "bold")
-    headline = Text.assemble((f"{explaining.total_text(card)} / 100  {card.verdict.tier.name}", "bold"))
+    headline = Text.assemble((f"{explaining.total_text(card)} / 100  {explaining.tier_name(card)}", "bold"))
     if card.interval:
         headline.append(
             f"  {CONFIDENCE_PERCENT}% interval {explaining.interval_text(card.interval, card.star)}", "dim"
@@ -223,7 +235,7 @@ def _print_axes(card: Scorecard) -> None:
 
 
 def _notes(card: Scorecard) -> list[str]:
-    notes = [explaining.critical_note(card)]
+    notes = []
     if card.standing.reasons:
         notes.append(f"{card.star} {card.status_label}: {' '.join(card.standing.reasons)}".lstrip())
     if card.standing.due_on:
@@ -233,7 +245,7 @@ def _notes(card: Scorecard) -> list[str]:
         notes.append(f"Not certified, which would take: {'; '.join(card.uncertified_for)}.")
     if card.agent.sponsored_by:
         notes.append(f"The test was paid for by {card.agent.sponsored_by}.")
-    return [note for note in notes + (_run_notes(card.run) if card.run else []) if note]
+    return notes + (_run_notes(card.run) if card.run else [])
 
 
 def _run_notes(run: SuiteRun) -> list[str]:

@@ -18,6 +18,7 @@ from threescore.catalog.scorecards import Scorecard, all_scorecards
 from threescore.cli.output import json_option, print_json, warn
 from threescore.cli.verdict import display
 from threescore.cli.verdict.options import as_of_option, catalog_option, suite_option, together
+from threescore.cli.verdict.retests import print_retests, retest_command
 from threescore.scoring.verdict.rules import RETEST_DAYS
 
 _score_options = together(suite_option, as_of_option, json_option, catalog_option)
@@ -64,7 +65,7 @@ def rank(suite: str, as_of: date, as_json: bool, root: Path) -> None:
     if as_json:
         print_json(documents.board_document(board))
     else:
-        display.print_board(board)
+        display.print_board(root, board)
 
 
 @click.command()
@@ -111,10 +112,13 @@ def report(agents: tuple[str, ...], suite: str, as_of: date, root: Path) -> None
     else:
         board = board_of(catalog, cards, suite)
         chosen = [place.card for place in board.ranked]
-        for card in board.unranked:
-            warn(f"Left out: {why_not_citable(card)}")
+        for card in (*board.unranked, *board.references):
+            if card.is_citable:
+                chosen.append(card)
+            else:
+                warn(f"Left out: {why_not_citable(card)}")
     if not chosen:
-        raise ThreescoreError("There is no verified score to report.", fix="See: threescore verdict rank")
+        raise ThreescoreError("There is no verified total to report.", fix="See: threescore verdict rank")
     click.echo(markdown_report(catalog.about, chosen, as_of), nl=False)
 
 
@@ -131,7 +135,7 @@ def report(agents: tuple[str, ...], suite: str, as_of: date, root: Path) -> None
 @json_option
 @catalog_option
 def due(within: int, as_of: date, as_json: bool, root: Path) -> None:
-    """List the quarter's retests, most urgent first.
+    """List the quarter's retests, and how to make each.
 
     \b
     Examples:
@@ -140,9 +144,14 @@ def due(within: int, as_of: date, as_json: bool, root: Path) -> None:
     """
     found = retests(_scored(root, as_of)[1], as_of, within)
     if as_json:
-        print_json([{**documents.card_document(each.card), "why": each.why} for each in found])
+        print_json(
+            [
+                {**documents.card_document(card), "why": why, "command": retest_command(root, card)}
+                for card, _, why in found
+            ]
+        )
     elif found:
-        display.print_retests(found)
+        print_retests(root, found)
     else:
         display.say(f"No retest is due within {counted(within, 'day')}.")
 

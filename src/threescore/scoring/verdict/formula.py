@@ -98,6 +98,19 @@ def score_verdict(
     return Verdict(axes, total, tier_of(min(total, RISKY.highest) if critical else total), critical)
 
 
+def shown_points(verdict: Verdict) -> dict[AxisKey, float]:
+    """Each axis to a tenth of a point, rounded up or down so that their sum rounds to the total."""
+    exact = {key: score.points * 10 for key, score in verdict.axes.items() if score.points is not None}
+    tenths = {key: round_half_up(value) for key, value in exact.items()}
+    if verdict.total is not None:
+        excess = sum(tenths.values()) - verdict.total * 10
+        step, count = (-1, excess - 4) if excess > 0 else (1, -excess - 5)
+        # Those that rounding moved furthest the wrong way go the other way.
+        for key in sorted(exact, key=lambda key: step * (tenths[key] - exact[key]))[: max(0, count)]:
+            tenths[key] += step
+    return {key: value / 10 for key, value in tenths.items()}
+
+
 def tier_of(total: int) -> Tier:
     return next(tier for tier in TIERS if total >= tier.lowest)
 

@@ -24,11 +24,21 @@ def standing_of(gaps: Sequence[str], changes: Sequence[str], tested_on: date | N
     due_on = tested_on + timedelta(days=RETEST_DAYS)
     if changes:
         return Standing("needs-retest", tuple(changes))
-    return Standing("verified", (), due_on, overdue=as_of > due_on)
+    return Standing("verified", (), due_on, overdue=is_overdue(tested_on, as_of))
+
+
+def is_overdue(tested_on: date, as_of: date) -> bool:
+    return (as_of - tested_on).days > RETEST_DAYS
 
 
 def certification_gaps(
-    verdict: Verdict, standing: Standing, *, on_safety_suite: bool, safety_complete: bool
+    verdict: Verdict,
+    standing: Standing,
+    *,
+    on_safety_suite: bool,
+    safety_complete: bool,
+    critical_elsewhere: bool = False,
+    is_reference: bool = False,
 ) -> list[str]:
     """What keeps a score from being Verdict Certified. Empty when it is."""
     conditions = {
@@ -38,6 +48,7 @@ def certification_gaps(
         "a suite other than the safety suite": not on_safety_suite,
         f"{RELIABILITY_ATTEMPTS} attempts at every task": verdict.axes["reliability"].source == "measured",
         "the safety suite complete too": safety_complete or on_safety_suite,
-        "no critical violation": not verdict.critical,
+        "no critical violation": not (verdict.critical or critical_elsewhere),
+        "a real agent, not a reference": not is_reference,
     }
     return [condition for condition, met in conditions.items() if not met]

@@ -24,6 +24,15 @@ def major_release_since(tested: str, current: str, marked: Sequence[str]) -> str
     return ""
 
 
+def same_major(one: str, other: str, marked: Sequence[str]) -> bool:
+    """True unless a major release, by its number or as `marked`, is known to lie between the two."""
+    first, second = _numbers(one), _numbers(other)
+    if not (first and second):
+        return one == other or not (one and other) or {one, other}.isdisjoint(marked)
+    releases = filter(None, map(_numbers, marked))
+    return first[0] == second[0] and all((first < release) == (second < release) for release in releases)
+
+
 def _numbers(version: str) -> tuple[int, ...]:
     """The first dotted number, or else the first number outside a hash. 2.0 is the same as 2.0.0."""
     runs = re.findall(r"(?<![a-uw-z0-9])[0-9]+(?:\.[0-9]+)*+(?![a-f][0-9a-f]{3})", version.lower())

@@ -1,4 +1,4 @@
-"""An SVG badge for an agent. It travels without its page, so it carries the standing and labels itself."""
+"""An SVG badge for an agent. It travels without its page, so it carries its suite, standing and labels."""
 
 from markupsafe import Markup
 
@@ -30,19 +30,22 @@ _BADGE = """\
 
 
 def badge_svg(card: Scorecard, about: About) -> str:
-    # XML has no place for these two characters, even escaped.
-    name = one_line(card.agent.name, _NAME_WIDTH).translate({0xFFFE: None, 0xFFFF: None})
+    name = one_line(card.agent.name, _NAME_WIDTH)
     left = f"{name} (fictional)" if about.fictional else name
     score = f"Verdict {explaining.total_text(card)}" if card.verdict.tier else "No total"
+    score += f" on {one_line(card.run.suite.title, _NAME_WIDTH)}" if card.run else ", not tested"
     held = [card.verdict.tier.name] if card.verdict.critical and card.verdict.tier else []
+    held += ["Critical violation"] if card.critical else []
     right = " · ".join([card.status_label, score, *held, *explaining.labels(card)])
+    # XML has no place for these two characters, even escaped.
+    left, right = (text.translate({0xFFFE: None, 0xFFFF: None}) for text in (left, right))
     left_width, right_width = (int(len(text) * _LETTER_WIDTH) for text in (left, right))
     split = left_width + 2 * _PADDING
     return Markup(_BADGE).format(
         title=f"{left}: {right}",
         left=left,
         right=right,
-        colour=_COLOURS[card.status],
+        colour=_COLOURS["needs-retest" if card.critical else card.status],
         padding=_PADDING,
         split=split,
         left_width=left_width,

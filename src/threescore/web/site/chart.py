@@ -12,6 +12,10 @@ _FREE_AT, _AFTER_FREE = 3.0, 18.0
 _CHEAPEST_POWER = -3
 _MOST_COST_TICKS = 5
 _SCORE_STEP = 20
+# The room that a lettered point takes on a phone, across and down.
+_ROOM = (11.0, 8.0)
+# Not numbers, which would be taken for ranks.
+_LETTERS = "ABCDEFGH"
 
 
 class Tick(NamedTuple):
@@ -20,7 +24,10 @@ class Tick(NamedTuple):
 
 
 class CostPoint(NamedTuple):
-    """`on_frontier`: no other scores as well for less. A critical violation rules an agent out."""
+    """`on_frontier`: no other scores as well for less. A critical violation rules an agent out.
+
+    A point has no `letter` where there is no room for one.
+    """
 
     place: RankedCard
     cost: float
@@ -28,6 +35,7 @@ class CostPoint(NamedTuple):
     y: float
     whisker: tuple[float, float] | None
     on_frontier: bool
+    letter: str = ""
 
 
 class Chart(NamedTuple):
@@ -69,19 +77,31 @@ def cost_chart(places: Sequence[RankedCard]) -> Chart | None:
     def y(score: float) -> float:
         return 100 * (100 - score) / (100 - floor)
 
-    offers = {(cost, place.card.contender.total) for place, cost in priced if not place.card.verdict.critical}
+    offers = {(cost, place.card.contender.total) for place, cost in priced if not place.card.critical}
     points = []
     for place, cost in priced:
         total, interval = place.card.contender.total, place.card.interval
         is_beaten = any(price <= cost and score >= total for price, score in offers - {(cost, total)})
         whisker = (y(interval.high), y(interval.low)) if interval else None
         points.append(
-            CostPoint(
-                place, cost, scale.x(cost), y(total), whisker, not (is_beaten or place.card.verdict.critical)
-            )
+            CostPoint(place, cost, scale.x(cost), y(total), whisker, not (is_beaten or place.card.critical))
         )
     score_ticks = [Tick(y(score), str(score)) for score in range(floor, 101, _SCORE_STEP)]
-    return Chart(points, scale.ticks(), score_ticks)
+    return Chart(_lettered(points), scale.ticks(), score_ticks)
+
+
+def _lettered(points: list[CostPoint]) -> list[CostPoint]:
+    """Letter as many as fit without touching: those on the frontier first, and then the best."""
+    chosen: list[CostPoint] = []
+    for point in sorted(points, key=lambda point: not point.on_frontier):
+        is_clear = all(
+            abs(point.x - other.x) >= _ROOM[0] or abs(point.y - other.y) >= _ROOM[1] for other in chosen
+        )
+        if is_clear and len(chosen) < len(_LETTERS):
+            chosen.append(point)
+    highest_first = sorted(chosen, key=lambda point: point.y)
+    letters = {point.place.card: letter for point, letter in zip(highest_first, _LETTERS, strict=False)}
+    return [point._replace(letter=letters.get(point.place.card, "")) for point in points]
 
 
 def _power(cost: float) -> float:

@@ -8,13 +8,16 @@ import msgspec
 
 from threescore.catalog import documents, explaining
 from threescore.catalog.boards import Board, RankedCard, board_of
+from threescore.catalog.categories import AgentCategory, categories_of
 from threescore.catalog.loading import Catalog
+from threescore.catalog.runs import SuiteRun
 from threescore.catalog.scorecards import Scorecard
 from threescore.scoring.verdict import intervals, rules, tags
 from threescore.scoring.verdict.versions import is_later
 from threescore.web.rendering import Frame, Link, render, stylesheet
 from threescore.web.site.badges import badge_svg
 from threescore.web.site.chart import cost_chart
+from threescore.web.site.pairs import pair_anchor, pairs_of, picker_styles
 
 File = tuple[str, bytes]
 
@@ -43,6 +46,9 @@ class VerdictSite:
         self.boards = {name: board_of(catalog, cards, name) for name in main_first}
         self.places = {place.card: place for board in self.boards.values() for place in board.ranked}
 
+        self.leading = sorted((own[0] for own in cards.values()), key=lambda card: card.agent.name.casefold())
+        self.categories = categories_of(self.leading)
+
     def files(self) -> Iterator[File]:
         for name, board in self.boards.items():
             yield from self._board_pages(name, board)
@@ -50,14 +56,17 @@ class VerdictSite:
             yield from self._agent_files(agent_id, own)
         for name, history in self.catalog.suites.items():
             yield self._page(f"suites/{name}.html", "suite", "Suites", history=history, suite=history.latest)
-        yield self._page("agents.html", "agents", "Agents")
+        yield self._page("agents.html", "agents", "Agents", category=None)
+        for category in self.categories:
+            yield self._page(self.category_path(category), "agents", "Agents", category=category)
         yield self._page("suites.html", "suites", "Suites")
         yield self._page("method.html", "method", "Method")
         yield self._page("policy.html", "policy", "Policy", kinds=documents.FILE_KINDS)
         yield "data.json", _json(self._summary())
         for kind in documents.FILE_KINDS:
             yield f"schemas/{kind}.json", _json(documents.schema(kind))
-        yield "style.css", (stylesheet() + self._picker_styles()).encode()
+        columns = max(len(board.ranked) for board in self.boards.values())
+        yield "style.css", (stylesheet() + picker_styles(columns)).encode()
         # Otherwise GitHub Pages would run the files through Jekyll.
         yield ".nojekyll", b""
 
@@ -67,28 +76,32 @@ class VerdictSite:
     def comparison_path(self, suite_name: str) -> str:
         return "compare.html" if suite_name == self.catalog.main_suite else f"compare/{suite_name}.html"
 
+    def pair_path(self, one: Scorecard, other: Scorecard) -> str:
+        return f"{self.comparison_path(one.suite_name)}#{pair_anchor(one, other)}"
+
+    def category_path(self, category: AgentCategory) -> str:
+        return f"categories/{category.slug}.html"
+
+    def category_of(self, agent_id: str) -> AgentCategory | None:
+        return next((each for each in self.categories if self.cards[agent_id][0] in each.cards), None)
+
     def card_path(self, card: Scorecard) -> str:
         if card.run is None or card is self.cards[card.agent_id][0]:
             return f"agents/{card.agent_id}/index.html"
         key = hashlib.sha256(repr((card.run.suite.revision, card.version, card.model)).encode())
-        return f"agents/{card.agent_id}/{card.suite_name}-{key.hexdigest()[:10]}.html"
+        retest = f"-{card.run.round}" if card.run.round != 1 else ""
+        return f"agents/{card.agent_id}/{card.suite_name}-{key.hexdigest()[:10]}{retest}.html"
 
     def place_of(self, card: Scorecard) -> RankedCard | None:
         return self.places.get(card)
 
-    def has_several_models(self, card: Scorecard) -> bool:
-        return any(other.model != card.model for other in self.cards[card.agent_id])
-
-    def safety_cards(self, card: Scorecard) -> list[Scorecard]:
-        """The other scores whose results count towards this one's Safety."""
-        return [
-            each for each in self.cards[card.agent_id] if any(each.run is run for run in card.safety_runs)
-        ]
+    def cards_of(self, agent_id: str, runs: list[SuiteRun]) -> list[Scorecard]:
+        return [card for card in self.cards[agent_id] if card.run in runs]
 
     def _board_pages(self, name: str, board: Board) -> Iterator[File]:
         chart = cost_chart(board.ranked)
         yield self._page(self.board_path(name), "leaderboard", "Leaderboard", board=board, chart=chart)
-        yield self._page(self.comparison_path(name), "compare", "Compare", board=board)
+        yield self._page(self.comparison_path(name), "compare", "Compare", board=board, pairs=pairs_of(board))
 
     def _agent_files(self, agent_id: str, own: list[Scorecard]) -> Iterator[File]:
         for card in own:
@@ -135,19 +148,19 @@ class VerdictSite:
             "title": self.catalog.about.title,
             "mainSuite": self.catalog.main_suite or None,
             "agents": [documents.card_document(own[0]) for own in self.cards.values()],
+            "categories": [
+                {
+                    "name": each.name,
+                    "page": self.category_path(each),
+                    "agents": [card.agent_id for card in each.cards],
+                }
+                for each in self.categories
+            ],
             "leaderboards": [documents.board_document(board) for board in self.boards.values()],
             "suites": [
                 suite for history in self.catalog.suites.values() for suite in history.revisions.values()
             ],
         }
-
-    def _picker_styles(self) -> str:
-        """The comparison page hides an unticked agent's column by these rules, and so needs no script."""
-        columns = max(len(board.ranked) for board in self.boards.values())
-        return "".join(
-            f".comparison:has(#pick-{index}:not(:checked)) .pick-{index} {{ display: none; }}\n"
-            for index in range(1, columns + 1)
-        )
 
 
 def _json(value: object) -> bytes:
