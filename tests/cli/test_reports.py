@@ -97,7 +97,7 @@ def test_no_sync_reads_no_log(history, threescore):
     "command", [(), ("tasks",), ("export",), ("cost", "--by", "task"), ("tasks", "--json")]
 )
 def test_control_characters_never_reach_the_terminal(home, threescore, command):
-    hostile = "fix \x1b]0;owned\x07 \x9b2J \u202e[bold red]it"
+    hostile = "\u202e[bold red]it \x1b]0;owned\x07 \x9b2J fix"
     ClaudeLog(home, start=days_ago(1), folder=f"/gone/{hostile}").ask(hostile).command("ls").save()
     shown = threescore(*command, env={"COLUMNS": 140}).out
     assert "[bold red]it" in shown

@@ -68,8 +68,8 @@ def habit_tally(kept, not_kept, habit="name_the_file", gain=30):
     ("kept", "not_kept", "verdict", "advises"),
     [
         ((9, 9), (0, 50), "Too few tasks to tell", True),
-        ((19, 57), (68, 260), "No difference", False),
-        ((30, 50), (19, 50), "No difference", False),
+        ((19, 57), (68, 260), "No clear difference", False),
+        ((30, 50), (19, 50), "No clear difference", False),
         ((40, 50), (15, 50), "Worth trying", True),
         ((15, 50), (40, 50), "No sign that it helps", False),
     ],

@@ -209,10 +209,10 @@ def test_the_sample_has_something_of_every_kind():
             assert (
                 "Any gap between Pass and Risk may be chance" in text or "between Watch and Risk may" in text
             )
-            assert "No difference" in text and "Long conversations" in text
+            assert "No clear difference" in text and "Long conversations" in text
         pulse = local_pulse(store, Filters()).pulse
         assert (
-            26 <= pulse.wins.percent <= 36
+            pulse.wins.low <= 31 <= pulse.wins.high
             and abs(local_pulse(store, Filters(parse_day("30d"))).pulse.change) < 8
         )
         sessions = summaries(store, list_sessions(store, Filters(parse_day("30d"))))

@@ -43,7 +43,7 @@ def habit(pulse: Pulse, examples: Sequence[Quote]) -> Section | None:
         text = f"That takes {FEWEST_TASKS_TO_COMPARE} tasks with it and as many without. {advice}"
     else:
         worse = _is_ahead(not_kept, kept)
-        badge, examples = Badge("No sign that it helps" if worse else "No difference"), ()
+        badge, examples = Badge("No sign that it helps" if worse else "No clear difference"), ()
         text = (
             "Tasks that opened this way went worse. They may have been harder ones."
             if worse

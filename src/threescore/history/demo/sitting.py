@@ -75,6 +75,12 @@ class Sitting:
             return
         if role in ("new", "plan"):
             self._look_around()
+        elif role == "correction":
+            self._read(job.file)
+            self._test(job.check)
+            for _ in range(self._chance.randrange(4)):
+                self._read(self._neighbour())
+                self._edit()
         elif self._happens(0.6):
             self._read(self._neighbour())
         if role != "question":

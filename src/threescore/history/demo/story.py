@@ -55,7 +55,8 @@ def _turns(work: Work, project: Project, job: DemoTask, chance: Random) -> list[
     while chance.random() < _GOES_ON and len(turns) < _MOST_TURNS:
         role = _one_of(_FOLLOW_UPS, chance)
         turns.append(SampleTurn(role, next(unsaid[role]).format(file=job.file, check=job.check)))
-    return turns
+    # The corrections in work.toml are of the opening ask's result.
+    return [turns[0], *sorted(turns[1:], key=lambda turn: turn.role != "correction")]
 
 
 def _opening(project: Project, job: DemoTask, chance: Random) -> SampleTurn:
