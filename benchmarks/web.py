@@ -24,6 +24,7 @@ _BASELINE = "/static/style.css"
 _PAGES = (
     "/",
     "/?since=all",
+    "/?by=model",
     "/?since=all&repo=repo-3&branch=topic-2",
     "/tasks",
     "/tasks?since=all&order=lowest&page=1000",
