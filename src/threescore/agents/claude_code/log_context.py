@@ -42,6 +42,8 @@ _ATTACHED_FILES = ("file", "edited_text_file", "selected_lines_in_ide", "plan_fi
 _UNSENT_ATTACHMENTS = ("hook_success", "prompt_snapshot", "command_permissions")
 # A signature is the whole thought, enciphered and in base 64, where the text may be only its summary.
 _SIGNATURE_OVERHEAD = 250
+# A search for tools brings in their definitions, of which the log has only the names.
+_TOOL_DEFINITION_CHARACTERS = 4000
 
 
 class _Named(msgspec.Struct):
@@ -52,6 +54,9 @@ class _Named(msgspec.Struct):
 class _ResultPart(msgspec.Struct):
     type: str | None = None
     source: msgspec.Raw = msgspec.Raw(b"")
+
+
+_decode_parts = msgspec.json.Decoder(list[_ResultPart]).decode
 
 
 def subagent_type_beside(path: str) -> str | None:
@@ -108,10 +113,11 @@ def note_received(context: ContextTracker, record: ClaudeRecord, content: str | 
 
 def _result_size(content: msgspec.Raw) -> int:
     size = len(content)
-    if size > IMAGE_CHARACTERS and memoryview(content)[0] == ord("["):
+    if memoryview(content)[0] == ord("["):
         with suppress(ValueError, RecursionError):
-            pictures = [part for part in msgspec.json.decode(content, type=list[_ResultPart]) if part.source]
-            size += sum(IMAGE_CHARACTERS - len(part.source) for part in pictures)
+            parts = _decode_parts(content)
+            size += sum(IMAGE_CHARACTERS - len(part.source) for part in parts if part.source)
+            size += sum(_TOOL_DEFINITION_CHARACTERS for part in parts if part.type == "tool_reference")
     return size
 
 
