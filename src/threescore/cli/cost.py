@@ -6,7 +6,16 @@ import click
 
 from threescore.cli.cost_view import draw_cost
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import csv_option, json_option, one_format, print_csv, print_json, print_view, warn
+from threescore.cli.output import (
+    console,
+    csv_option,
+    json_option,
+    one_format,
+    print_csv,
+    print_json,
+    print_view,
+    warn,
+)
 from threescore.cli.post_mortem_view import draw_post_mortem
 from threescore.cli.wording import where_we_looked
 from threescore.history.reports.cost import total_cost
@@ -74,7 +83,7 @@ def cost(
             _print_csv(report)
         elif report.rows:
             title = f"Tokens and list-price cost, {filters.describe_period()}"
-            print_view(lambda width: draw_cost(report, title, width))
+            _print_table(report, title)
         else:
             warn(_why_empty(store, chosen, opened.synced))
 
@@ -92,7 +101,7 @@ def _show_session(store: Store, session_id: str, by: str | None, as_json: bool, 
         found = post_mortem(store, session.key)
         print_view(lambda width: draw_post_mortem(session, report, found, width))
     else:
-        print_view(lambda width: draw_cost(report, "Tokens and list-price cost of the session", width))
+        _print_table(report, "Tokens and list-price cost of the session")
 
 
 def _why_empty(store: Store, filters: CostFilters, synced: SyncReport | None) -> str:
@@ -102,6 +111,13 @@ def _why_empty(store: Store, filters: CostFilters, synced: SyncReport | None) ->
         return "No stored tokens match these filters, in any period."
     advice = "Try a later --until." if filters.since is None else "Try --since all."
     return f"No tokens are stored for this period ({filters.describe_period()}). {advice}"
+
+
+def _print_table(report: CostReport, title: str) -> None:
+    """At the terminal's full width, since titles and paths are long."""
+    terminal = console()
+    for part in draw_cost(report, title, terminal.width):
+        terminal.print(part)
 
 
 def _print_csv(report: CostReport) -> None:
