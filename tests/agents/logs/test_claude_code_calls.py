@@ -145,15 +145,6 @@ def test_a_compaction_while_idle_does_not_join_two_tasks(log):
     assert len(stored_tasks()) == 2
 
 
-def test_a_fork_carries_what_it_inherited(log, home):
-    log.prompt("go").command("cat a.py", 0, "a" * 3998).reply().wait(minutes=1).save()
-    fork = ClaudeLog(home, start=log.now)
-    fork.records = [record | {"sessionId": fork.session} for record in log.records]
-    fork.ask("try another way").save()
-    *original, forked = stored_calls()
-    assert tokens_of("files", original) == tokens_of("files", [forked]) == 1000
-
-
 def test_a_tool_that_was_searched_for_joins_the_fixed_context(log):
     found = [{"type": "tool_reference", "tool_name": "WebFetch"}]
     log.prompt("go").call("ToolSearch", {}).result(found).reply().save()

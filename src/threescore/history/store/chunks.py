@@ -9,7 +9,6 @@ import msgspec
 
 from threescore.agents.reading.events import Event, LogEvent, Place, Prompt, Response, Withdrawn, merged
 from threescore.history.store.database import Store
-from threescore.history.store.inherited_context import with_inherited_context
 from threescore.history.store.live_events import Fetch, Run
 from threescore.shell.caller import NO_AGENT
 
@@ -143,7 +142,7 @@ def share_out(sessions: list[StoredSession], family: dict[int, dict[str, Event]]
     for key in sorted(family, key=lambda key: (*_seniority(family[key], every_id), names[key])):
         _complete_from_copies(credited, family[key])
         own = {id: event for id, event in family[key].items() if id not in credited}
-        owned[key] = with_inherited_context(_that_happened(own.values(), every_id), family[key].values())
+        owned[key] = _that_happened(own.values(), every_id)
         credited |= own
     return owned
 
