@@ -79,7 +79,9 @@ def test_a_compaction_whose_call_is_not_logged_makes_a_floor(session):
 def test_a_count_from_the_start_of_a_long_reply_makes_a_floor(home):
     log = ClaudeLog(home).prompt("go").reply(9_000, 0, 2, blocks=[{"type": "text", "text": "word " * 2_000}])
     log.wait(seconds=1).prompt("more").reply(12_000, 0, 5).save()
-    assert [row.name for row in report("cause").rows if row.cost_usd is None] == ["output"]
+    assert [row.name for row in report("cause").rows if row.is_floor] == ["output"]
+    total = report("cause").total
+    assert total.cost_usd == total.known_cost_usd, "scripts that read the total must still get a number"
 
 
 def test_an_agent_without_calls_says_why_it_is_unexplained(home, monkeypatch):

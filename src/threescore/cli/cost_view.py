@@ -61,7 +61,7 @@ def cost_table(report: CostReport, width: int) -> Table:
         return [*drawn, "" if row is report.total else percent(part), row.price]
 
     if by == "cause":
-        rows = [row for row in rows if row.tokens.total or row.cost_usd is None]
+        rows = [row for row in rows if row.tokens.total or row.is_floor]
     shown = rows[-_MOST_ROWS:] if by in PERIODS else rows[:_MOST_ROWS]
     for row, label in zip(shown, _labels(by, shown, rows), strict=True):
         if by == "cause":

@@ -72,5 +72,5 @@ def _table(shown: list[PricedTask], width: int) -> Table:
 
 
 def _cost(task: PricedTask) -> str:
-    is_floor = task.cost_usd is None and task.known_cost_usd
+    is_floor = task.cost_is_floor and task.known_cost_usd
     return f"≥ {dollars(task.known_cost_usd)}" if is_floor else dollars(task.cost_usd)

@@ -23,7 +23,7 @@ DOLLARS_BY_KIND = {
 _COST_SUMS = (
     "sum(input), sum(cache_read), sum(cache_write), sum(output), count(*) = count(input + output),"
     f" total(estimated), {' + '.join(f'total({part})' for part in DOLLARS_BY_KIND.values())},"
-    " count(*) = total(input + output + input_rate NOT NULL AND NOT floor)"
+    " count(*) = total(responses = 0 OR (input + output + input_rate NOT NULL AND NOT floor))"
 )
 _NEVER_PRICED = "total(usage.model != '' AND prices.model IS NULL)"
 DOLLAR_DECIMALS = 6
@@ -40,15 +40,22 @@ class TokenTotals(Tokens, rename="camel", frozen=True):
 
 
 class Cost(msgspec.Struct, rename="camel", frozen=True):
-    """`cost_usd` is None unless every call has a count and a full price. `known_cost_usd` is the floor."""
+    """`cost_usd` is None unless every logged call has a count and a full price.
+
+    Even then it is a floor if the tokens are not `complete`. `known_cost_usd` is always the floor.
+    """
 
     tokens: TokenTotals
     cost_usd: float | None
     known_cost_usd: float
 
     @property
+    def is_floor(self) -> bool:
+        return self.cost_usd is None or not self.tokens.complete
+
+    @property
     def price(self) -> str:
-        if self.cost_usd is None:
+        if self.is_floor:
             return f"≥ {dollars(self.known_cost_usd)}" if self.known_cost_usd else dollars(None)
         return f"≈ {dollars(self.cost_usd)}" if self.tokens.estimated else dollars(self.cost_usd)
 

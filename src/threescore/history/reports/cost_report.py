@@ -92,7 +92,7 @@ def _call_json(call: PricedCall) -> dict[str, object]:
 
 
 def _dollars_json(cost: Cost) -> dict[str, object]:
-    return {"costUsd": cost.cost_usd, "knownCostUsd": cost.known_cost_usd}
+    return {"costUsd": cost.cost_usd, "knownCostUsd": cost.known_cost_usd, "isFloor": cost.is_floor}
 
 
 def _rounded(dollars: float | None) -> float | None:

@@ -67,7 +67,7 @@ class SpendSum:
             round(uncached), round(read), round(written + for_an_hour), round(output), complete
         )
         known = round(self.dollars, DOLLAR_DECIMALS)
-        return CostGroup(tokens, known if self.exact and complete else None, known, name, detail)
+        return CostGroup(tokens, known if self.exact and (complete or known) else None, known, name, detail)
 
 
 def spend_by(store: Store, filters: Filters, grouping: str) -> list[CostGroup]:

@@ -57,6 +57,7 @@ class PricedTask(TaskRow, rename="camel", frozen=True):
     cost_usd: float | None = None
     known_cost_usd: float = 0
     models: list[str] = []
+    cost_is_floor: bool = False
 
 
 TASK_COLUMNS = (
@@ -81,7 +82,11 @@ def list_tasks(store: Store, filters: Filters, *, latest: int | None = None) -> 
     return [
         PricedTask(
             *msgspec.structs.astuple(task_row(row[2:])),
-            *((cost.cost_usd, cost.known_cost_usd, cost.models) if (cost := costs.get(row[:2])) else ()),
+            *(
+                (one.cost_usd, one.known_cost_usd, one.models, one.is_floor)
+                if (one := costs.get(row[:2]))
+                else ()
+            ),
         )
         for row in reversed(rows)
     ]
