@@ -64,8 +64,22 @@ def test_silence(ask, text):
     assert not ask(text)
 
 
+def test_only_requests_for_work_are_spoken_to_even_when_advice_is_always_on(ask, home):
+    set_advice(home, "always")
+    notice = '{"task_id": "b7", "task_type": "local_bash"}'
+    turns = (WEAK, "why is it a token bucket?", "option 2, but keep it short", "open a draft PR", notice)
+    assert [bool(ask(text)) for text in turns] == [True, False, False, False, False]
+    assert "Name the file" not in ask(OTHER_WEAK)
+
+
+def test_a_prompt_that_a_timer_sent_is_not_the_users(hook, tmp_path):
+    payload = prompt_payload("claude-code", WEAK, tmp_path) | {"source": "loop_wakeup"}
+    assert not hook("claude-code", "UserPromptSubmit", payload)
+
+
 def test_an_approval_or_a_slash_command_does_not_use_up_the_first_ask(ask):
-    assert [bool(ask(text)) for text in ("/model opus", "continue", WEAK)] == [False, False, True]
+    turns = ("/model opus", "rebase onto develop", "continue", WEAK)
+    assert [bool(ask(text)) for text in turns] == [False, False, False, True]
 
 
 def test_a_subagents_prompt_is_not_the_users(hook):

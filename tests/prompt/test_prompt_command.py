@@ -24,6 +24,13 @@ def repository(tmp_path):
     return tmp_path / "project"
 
 
+def test_the_role_and_its_evidence_are_shown(threescore):
+    arguments = ("prompt", "I don't see the limit", "--after", ASK)
+    result = threescore(*arguments, "--json").json
+    assert (result["role"], result["roleEvidence"][0]["evidence"]) == ("correction", "I don't see")
+    assert "Role: correction" in threescore(*arguments).out
+
+
 def test_json_has_the_published_fields(threescore):
     result = threescore("prompt", "no, the other one", "--after", ASK, "--json").json
     assert (result["kind"], result["score"], result["band"]) == ("ask", 18, "Risk")

@@ -119,7 +119,14 @@ def surroundings(tasks: Sequence[Task]) -> Iterator[list[Surroundings]]:
         found = [around._replace(files_in_task=False)]
         for turn in task.turns:
             has_files = found[-1].files_in_task or turn.changed_files or turn.read_files
-            around = Surroundings(True, turn.ends_asking, turn.interrupted, turn.changed_files, has_files)
+            around = Surroundings(
+                resumes=True,
+                agent_asked=turn.ends_asking,
+                agent_interrupted=turn.interrupted,
+                agent_edited=turn.changed_files,
+                agent_answered=turn.answered,
+                files_in_task=has_files,
+            )
             found.append(around)
         yield found[:-1]
 

@@ -8,10 +8,11 @@ from threescore.scoring.prompt.iteration import Memory
 from threescore.scoring.prompt.reading import Reading, read
 from threescore.scoring.prompt.result import PromptScore, Role, Signal, Span, Surroundings
 from threescore.scoring.prompt.roles import PUBLISHED, RoleModel
+from threescore.scoring.prompt.spelling import compiled
 from threescore.scoring.prompt.wishes import has_wish
 
 _LONGEST_EVIDENCE = 160
-_PLACES = frozenset(("context.file_path", "context.folder", "context.line_anchor", "context.repro_test"))
+_FILE_IN_AN_ERROR = r"""[\w@.][/\\][A-Za-z_]|(?:[Mm]odule|[Ff]ile|import)(?: named)? ["'`]"""
 
 
 class Conversation:
@@ -54,7 +55,7 @@ class Conversation:
             _signal(name, points, spans.get(name), text, reading)
             for name, points in (shares | turn.points).items()
         ]
-        is_located = (has_files and role != "new") or _error_names_a_place(reading)
+        is_located = (has_files and role != "new") or _error_names_a_file(reading)
         return PromptScore(
             "ask",
             total,
@@ -91,9 +92,10 @@ def _is_approval(role: Role | None, reading: Reading, around: Surroundings, *, i
     return role == "chore" and not is_alone
 
 
-def _error_names_a_place(reading: Reading) -> bool:
-    """Errors also name files in ways that are no path: `Cannot find module './cart'`."""
-    return "context.error_output" in reading.spans and not _PLACES.isdisjoint(reading.spans)
+def _error_names_a_file(reading: Reading) -> bool:
+    """Also in ways that earn no points, as in `Can't resolve '@/ui/Button'`."""
+    error = reading.spans.get("context.error_output")
+    return error is not None and compiled(_FILE_IN_AN_ERROR).search(reading.tokens.text, *error) is not None
 
 
 def _signal(name: str, points: float, span: Span | None, text: str, reading: Reading) -> Signal:

@@ -45,6 +45,7 @@ class Surroundings(NamedTuple):
     agent_edited: bool | None = None
     # The agent has read or edited files in this task.
     files_in_task: bool | None = None
+    agent_answered: bool | None = None
 
 
 class PromptScore(NamedTuple):

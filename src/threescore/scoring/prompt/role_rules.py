@@ -11,7 +11,7 @@ def possible_classes(turn: Reading, before: Reading | None, around: Surroundings
     if turn.approval:
         return {"answer", "chore"}
     follows = before is not None or around.resumes
-    if follows and "chore" not in turn.phrases and (_retries(turn, before) or _rejects(turn, around)):
+    if follows and "chore" not in turn.phrases and (_retries(turn, before, around) or _rejects(turn, around)):
         return {"correction"}
     allowed = {
         "correction": follows,
@@ -21,13 +21,15 @@ def possible_classes(turn: Reading, before: Reading | None, around: Surroundings
     return {"request", "question", *(name for name, is_allowed in allowed.items() if is_allowed)}
 
 
-def _retries(turn: Reading, before: Reading | None) -> bool:
+def _retries(turn: Reading, before: Reading | None, around: Surroundings) -> bool:
     """Whether it says little more than "still broken" or "???", or gives the same order again."""
     if not turn.words and "grumble" in turn.cues:
         return True
     if "retry" in turn.cues and turn.words <= _FEW_WORDS:
         return turn.purpose != "question" or not turn.topics
-    return bool(before and turn.changes and turn.repeats(before))
+    # A prompt that was cut short, or never taken up, is only sent again.
+    was_tried = not around.agent_interrupted and around.agent_answered is not False
+    return bool(was_tried and before and turn.changes and turn.repeats(before))
 
 
 def _rejects(turn: Reading, around: Surroundings) -> bool:
