@@ -42,7 +42,7 @@ TRAITS = {
     "order": "asks for a change",
     "opening order": "opens by asking for a change",
     "only errands": "asks for nothing but routine steps",
-    "only chores": "asks for nothing but chores",
+    "only chores": "asks for nothing but routine steps",
     "statement": "neither asks nor orders",
     "observation": "only tells what is so",
     "observation after edit": "only tells what is so, after the agent's edit",

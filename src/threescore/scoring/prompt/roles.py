@@ -83,7 +83,7 @@ def _clues(
 ) -> tuple[RoleClue, ...]:
     """The features that did most to put the role ahead of the next best."""
     leads = sorted((row[rival] - row[best], name) for name, row in weights.items() if name != BIAS)
-    clues: dict[str, RoleClue] = {}
+    clues: list[RoleClue] = []
     for lag, name in leads:
         if lag >= 0 or len(clues) == _MOST_CLUES:
             break
@@ -91,9 +91,10 @@ def _clues(
         label = PHRASES.get(kind) or TRAITS.get(kind) or "wording"
         words = features[name]
         evidence = turn.tokens.text[slice(*turn.tokens.span(*words))][:_LONGEST_EVIDENCE] if words else ""
-        if evidence or not words:
-            clues.setdefault(evidence or label, RoleClue(label, evidence, -lag / 100))
-    return tuple(clues.values())
+        is_shown = any(evidence in clue.evidence if words else label == clue.label for clue in clues)
+        if not is_shown and (evidence or not words):
+            clues.append(RoleClue(label, evidence, -lag / 100))
+    return tuple(clues)
 
 
 def _published(name: str) -> str:
