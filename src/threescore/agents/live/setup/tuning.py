@@ -1,0 +1,55 @@
+"""What an agent's `tuning` module provides: the files that it loads, and the settings that change its bill."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from threescore.agents import agents_with, load_part
+from threescore.scoring.spend.replay_terms import CompactionHabit
+
+SettingValue = bool | int | float | str
+
+
+class AgentSetting(NamedTuple):
+    """A key in a JSON or TOML file, and the value to give it."""
+
+    path: Path
+    place: tuple[str, ...]
+    value: SettingValue
+
+
+class CompactionChoice(NamedTuple):
+    """A smaller value of the setting compacts earlier."""
+
+    habit: CompactionHabit
+    setting: AgentSetting
+
+
+class InstructionFiles(NamedTuple):
+    """Of a repository. A new rule goes into `target`, which the agent reads up to `most_bytes`."""
+
+    target: Path
+    others: Sequence[Path] = ()
+    most_bytes: int | None = None
+
+
+@dataclass(frozen=True)
+class AgentTuning:
+    """Each agent's `tuning` module has one of these, named `TUNING`. Leave out what it has no setting for.
+
+    `turn_off` gets `skill` or `mcp` and a name, and gives None for what must be turned off by hand.
+    """
+
+    instructions: Callable[[Path], InstructionFiles]
+    compaction: Callable[[int], CompactionChoice | None] = lambda tokens: None
+    cache_lifetime: Callable[[int], AgentSetting | None] = lambda seconds: None
+    turn_off: Callable[[str, str], AgentSetting | None] = lambda kind, name: None
+
+
+def tuning_of(agent: str) -> AgentTuning | None:
+    return load_part(agent, "tuning").TUNING if agent in agents_with("tuning") else None
+
+
+def first_present(folder: Path, *names: str) -> Path | None:
+    return next((folder / name for name in names if (folder / name).is_file()), None)

@@ -1,0 +1,93 @@
+"""Gathers the findings of every kind, keeps those that pay, and prices them together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from threescore.base.errors import ThreescoreError
+from threescore.history.reports.filters import Filters, parse_day
+from threescore.history.store.database import Store
+from threescore.improve.finding import HabitRange, ImproveFinding, SavingRange
+from threescore.improve.kinds import KINDS
+from threescore.improve.past import Past
+from threescore.improve.pricing import price_change
+from threescore.scoring.spend.replay_terms import joined
+
+# Less than this, at the cautious end, is not worth a person's attention.
+LEAST_DOLLARS = 0.25
+LEAST_SHARE = 0.005
+
+
+class Improvements(NamedTuple):
+    """`findings` are best first, and `saving` is that of all together. `declined` would not surely pay.
+
+    `bill` is that of the calls which could be replayed. `problems` tell of kinds that could not be checked.
+    """
+
+    findings: list[ImproveFinding]
+    declined: list[ImproveFinding]
+    saving: SavingRange
+    bill: float
+    problems: list[str]
+
+
+def find_improvements(store: Store, filters: Filters) -> Improvements:
+    past = Past(store, filters)
+    found, problems = look_for(past, KINDS)
+    findings = list(filter(pays, found))
+    bill = sum(sum(session.bills) for sessions in past.by_agent.values() for session in sessions)
+    return Improvements(findings, [one for one in found if not pays(one)], _together(past, findings), bill, problems)
+
+
+def look_for(past: Past, kinds: Iterable[str]) -> tuple[list[ImproveFinding], list[str]]:
+    """Best first. One broken settings file does not hold up the other kinds."""
+    found: list[ImproveFinding] = []
+    problems = []
+    for kind in kinds:
+        try:
+            found.extend(KINDS[kind].find(past))
+        except ThreescoreError as error:
+            problems.append(f"{kind} was not fully checked. {error.cause} {error.fix}")
+    return sorted(found, key=_rank), problems
+
+
+def pays(finding: ImproveFinding) -> bool:
+    return finding.saving is None or finding.saving.low >= max(LEAST_DOLLARS, LEAST_SHARE * finding.bill)
+
+
+def _rank(finding: ImproveFinding) -> tuple[bool, float, str]:
+    return not finding.saving, -(finding.saving.low if finding.saving else finding.times_said), finding.id
+
+
+def _together(past: Past, findings: Sequence[ImproveFinding]) -> SavingRange:
+    """Changes save the same tokens, so their savings cannot be added."""
+    savings = [finding.saving for finding in findings if finding.saving]
+    if len(savings) < 2:
+        return savings[0] if savings else SavingRange(0, 0)
+    of_agent = defaultdict(list)
+    for finding in findings:
+        for agent, habits in finding.habits.items():
+            of_agent[agent].append(habits)
+    together = {agent: HabitRange(*map(joined, zip(*each, strict=True))) for agent, each in of_agent.items()}
+    return price_change(past, together).saving
+
+
+def finding_with_id(store: Store, id: str, filters: Filters) -> ImproveFinding:
+    """As it is under `filters`, or else in recent history, or else in all."""
+    kinds = [kind for kind in KINDS if id.startswith(kind)]
+    everything = Filters(scripted=True)
+    for scope in dict.fromkeys((filters, replace(everything, since=parse_day("30d")), everything)):
+        found, problems = look_for(Past(store, scope), kinds)
+        if finding := next((one for one in found if one.id == id and pays(one)), None):
+            return finding
+    raise ThreescoreError(
+        " ".join([f"No change with the id {id[:80]!r} is on offer.", *problems]),
+        fix="`threescore improve --since all` lists them.",
+    )
+
+
+def kinds_found(store: Store, filters: Filters) -> list[str]:
+    """The kinds of finding that the person has, and nothing else of them: safe to share with a team."""
+    found = {finding.kind for finding in look_for(Past(store, filters), KINDS)[0] if pays(finding)}
+    return [kind for kind in KINDS if kind in found]
