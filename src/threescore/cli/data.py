@@ -74,6 +74,7 @@ def forget(older_than: str | None, repo: str | None, everything: bool, yes: bool
       threescore forget --all --yes
     """
     from threescore.history import forget as forgetting
+    from threescore.improve.applied import forget_applied
 
     day = parse_day(older_than, "--older-than")
     if everything == bool(day or repo):
@@ -87,4 +88,5 @@ def forget(older_than: str | None, repo: str | None, everything: bool, yes: bool
         )
         confirm(f"Forget {what}, with their raw output?", assume_yes=yes)
         forgetting.forget(opened.store, unwanted, TerminalProgress())
+        forget_applied(unwanted)
     click.echo(f"Forgot {what}.")

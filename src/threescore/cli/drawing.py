@@ -7,7 +7,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from threescore.base.text import one_line
+from threescore.base.text import one_line, printable
 from threescore.scoring.prompt import band_of
 from threescore.scoring.view import BAND_TONES, Badge, Figure, Quote, Section
 
@@ -37,9 +37,10 @@ def section(title: str | Text, aside: str, *parts: RenderableType) -> Iterator[R
 
 def draw_sections(sections: Iterable[Section], width: int) -> Iterator[RenderableType]:
     for one in sections:
-        title = [Text(one.title, "bold"), Text(one.value, "bold cyan"), _badge(one.badge)]
+        title = [Text(printable(one.title), "bold"), Text(one.value, "bold cyan"), _badge(one.badge)]
         parts = [
-            Text(one.text),
+            Text(printable(one.text)),
+            Text(one.command, "cyan"),
             one.beside and _beside(one.beside),
             _figures(one.facts, 0),
             _figures([point for point in one.trend if point.percent is not None][-_LONGEST_TREND:], width),
@@ -73,7 +74,12 @@ def _figures(figures: Sequence[Figure], width: int) -> Table | None:
 
 
 def _quote_rows(quote: Quote) -> Iterator[tuple[Text, Text, Text]]:
-    yield _dim(quote.label), _badge(quote.badge), Text(f"“{one_line(quote.text, 300)}”", "italic")
+    text = one_line(quote.text, 300)
+    yield (
+        _dim(quote.label),
+        _badge(quote.badge),
+        Text(f"“{text}”", "italic") if quote.is_prompt else Text(text),
+    )
     if quote.before:
         yield Text(), _dim("after"), Text(f"“{one_line(quote.before, 300)}”", "dim italic")
 

@@ -1,6 +1,5 @@
 """`install`, `uninstall`, and the `hook` command that they wire in."""
 
-import difflib
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,8 +15,8 @@ from threescore.agents.live.setup.diagnosis import problems_of_agent
 from threescore.agents.live.setup.launcher import InstallRequest, find_program
 from threescore.agents.live.task_state import forget_tasks
 from threescore.base.errors import ThreescoreError
-from threescore.base.redaction import mask_secrets
 from threescore.base.text import printable
+from threescore.cli.diffs import colour, diff_lines, print_changed_lines
 from threescore.cli.output import warn
 
 _OFFER = "Also allow the agent to run `threescore show`, which prints the raw output behind a summary?"
@@ -147,28 +146,14 @@ def _plan(
 def _show(changes: dict[InstallRequest, SettingsChange], as_diff: bool, unchanged: str) -> None:
     for request, change in changes.items():
         state = unchanged if not change.is_needed else "new file" if change.old is None else ""
-        click.secho(title_of(request.agent), bold=True, nl=False, color=_colour())
+        click.secho(title_of(request.agent), bold=True, nl=False, color=colour())
         click.echo(printable(f"  {change.target.path}" + (f" ({state})" if state else "")))
-        _print_lines(_diff(change) if as_diff else _outline(change))
+        print_changed_lines(diff_lines(change.old, change.new) if as_diff else _outline(change))
         click.echo()
 
 
 def _outline(change: SettingsChange) -> list[str]:
     return [*(f"- {line}" for line in change.removed), *(f"+ {line}" for line in change.added)]
-
-
-def _diff(change: SettingsChange) -> list[str]:
-    old, new = ((text or "").splitlines() for text in (change.old, change.new))
-    return [mask_secrets(line) for line in difflib.unified_diff(old, new, lineterm="", n=2)][2:]
-
-
-def _print_lines(lines: Sequence[str]) -> None:
-    for line in lines:
-        click.secho(printable(f"  {line}"), fg={"+": "green", "-": "red"}.get(line[:1]), color=_colour())
-
-
-def _colour() -> bool | None:
-    return False if os.environ.get("NO_COLOR") else None
 
 
 def _confirm(changes: dict[InstallRequest, SettingsChange], yes: bool) -> None:
@@ -182,7 +167,7 @@ def _offer_rule(request: InstallRequest, change: SettingsChange) -> SettingsChan
     if not extra:
         return change
     click.echo(f"\n{title_of(request.agent)}")
-    _print_lines(extra)
+    print_changed_lines(extra)
     return with_rule if _ask(_OFFER) else change
 
 

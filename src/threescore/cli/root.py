@@ -30,6 +30,7 @@ SECTIONS = {
         "score": ("score", "A session's score, with its breakdown."),
         "savings": ("savings", "What summaries saved, or would have saved."),
         "cost": ("cost", "Tokens and list-price cost."),
+        "improve": ("improve", "The changes worth most to you: price, apply and undo them."),
         "hook": ("install", "What the installed hooks call."),
     },
     "Your data": {

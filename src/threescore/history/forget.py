@@ -69,6 +69,7 @@ def forget(store: Store, unwanted: Unwanted, progress: Progress) -> None:
         with store.transaction():
             for key in _families(store):
                 folders |= _forget_in_family(store, key, unwanted)
+            store.db.execute("DELETE FROM meta WHERE name GLOB 'kept *'")
             if unwanted == Unwanted():
                 store.db.execute("DELETE FROM sources")
         for folder in folders if unwanted.repo else [None]:

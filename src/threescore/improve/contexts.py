@@ -19,6 +19,8 @@ _PRINTED_BY_COMMANDS = ("commands", "search")
 _GOES_ON = ("answer", "correction", "chore")
 _FREE = TokenRates(0, 0, 0, 0, 0)
 
+RateSteps = tuple[TokenRates, Sequence[tuple[int, TokenRates]]]
+
 
 class TaskStart(NamedTuple):
     number: int
@@ -41,14 +43,13 @@ def replay_contexts(
     own: Container[str],
     wanted: Container[tuple[int | None, str]],
     starts: Sequence[TaskStart],
-    prices: Mapping[PriceKey, Price],
+    rates: Mapping[PriceKey, RateSteps],
 ) -> list[ReplayContext]:
     """Of the responses with the ids in `own`, on the `wanted` tasks and days. An unpriced call costs nothing."""
     calls = list(map(model_call, responses))
     times = [start.at for start in starts]
     tasks = [bisect_right(times, call.at) for call in calls]
     new_work = _new_work(responses, tasks, starts)
-    rates = {key: (price.rates, _smaller_rates(key, prices)) for key, price in prices.items()}
     conversations: defaultdict[str, _Conversation] = defaultdict(_Conversation)
     for response, call, step, task in zip(responses, calls, follow_contexts(calls), tasks, strict=True):
         if step is None:
@@ -62,7 +63,9 @@ def replay_contexts(
         if response.id in own and ((task or None, key.day) in wanted):
             replayed.new_work = NewWork.NO if call.context else new_work.pop(task, NewWork.NO)
             talk.calls.append(replayed)
-    return [ReplayContext(talk.calls, not name, talk.loaded) for name, talk in conversations.items() if talk.calls]
+    return [
+        ReplayContext(talk.calls, not name, talk.loaded) for name, talk in conversations.items() if talk.calls
+    ]
 
 
 def _replay_call(
@@ -95,14 +98,22 @@ def _replay_call(
     )
 
 
+def with_smaller_rates(prices: Mapping[PriceKey, Price]) -> dict[PriceKey, RateSteps]:
+    return {key: (price.rates, _smaller_rates(key, prices)) for key, price in prices.items()}
+
+
 def _smaller_rates(key: PriceKey, prices: Mapping[PriceKey, Price]) -> list[tuple[int, TokenRates]]:
-    """As far as the session itself paid them."""
+    """As far as some stored call paid them."""
     steps = zip((0, *PRICE_STEPS), PRICE_STEPS, strict=False)
-    known = [(most, prices.get(key._replace(context_over=over))) for over, most in steps if over < key.context_over]
+    known = [
+        (most, prices.get(key._replace(context_over=over))) for over, most in steps if over < key.context_over
+    ]
     return [(most, price.rates) for most, price in known if price and price.rates != prices[key].rates]
 
 
-def _new_work(responses: Sequence[Response], tasks: Sequence[int], starts: Sequence[TaskStart]) -> dict[int, NewWork]:
+def _new_work(
+    responses: Sequence[Response], tasks: Sequence[int], starts: Sequence[TaskStart]
+) -> dict[int, NewWork]:
     """By task. Most prompts after a pause go on with what was there, which shows in the files that they use."""
     files: defaultdict[int, set[str]] = defaultdict(set)
     for response, task in zip(responses, tasks, strict=True):

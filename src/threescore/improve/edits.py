@@ -55,7 +55,7 @@ class LineEdit(msgspec.Struct, frozen=True, tag="line"):
 
     file: str
     line: str
-    quoted_at: int
+    quoted_at: int = msgspec.field(name="quotedAt")
 
     def made(self, text: str | None) -> str:
         text = text or ""

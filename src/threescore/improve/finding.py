@@ -52,7 +52,7 @@ class ImproveFinding(msgspec.Struct, frozen=True):
     """`habits` is the change as a replay sees it, for each agent that it touches.
 
     `from_tokens` is how large a context must grow, and `needs_pauses` whether the person must pause, for
-    the change to do anything.
+    the change to do anything. `times_said` is in how many sessions a rule was.
     """
 
     id: str
@@ -69,6 +69,7 @@ class ImproveFinding(msgspec.Struct, frozen=True):
     repo: str | None = None
     from_tokens: int = 0
     needs_pauses: bool = False
+    needs_hooks: bool = False
     times_said: int = 0
 
 

@@ -14,8 +14,8 @@ from threescore.history.calls import responses_in
 from threescore.history.reports.filters import Filters
 from threescore.history.store.chunks import all_events, load_families, share_out
 from threescore.history.store.database import Store
-from threescore.history.store.prices import session_prices
-from threescore.improve.contexts import TaskStart, replay_contexts
+from threescore.history.store.prices import prices_where
+from threescore.improve.contexts import TaskStart, replay_contexts, with_smaller_rates
 from threescore.improve.finding import SessionEvidence
 from threescore.scoring.spend.replay import real_bill
 from threescore.scoring.spend.replay_terms import ReplayContext
@@ -62,6 +62,7 @@ class Past:
             f"SELECT DISTINCT session, task, day FROM usage WHERE {condition}", values
         ):
             wanted[key].add((task, day))
+        rates = with_smaller_rates(prices_where(store, condition, values))
         for family in load_families(store, wanted):
             logged = {session.key: all_events(session) for session in family}
             owned = share_out(family, logged)
@@ -69,8 +70,7 @@ class Past:
                 key = session.key
                 responses = responses_in(logged[key].values())
                 own = {event.id for event in owned[key] if type(event) is Response}
-                starts, prices = _task_starts(store, key), session_prices(store, key)
-                contexts = replay_contexts(responses, own, wanted[key], starts, prices)
+                contexts = replay_contexts(responses, own, wanted[key], _task_starts(store, key), rates)
                 [place] = store.rows("SELECT day, repo, repo_name FROM overviews WHERE session = ?", (key,))
                 loaded = [item for one in responses if not one.context for item in one.loaded]
                 if not any(item.kind == "instructions" for item in loaded):

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from threescore.improve.finding import HabitRange, SavingRange, SessionEvidence
 from threescore.improve.past import Past, PastSession
 from threescore.scoring.notation import compact, dollars, percent
-from threescore.scoring.spend.replay import replay
+from threescore.scoring.spend.replay import Replayed, replay, touches
 from threescore.scoring.spend.replay_terms import CAUTIOUS, HOPEFUL, ReplayAssumptions, ReplayHabits
 
 SESSIONS_SHOWN = 3
 REREADING = (
     f"Afterwards the agent reads again {percent(CAUTIOUS.reread_share)} of what was dropped, up to"
     f" {compact(CAUTIOUS.most_reread)} tokens, in {CAUTIOUS.extra_calls} more calls (cautious), or"
-    f" {percent(HOPEFUL.reread_share)}, up to {compact(HOPEFUL.most_reread)}, in {HOPEFUL.extra_calls} (hopeful)."
+    f" {percent(HOPEFUL.reread_share)}, up to {compact(HOPEFUL.most_reread)}, in {HOPEFUL.extra_calls}"
+    " (hopeful)."
     " All of it is cached anew."
 )
 
@@ -38,7 +39,10 @@ def savings_by_session(
 ) -> list[SessionSaving]:
     savings = []
     for session in sessions:
-        replays = [replay(context, habits, assumed) for context in session.contexts]
+        replays = [
+            replay(context, habits, assumed) if touches(habits, context) else Replayed(bill)
+            for context, bill in zip(session.contexts, session.bills, strict=True)
+        ]
         saved = sum(session.bills) - sum(one.dollars for one in replays)
         savings.append(SessionSaving(session, saved, sum(one.restarts for one in replays)))
     return savings

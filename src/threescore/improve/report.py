@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+import msgspec
 
 from threescore.base.errors import ThreescoreError
 from threescore.history.reports.filters import Filters, parse_day
@@ -14,9 +15,10 @@ from threescore.improve.past import Past
 from threescore.improve.pricing import price_change
 from threescore.scoring.spend.replay_terms import joined
 
-# Less than this, at the cautious end, is not worth a person's attention.
-LEAST_DOLLARS = 0.25
-LEAST_SHARE = 0.005
+# To be worth a person's attention, a change must gain this much at its cautious end, and this share at best.
+LEAST_DOLLARS = 0.10
+LEAST_SHARE = 0.01
+_LAST_FILTERS = "kept improve filters"
 
 
 class Improvements(NamedTuple):
@@ -37,7 +39,9 @@ def find_improvements(store: Store, filters: Filters) -> Improvements:
     found, problems = look_for(past, KINDS)
     findings = list(filter(pays, found))
     bill = sum(sum(session.bills) for sessions in past.by_agent.values() for session in sessions)
-    return Improvements(findings, [one for one in found if not pays(one)], _together(past, findings), bill, problems)
+    return Improvements(
+        findings, [one for one in found if not pays(one)], _together(past, findings), bill, problems
+    )
 
 
 def look_for(past: Past, kinds: Iterable[str]) -> tuple[list[ImproveFinding], list[str]]:
@@ -53,7 +57,8 @@ def look_for(past: Past, kinds: Iterable[str]) -> tuple[list[ImproveFinding], li
 
 
 def pays(finding: ImproveFinding) -> bool:
-    return finding.saving is None or finding.saving.low >= max(LEAST_DOLLARS, LEAST_SHARE * finding.bill)
+    saving = finding.saving
+    return saving is None or (saving.low >= LEAST_DOLLARS and saving.high >= LEAST_SHARE * finding.bill)
 
 
 def _rank(finding: ImproveFinding) -> tuple[bool, float, str]:
@@ -73,11 +78,22 @@ def _together(past: Past, findings: Sequence[ImproveFinding]) -> SavingRange:
     return price_change(past, together).saving
 
 
-def finding_with_id(store: Store, id: str, filters: Filters) -> ImproveFinding:
-    """As it is under `filters`, or else in recent history, or else in all."""
+def best_findings(store: Store, filters: Filters) -> list[ImproveFinding]:
+    """The priced ones, or the others if none of those pays."""
+    past = Past(store, filters)
+    groups = ([name for name, kind in KINDS.items() if kind.is_priced is priced] for priced in (True, False))
+    return next(filter(None, (list(filter(pays, look_for(past, kinds)[0])) for kinds in groups)), [])
+
+
+def keep_filters(store: Store, filters: Filters) -> None:
+    store.set_meta(_LAST_FILTERS, msgspec.json.encode(filters).decode())
+
+
+def finding_with_id(store: Store, id: str) -> ImproveFinding:
+    """As it was last listed, since the best size depends on the period; or else in recent history, or in all."""
     kinds = [kind for kind in KINDS if id.startswith(kind)]
-    everything = Filters(scripted=True)
-    for scope in dict.fromkeys((filters, replace(everything, since=parse_day("30d")), everything)):
+    last = [msgspec.json.decode(kept, type=Filters)] if (kept := store.meta(_LAST_FILTERS)) else []
+    for scope in dict.fromkeys((*last, Filters(parse_day("30d")), Filters(), Filters(scripted=True))):
         found, problems = look_for(Past(store, scope), kinds)
         if finding := next((one for one in found if one.id == id and pays(one)), None):
             return finding

@@ -35,7 +35,10 @@ class Figure(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """A prompt. A page marks the signals of a `scored` one. `before` is the ask that it followed."""
+    """A prompt. A page marks the signals of a `scored` one. `before` is the ask that it followed.
+
+    One that is no prompt is our own note on a session.
+    """
 
     label: str
     text: str
@@ -43,12 +46,13 @@ class Quote(NamedTuple):
     links: Sequence[PageLink] = ()
     scored: bool = False
     before: str = ""
+    is_prompt: bool = True
 
 
 class Section(NamedTuple):
     """One finding. Any part may be left out; the rest are drawn in this order.
 
-    `beside` is a second headline figure. A `wide` section takes a whole row of a page.
+    `beside` is a second headline figure. A `wide` section takes a whole row of a page. `command` is one to run.
     """
 
     title: str
@@ -64,6 +68,7 @@ class Section(NamedTuple):
     links: Sequence[PageLink] = ()
     beside: Figure | None = None
     wide: bool = False
+    command: str = ""
 
 
 def rate_figure(label: str, rate: Rate, tone: Tone = "accent") -> Figure:

@@ -30,7 +30,9 @@ def _compaction(tokens: int) -> CompactionChoice:
     share = round(tokens / _WINDOW, 2)
     # It keeps the latest 30%, and has a second call check the summary.
     habit = CompactionHabit(round(share * _WINDOW), keeps=0.3, uncached_calls=2)
-    return CompactionChoice(habit, AgentSetting(Path(user_settings()), ("model", "compressionThreshold"), share))
+    return CompactionChoice(
+        habit, AgentSetting(Path(user_settings()), ("model", "compressionThreshold"), share)
+    )
 
 
 TUNING = AgentTuning(_instructions, _compaction)

@@ -61,6 +61,7 @@ class Store:
         return found
 
     def set_meta(self, name: str, value: str) -> None:
+        """A name that starts with `kept ` is an answer kept for speed, which any forgetting deletes."""
         self.db.execute("REPLACE INTO meta (name, value) VALUES (?, ?)", (name, value))
 
     def wipe_free_space(self) -> bool:

@@ -39,11 +39,15 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
 
 def session_prices(store: Store, session: int) -> dict[PriceKey, Price]:
     """The prices of the session's calls, as far as they are known."""
-    fill_prices(store, "usage WHERE session = ?", [session])
+    return prices_where(store, "session = ?", [session])
+
+
+def prices_where(store: Store, condition: str, values: list[object]) -> dict[PriceKey, Price]:
+    fill_prices(store, f"usage WHERE {condition}", values)
     rows = store.rows(
         f"SELECT DISTINCT floor, {PRICE_KEY}, {RATES} FROM usage {WITH_PRICES}"
-        " WHERE session = ? AND input_rate NOT NULL",
-        (session,),
+        f" WHERE {condition} AND input_rate NOT NULL",
+        values,
     )
     split = len(PriceKey._fields)
     return {PriceKey(*row[:split]): Price(TokenRates(*row[split:]), bool(floor)) for floor, *row in rows}

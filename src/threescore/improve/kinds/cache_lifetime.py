@@ -37,7 +37,9 @@ def find(past: Past) -> Iterator[ImproveFinding]:
     for agent, sessions in past.by_agent.items():
         tuning = tuning_of(agent)
         talks = [context.calls for session in sessions for context in session.contexts if context.is_main]
-        latest = Counter(calls[-1].cache_seconds for calls in talks[-_LATEST_SESSIONS:] if calls[-1].cache_seconds)
+        latest = Counter(
+            calls[-1].cache_seconds for calls in talks[-_LATEST_SESSIONS:] if calls[-1].cache_seconds
+        )
         if not (tuning and latest):
             continue
         is_short = latest.most_common(1)[0][0] <= SHORT_CACHE_SECONDS

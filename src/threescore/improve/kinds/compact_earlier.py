@@ -61,13 +61,16 @@ def _best_choice(agent: str, sessions: Sequence[PastSession]) -> CompactionChoic
         if any(one.bills)
     ]
     savings: dict[CompactionChoice, float] = {}
-    for choice in filter(None, map(tuning.compaction, _SIZES) if tuning else ()):
+    for choice in filter(None, map(tuning.compaction, reversed(_SIZES)) if tuning else ()):
         present = SettingEdit.of(choice.setting).present_value()
         is_earlier = not isinstance(present, int | float) or float(choice.setting.value) < present
         if is_earlier and (touched := [one for peak, one in peaks if peak >= choice.habit.at]):
             replays = savings_by_session(touched, ReplayHabits(compaction=choice.habit), CAUTIOUS)
             if any(one.restarts for one in replays):
                 savings[choice] = sum(one.dollars for one in replays)
+        # Savings rise to one peak as the size comes down, give or take where each compaction happens to fall.
+        if len(last := list(savings.values())[-3:]) == 3 and last[0] > last[1] > last[2]:
+            break
     most = max(savings.values(), default=0)
     good = [choice for choice, saved in savings.items() if saved >= min(most, most * _NEARLY)]
-    return good[-1] if good else None
+    return good[0] if good else None

@@ -56,12 +56,17 @@ def _long_files(past: Past, agent: str, sessions: Sequence[PastSession]) -> Iter
             [agent],
             priced.saving,
             priced.bill,
-            ["The file is halved. The agent still reads half of what went (cautious), or none of it (hopeful)."],
+            [
+                "The file is halved. The agent still reads half of what went (cautious), or none of it"
+                " (hopeful)."
+            ],
             habits,
         )
 
 
-def _never_called(past: Past, agent: str, kind: str, sessions: Sequence[PastSession]) -> Iterator[ImproveFinding]:
+def _never_called(
+    past: Past, agent: str, kind: str, sessions: Sequence[PastSession]
+) -> Iterator[ImproveFinding]:
     tuning = tuning_of(agent)
     unused = _unused(past, agent, kind, sessions)
     settings = {name: setting for name in unused if tuning and (setting := tuning.turn_off(kind, name))}
@@ -80,7 +85,9 @@ def _never_called(past: Past, agent: str, kind: str, sessions: Sequence[PastSess
             change = ProposedChange(f"Turn off in {title_of(agent)}, or remove their plugins: {sized}.")
         else:
             first = undone[names[0]]
-            summary = f"Set {first}{', and the like,' if names[1:] else ''} in {shown_path(first.file)}: {sized}."
+            summary = (
+                f"Set {first}{', and the like,' if names[1:] else ''} in {shown_path(first.file)}: {sized}."
+            )
             change = ProposedChange(summary, list(undone.values()))
         yield ImproveFinding(
             f"fixed-context-{kind}-{agent}{suffix}",
@@ -109,7 +116,9 @@ def _unused(past: Past, agent: str, kind: str, sessions: Sequence[PastSession]) 
         for name, size in tokens.items():
             sizes[name].append(size)
     lately = {item.name for session in telling[-FEWEST_SESSIONS // 2 :] for item in session.loaded}
-    often = [name for name, seen in sizes.items() if len(seen) >= FEWEST_SESSIONS and seen[-1] and name in lately]
+    often = [
+        name for name, seen in sizes.items() if len(seen) >= FEWEST_SESSIONS and seen[-1] and name in lately
+    ]
     called = _called(past, agent) if often else set()
     unused = {name: (sizes[name][-1], len(sizes[name])) for name in often if _bare(name) not in called}
     return dict(sorted(unused.items(), key=lambda item: (-item[1][0], item[0])))

@@ -13,7 +13,8 @@ from threescore.scoring.spend.replay_terms import NewWork, ReplayHabits
 
 _HABITS = HabitRange(ReplayHabits(clear_from=NewWork.SURE), ReplayHabits(clear_from=NewWork.LIKELY))
 _ASSUMPTIONS = (
-    "You clear for each request that is on another branch, or that follows a pause and uses none of the earlier"
+    "You clear for each request that is on another branch, or that follows a pause and uses none of the"
+    " earlier"
     " files (cautious); or for questions too, and where up to half of the files are the same (hopeful).",
     REREADING,
 )
@@ -52,4 +53,5 @@ def find(past: Past) -> Iterator[ImproveFinding]:
         _ASSUMPTIONS,
         habits,
         needs_pauses=True,
+        needs_hooks=True,
     )

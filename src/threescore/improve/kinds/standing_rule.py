@@ -71,16 +71,24 @@ def _finding(store: Store, id: str, repo: str, rule: RecurringRule) -> Iterator[
     )
 
 
-def _change(repo: str, rule: RecurringRule, agents: Sequence[str], files: Sequence[InstructionFiles]) -> ProposedChange:
+def _change(
+    repo: str, rule: RecurringRule, agents: Sequence[str], files: Sequence[InstructionFiles]
+) -> ProposedChange:
     if not files:
-        return ProposedChange(f"Add the line to what {listed(list(map(title_of, agents)))} loads in this repository.")
+        return ProposedChange(
+            f"Add the line to what {listed(list(map(title_of, agents)))} loads in this repository."
+        )
     targets = {its.target.resolve(): its.target for its in files}.values()
     edits = [LineEdit(str(target), rule.line, rule.source.prompt.at) for target in targets]
     obstacle = ""
     if not (Path(repo).is_absolute() and Path(repo).is_dir()):
         obstacle = "The repository is not on this machine, so the line may be there already."
     for its in files:
-        if its.most_bytes and its.target.is_file() and its.target.stat().st_size + len(rule.line) >= its.most_bytes:
+        if (
+            its.most_bytes
+            and its.target.is_file()
+            and its.target.stat().st_size + len(rule.line) >= its.most_bytes
+        ):
             obstacle = f"The agent reads only the first {its.most_bytes:,} bytes of {its.target.name}."
     return ProposedChange(f"Add the line to {listed(list(map(shown_path, targets)))}.", edits, obstacle)
 
@@ -93,11 +101,16 @@ def _instructions(repo: str, files: InstructionFiles | None) -> str:
         path = waiting.pop()
         if path.is_absolute() and path.is_file() and path.resolve() not in texts:
             text = texts[path.resolve()] = read_text(path, MAX_BYTES)
-            waiting += [path.parent / re.sub("^~/", f"{Path.home().as_posix()}/", name) for name in _IMPORT.findall(text)]
+            waiting += [
+                path.parent / re.sub("^~/", f"{Path.home().as_posix()}/", name)
+                for name in _IMPORT.findall(text)
+            ]
     return "\n".join(texts.values())
 
 
 def _evidence(store: Store, repo: str, saying: Saying) -> SessionEvidence:
     key, task, turn, at, *_ = saying.prompt
     [(id, agent)] = store.rows("SELECT id, agent FROM sessions WHERE key = ?", (key,))
-    return SessionEvidence(id, agent, day_of(at), repository_name(repo), "", key, task, turn, one_line(saying.words, 160))
+    return SessionEvidence(
+        id, agent, day_of(at), repository_name(repo), "", key, task, turn, one_line(saying.words, 160)
+    )

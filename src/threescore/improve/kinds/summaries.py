@@ -39,13 +39,16 @@ def find(past: Past) -> Iterator[ImproveFinding]:
             f"Summarise {title_of(agent)}'s command output",
             f"The hooks would have taken {percent(share.mean)} off what commands put into its context,"
             f" going by {counted(share.sessions, 'session')}.",
-            ProposedChange(f"Install the hooks in {title_of(agent)}, as `threescore install {agent}` does.", [edit]),
+            ProposedChange(
+                f"Install the hooks in {title_of(agent)}, as `threescore install {agent}` does.", [edit]
+            ),
             priced.evidence,
             [agent],
             priced.saving,
             priced.bill,
             [
-                f"Output shrinks by {percent(low)} (cautious, with {percent(_FETCHED_BACK)} of the saving fetched"
+                f"Output shrinks by {percent(low)} (cautious, with {percent(_FETCHED_BACK)} of the saving"
+                " fetched"
                 f" back) or {percent(high)} (hopeful)."
             ],
             habits,

@@ -14,13 +14,13 @@ Concepts = frozenset[str]
 
 _SAME = {
     "pr": r"pull requests?|merge requests?|prs|mrs?",
-    "dependency": r"dep(?:endencie)?s|librar(?:y|ies)|libs?|(?:new|extra|third.party|npm|more) (?:packages?|crates?)",
+    "dependency": r"dep(?:endencie)?s|librar(?:y|ies)(?! code)|libs?|(?:new|extra|third.party|npm|more) (?:packages?|crates?)",
     "database": r"dbs?",
     "docs": r"documentation",
     "main": r"master|trunk",
-    "british": r"uk (?=english|spelling)",
-    "american": r"us (?=english|spelling)",
-    "spelling": r"(?:(?<=british )|(?<=american ))english",
+    "british": r"uk(?= english| spelling)",
+    "american": r"us(?= english| spelling)",
+    "spelling": r"(?:(?<=british )|(?<=american )|(?<=u[ks] ))english",
     "anytype": r"`any`|['\"]any['\"]|\bany (?:types?|casts?)|(?:(?<=as )|(?<=use )|(?<=using )|(?<=to ))any(?=$|,| in | for )",
     "annotation": r"type (?:hints?|annotations?)",
     "brief": r"short(?:er)?|concise|terse|succinct",
@@ -41,7 +41,7 @@ _EMPTY = """use using used add adding put putting write writing run running keep
     stick follow include including create creating call calling touch touching edit editing modify modifying change
     code file files new extra instead rather directly first here repo repository project codebase anywhere everywhere
     youre finish finishing end introduce introducing unnecessary rule future forward statement statements case sense
-    straight hand manually work own two part line lines"""
+    straight open hand manually work own two part line lines"""
 _CHORES = "branch pr main test build review check"
 
 

@@ -7,20 +7,22 @@ from typing import NamedTuple
 
 from threescore.base.redaction import MASK, mask_secrets
 from threescore.improve.rules.concepts import Concepts, agree, concepts_of, is_chore, unsigned
-from threescore.improve.rules.practices import CHECKER, PRACTICES, RUNNER, Practice
+from threescore.improve.rules.practices import PRACTICE_WORDS, PRACTICES, Practice, checks_named_in
 from threescore.improve.rules.statements import Firmness, Statement, bare, clauses_of, is_order, statements_in
 from threescore.improve.rules.typed import SentPrompt, typed_sentences
 
 FEWEST_SESSIONS = 3
+_TERSE_WORDS = 4
 # Out of its conversation, such a word points at nothing.
-_DANGLING = re.compile(r"(?i)\b(?:it|this(?! repo| project| codebase)|that(?! \w+ \w)|these|those|them|both|me)\b")
+_DANGLING = re.compile(
+    r"(?i)\b(?:it|this(?! repo| project| codebase)|(?<!sure )that|these|those|them|both|me)\b"
+)
 _PRIVATE = re.compile(
-    rf"(?i){re.escape(MASK)}|\w@\w|(?=[\w+/=-]*\d)[\w+/=-]{{20,}}"
+    rf"(?i){re.escape(MASK)}|\w@\w|\b(?=[\w+=-]{{0,40}}\d)[\w+=-]{{20,}}"
     r"|\b(?:pass(?:word|phrase|code)|secret|token|key|pin|credentials?|login)\b.{0,40}(?:\d|[=:'\"`])"
     r"|\b(?:password|passphrase)\b(?! (?:in|to|hash|field|reset))"
 )
 _DECLINED = re.compile(r"(?i)\b(?:don'?t(?! forget)|do not|not|never|no need|skip|ignore|without|stop)\b")
-_CHECK_COMMAND = re.compile(rf"(?i)\b{RUNNER} {CHECKER}\b")
 
 
 class Saying(NamedTuple):
@@ -61,17 +63,27 @@ def recurring_rules(prompts: Sequence[SentPrompt]) -> list[RecurringRule]:
     of_practice: defaultdict[Practice, list[Saying]] = defaultdict(list)
     others = []
     for prompt, sentence in typed_sentences(prompts):
-        if _PRIVATE.search(sentence) or mask_secrets(sentence) != sentence:
+        statements, has_practice = list(statements_in(sentence)), PRACTICE_WORDS.search(sentence.lower())
+        if (
+            not (statements or has_practice)
+            or _PRIVATE.search(sentence)
+            or mask_secrets(sentence) != sentence
+        ):
             continue
-        statements = list(statements_in(sentence))
-        for clause in map(bare, clauses_of(sentence)):
-            if practice := _practice_in(clause):
-                own = next((one for one in statements if one.text == clause and practice.is_asked(clause)), None)
-                of_practice[practice].append(Saying(prompt, sentence, own))
+        for clause in map(bare, clauses_of(sentence) if has_practice else ()):
+            if not (practice := _practice_in(clause)):
+                continue
+            statement = next((one for one in statements if _practice_in(one.text) is practice), None)
+            # A long clause that gives no order only happens to have the words.
+            if statement or practice.is_missed(clause) or len(clause.split()) <= _TERSE_WORDS:
+                own = None if practice.is_missed(clause) else statement
+                of_practice[practice].append(
+                    Saying(prompt, sentence, own, concepts_of(own.text if own else clause))
+                )
         others += [
             Saying(prompt, one.text, one, concepts)
             for one in statements
-            if not _practice_in(one.text) and (concepts := concepts_of(one.text))
+            if not (has_practice and _practice_in(one.text)) and (concepts := concepts_of(one.text))
         ]
     return [*filter(None, (_practice_rule(*pair) for pair in of_practice.items())), *_stated_rules(others)]
 
@@ -87,33 +99,48 @@ def _practice_in(clause: str) -> Practice | None:
 
 
 def _practice_rule(practice: Practice, sayings: Sequence[Saying]) -> RecurringRule | None:
-    # A session that opens with "fix the lint" may be mending anybody's work.
-    follows_work = any(one.prompt.turn > 1 or one.statement for one in sayings)
-    if len(sessions_of(sayings)) < FEWEST_SESSIONS or not follows_work:
+    # A session that opens with "fix the lint errors in cart.ts" has that for its task.
+    is_habit = any(
+        one.prompt.turn > 1 or one.statement or len(one.words.split()) <= _TERSE_WORDS for one in sayings
+    )
+    if len(sessions_of(sayings)) < FEWEST_SESSIONS or not is_habit:
         return None
     usable = [
         (one.statement, one)
         for one in sayings
-        if one.statement and not _DANGLING.search(one.statement.text) and _is_only_about(practice, one.statement)
+        if one.statement and _can_stand_for(practice, one.statement.text)
     ]
     if not usable:
-        commands = Counter(found.lower() for one in sayings for found in _CHECK_COMMAND.findall(one.words))
-        checks = " and ".join(f"`{name}`" for name in sorted(dict(commands.most_common(2))))
-        line = practice.plain.format(checks=checks or "the formatter and the linter")
-        return RecurringRule(practice.name, _as_line(line), sayings[0], sayings, practice=practice, is_own=False)
-    common = Counter(concept for statement, _ in usable for concept in concepts_of(statement.text))
-    best, source = max(usable, key=lambda pair: (pair[0].firmness, _typicality(concepts_of(pair[0].text), common)))
-    says_when = best.firmness is Firmness.STANDING or re.search(r"(?i)\b(?:before|after|when)\b", best.text)
+        line = practice.plain.format(checks=checks_named_in([one.words for one in sayings]))
+        return RecurringRule(
+            practice.name, _as_line(line), sayings[0], sayings, practice=practice, is_own=False
+        )
+    common = Counter(concept for one in sayings for concept in one.concepts)
+    # The frame says when it holds, so here the plainest order is the clearest.
+    best, source = max(
+        usable,
+        key=lambda pair: (
+            pair[0].firmness is Firmness.STANDING,
+            is_order(pair[0].text),
+            all(common[concept] > 1 for concept in pair[1].concepts),
+            _clarity(pair[1], common),
+        ),
+    )
+    says_when = best.firmness is Firmness.STANDING or re.search(
+        r"(?i)\b(?:before|after|when|should)\b", best.text
+    )
     line = best.text if says_when else practice.frame.format(best.text[0].lower() + best.text[1:])
     return RecurringRule(practice.name, _as_line(line), source, sayings, practice=practice)
 
 
-def _is_only_about(practice: Practice, statement: Statement) -> bool:
+def _can_stand_for(practice: Practice, words: str) -> bool:
     """Not "push and open a draft PR", which would have the agent push."""
-    steps = re.split(r" (?:and|then|\+) ", statement.text)
-    return len(concepts_of(statement.text)) <= 6 and all(
+    steps = re.split(r" (?:and|then|\+) ", words)
+    is_whole = len(words.split()) > 2 and not _DANGLING.search(words)
+    is_about_it = all(
         practice.is_asked(step) or step.startswith("fix ") or not is_order(step) for step in steps
     )
+    return is_whole and is_about_it and len(concepts_of(words)) <= 6
 
 
 def _stated_rules(sayings: Sequence[Saying]) -> Iterator[RecurringRule]:
@@ -130,15 +157,23 @@ def _stated_rules(sayings: Sequence[Saying]) -> Iterator[RecurringRule]:
     for group in sorted(groups, key=lambda group: -len(sessions_of(sayings[at] for at in group))):
         members = [sayings[at] for at in group if at not in taken]
         if rule := _stated_rule(members):
-            taken.update(at for concept in rule.core for at in with_concept[concept] if rule.core <= sayings[at].concepts)
+            taken.update(
+                at
+                for concept in rule.core
+                for at in with_concept[concept]
+                if rule.core <= sayings[at].concepts
+            )
             taken.update(group)
             yield rule
 
 
 def _joins(saying: Saying, seed: Concepts) -> bool:
     """A mere request counts only if it is about little else."""
-    is_firm = _firmness(saying) > Firmness.REQUEST
-    return agree(saying.concepts, seed) and (is_firm or len(saying.concepts - seed) <= (len(seed) > 1))
+    if _firmness(saying) > Firmness.REQUEST or _is_against(saying.concepts):
+        return agree(saying.concepts, seed)
+    return len(saying.concepts & seed) >= min(len(seed), 2) and len(saying.concepts - seed) < min(
+        len(seed), 3
+    )
 
 
 def _stated_rule(sayings: Sequence[Saying]) -> RecurringRule | None:
@@ -149,25 +184,36 @@ def _stated_rule(sayings: Sequence[Saying]) -> RecurringRule | None:
         return None
     common = Counter(concept for one in sayings for concept in one.concepts)
     core = frozenset(concept for concept, count in common.items() if 2 * count > len(sayings))
-    is_step = is_chore(core) and (len(core) < 2 or not any(concept.startswith("-") for concept in core))
+    is_step = is_chore(core) and (len(core) < 2 or not _is_against(core))
     usable = [one for one in firm if core <= one.concepts and not _DANGLING.search(one.words)]
     if not core or not usable or (is_step and not is_standing):
         return None
-    best = max(usable, key=lambda one: (_is_verbatim(one), _typicality(one.concepts, common), _firmness(one)))
+    best = max(usable, key=lambda one: _clarity(one, common))
     return RecurringRule(" ".join(sorted(sayings[0].concepts)), _as_line(best.words), best, sayings, core)
 
 
-def _typicality(concepts: Concepts, common: Counter[str]) -> float:
-    """More for what others say too, and less for what nobody else does."""
-    return sum(common[concept] - 1.25 for concept in concepts)
+def _clarity(saying: Saying, common: Counter[str]) -> tuple[int, ...]:
+    """The clearest is the person's own, says what the others say and little besides, and says it in full."""
+    statement = saying.statement or Statement(saying.words, Firmness.REQUEST)
+    shared = sum(common[concept] > 1 for concept in saying.concepts)
+    besides = len(saying.concepts) - shared
+    is_sentence = is_order(statement.text) or len(statement.text.split()) > 4
+    return (
+        not statement.is_reworded,
+        besides <= 1,
+        shared,
+        statement.firmness,
+        is_sentence,
+        len(statement.text),
+    )
+
+
+def _is_against(concepts: Concepts) -> bool:
+    return any(concept.startswith("-") for concept in concepts)
 
 
 def _firmness(saying: Saying) -> Firmness:
     return saying.statement.firmness if saying.statement else Firmness.REQUEST
-
-
-def _is_verbatim(saying: Saying) -> bool:
-    return bool(saying.statement and not saying.statement.is_reworded)
 
 
 def _as_line(words: str) -> str:

@@ -28,21 +28,31 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _DONT = r"(?:don'?t|do not)"
 _OPENERS = rf"{_DONT}|never|always|avoid|stop|remember|make sure|be sure|please|use|prefer|keep|no|only"
-_CLAUSE_END = _pattern(rf"[,;:!]\s+| +[-–—]+>? +|(?<!\w)\(|\)(?=\s|$)| (?=(?:and|but|so) (?:also )?(?:{_OPENERS})\b)")
-_GOES_ON = _pattern(r"(?:(?:and|but) )?(?:not|never|instead of|rather than|unless|or)\b|.{1,60}\binstead\W*$")
-_CONDITION = _pattern(r"(?:when(?:ever)?|before|after|every time|each time|if you|for (?:all|every|each|any|new))\b")
+_CLAUSE_END = _pattern(
+    rf"[,;:!]\s+| +[-–—]+>? +|(?<!\w)\(|\)(?=\s|$)| (?=(?:and|but|so) (?:also )?(?:{_OPENERS})\b)"
+)
+_GOES_ON = _pattern(
+    r"(?:(?:and|but) )?(?:not|never(?= \S+$)|instead of|rather than|unless|or)\b|.{1,60}\binstead\W*$"
+)
+_CONDITION = _pattern(
+    r"(?:when(?:ever)?|before|after|every time|each time|if you|for (?:all|every|each|any|new))\b"
+)
 _FOR_GOOD = (
     r"from now on|going forward|in (?:the )?future|as a rule|in this (?:repo|repository|project|codebase)"
-    r"|(?:as |like )?i(?:'ve| have)? (?:already )?(?:told you|said|keep (?:telling you|saying))(?: before| already)?"
+    r"|(?:as |like )?i(?:'ve| have)? (?:already )?(?:told you|said|keep (?:telling you|saying))(?: before"
+    r"| already)?"
     r"|how many times(?: do i have to (?:say|tell you)(?: it| this)?)?|for the (?:last|\w+th|third) time"
 )
 _LEAD_IN = _pattern(
-    r"(?:(?:and|but|so|also|oh|ok(?:ay)?|yes|yeah|nope|no(?=\W*$| no\b)|now|then|just|again|btw|hey|ugh|please|pls|plz"
+    r"(?:(?:and|but|so|also|oh|ok(?:ay)?|yes|yeah|nope|no(?=\W*$| no\b)|now|then|just|again|btw|hey|ugh"
+    r"|please|pls|plz"
     r"|note|reminder|important|remember(?! to)(?: that)?|let'?s|(?:can|could|would|will) (?:you|we)"
     r"|i(?: want|'d like| need) you to|(?:you|we) (?:should|must|need to|have to)(?! not|n'?t)"
     rf"|(?:{_FOR_GOOD})(?: to)?)(?:\W+|$))+"
 )
-_TRAILER = _pattern(r"(?:\W+(?:please|pls|plz|thanks|thank you|again|too|as well|ok(?:ay)?|though))*[^\w`'\")*]*$")
+_TRAILER = _pattern(
+    r"(?:\W+(?:please|pls|plz|thanks|thank you|again|too|as well|ok(?:ay)?|though))*[^\w`'\")*]*$"
+)
 _SAYS_FOR_GOOD = _pattern(rf"\b(?:{_FOR_GOOD}|every time|each time|whenever)\b|\w (?:always|ever)\W*$")
 _COMPLAINTS = (
     (_pattern(r"you (?:always |keep |still )?(?:forg[eo]t(?:ting)? to|didn'?t|did not) "), "remember to "),
@@ -54,34 +64,54 @@ _COMPLAINTS = (
     (_pattern(r"i (?:don'?t|do not) want (?:any )?(?=\w+s\b)(?!this)"), "no "),
     (_pattern(r"you used (?=.* again\W*$)"), "don't use "),
 )
-_STANDING = _pattern(rf"(?:we )?(?:always|never)(?! mind) (?!\w+(?:ed|[^s]s)\b)\w|{_DONT} ever |\S+ (?:\S+ ){{0,3}}(?:should|must) (?:always|never) ")
+_STANDING = _pattern(
+    rf"(?:we )?(?:always|never)(?! mind) (?!\w+(?:ed|[^s]s)\b)\w|{_DONT} ever "
+    rf"|\S+ (?:\S+ ){{0,3}}(?:should|must) (?:always|never) "
+)
 _MANNER = _pattern(
-    rf"{_DONT} (?!worry|bother|know|think|see|care|need|have|want|like|get|understand|believe|remember|recall|we|you)"
-    r"|(?:stop|quit) \w+ing |avoid |no (?:more )?(?!need|idea|worries|problem|thanks|it|that|this|i\b|we|you|the)\S+(?: \S+){0,3}$"
-    r"|remember to |(?:make|be) sure |(?:i |we )?prefer |only use |stick (?:to|with) |follow (?:the |our )?\w+ \w"
-    rf"|we (?:only |{_DONT} )?use |use |(?:keep|write) (?:\S+ ){{1,4}}(?:short|brief|concise|small|in \w+$|under \d)"
+    rf"{_DONT} (?!worry|bother|know|think|see|care|need|have|want|like|get|understand|believe|remember"
+    r"|recall|we|you)"
+    r"|(?:stop|quit) \w+ing |avoid "
+    r"|no (?:more )?(?!need|idea|worries|problem|thanks|it|that|this|i\b|we|you|the)\S+(?: \S+){0,3}$"
+    r"|remember to |(?:make|be) sure |(?:i |we )?prefer |only use |stick (?:to|with) "
+    r"|follow (?:the |our )?\w+ \w"
+    rf"|we (?:only |{_DONT} )?use |use (?!it\b|this|that|th[eo]se|them|the same|whatever)"
+    rf"|(?:keep|write) (?:\S+ ){{1,4}}(?:short|brief|concise|small|in \w+$|under \d)"
     r"|(?:ask|check with) (?:me )?(?:first|before)|be (?:more |less )?(?:brief|concise|terse|verbose)"
+    r"|(?:\S+ ){1,4}(?:should|must) (?:not )?follow\b|\S+(?: \S+)?(?:, not| instead of) \S+(?: \S+)?$"
+)
+_FRAGMENT = _pattern(
+    r"(?:but )?(?:without|following|using) |(?:\S+ ){1,4}(?:should|must) |(?:\S+ ){1,4}(?:please|pls)\W*$"
 )
 _TIMING = _pattern(
     r"\b(?:before (?:you(?:'re| are)? |we )?(?:finish|done|commit|push|say|call|hand|open|stop|end)\w*"
-    r"|after (?:each|every|any|you (?:change|edit|touch))|when you(?:'re| are)? (?:done|finish)\w*|instead of|rather than)\b|, not \w"
+    r"|after (?:each|every|any|you (?:change|edit|touch))|when you(?:'re| are)? (?:done|finish)\w*"
+    r"|instead of|rather than)\b|, not \w"
 )
 _ONE_OFF = _pattern(
-    r"\b(?:for now|yet|this time|this once|right now|today|for the moment|at the moment|anything|there|option \w"
+    r"\b(?:for now|yet|this time|this once|right now|today|for the moment|at the moment|anything|there"
+    r"|option \w"
     r"|(?:in|for|on) (?:this|that) (?!repo|project|codebase)\w*|line \d+|next time)\b|#\d|://"
 )
 _MOST_WORDS = 25
+_LONGEST_TRAILER = 24
+_ANY_COMPLAINT = _pattern("|".join(pattern.pattern for pattern, _ in _COMPLAINTS))
 
 
 def statements_in(sentence: str) -> Iterator[Statement]:
     is_for_good = bool(_SAYS_FOR_GOOD.search(sentence))
-    is_question = sentence.endswith("?") and not re.search(r"(?i)\b(?:(?:can|could|would) you|why|how many)\b", sentence)
+    is_question = sentence.endswith("?") and not re.search(
+        r"(?i)\b(?:(?:can|could|would) you|why|how many)\b", sentence
+    )
     for clause in () if is_question else clauses_of(sentence):
         text = bare(clause)
         opening = text.partition(", ")[2] if _CONDITION.match(text) else text
-        if complaint := next((pair for pair in _COMPLAINTS if pair[0].match(clause) or pair[0].match(text)), None):
-            text = opening = bare(complaint[0].sub(complaint[1], clause if complaint[0].match(clause) else text, 1))
-        firmness = _firmness(bare(opening), text, is_for_good)
+        if complaint := next(filter(_ANY_COMPLAINT.match, (clause, text)), None):
+            pattern, order = next(pair for pair in _COMPLAINTS if pair[0].match(complaint))
+            text = opening = bare(pattern.sub(order, complaint, 1))
+        firmness = _firmness(bare(opening), text, is_for_good) or (
+            _FRAGMENT.match(clause) and Firmness.REQUEST
+        )
         if firmness and len(text.split()) <= _MOST_WORDS and not _ONE_OFF.search(text):
             yield Statement(text, firmness, complaint is not None)
 
@@ -101,7 +131,8 @@ def clauses_of(sentence: str) -> list[str]:
 def bare(clause: str) -> str:
     """Without what only leads in or trails off."""
     lead_in = _LEAD_IN.match(clause)
-    return _TRAILER.sub("", clause[lead_in.end() if lead_in else 0 :], 1)
+    clause = clause[lead_in.end() if lead_in else 0 :]
+    return clause[:-_LONGEST_TRAILER] + _TRAILER.sub("", clause[-_LONGEST_TRAILER:], 1)
 
 
 def is_order(text: str) -> bool:

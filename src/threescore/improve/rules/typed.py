@@ -11,15 +11,17 @@ from threescore.scoring.prompt.pasted import lay_out
 _PASTE_BEGINS = re.compile(
     r"^\s*(?:#{1,6} |<[\w-]{1,40}[ >]|-{3,}\s*$|\*\*[^*\n]{1,60}\*\*|\[Pasted)"
     r"|\b(?:says?|said|wrote|writes|reads|feedback|comments?|reviews?|reviewer|issue|ticket|e-?mail|message"
-    r"|output|logs?|errors?|warnings?|readme|docs?|spec|plan|text|prompt|pasted?|following|below|here'?s|here is)"
+    r"|output|logs?|errors?|warnings?|readme|docs?|spec|plan|text|prompt|pasted?|following|below|here'?s"
+    r"|here is)"
     r"\b[^\n:.]{0,40}:(?=\s)",
     re.IGNORECASE | re.MULTILINE,
 )
 _QUOTATION = re.compile(r'["“](?:[^\s"“”]{1,60} ){3,80}[^\s"“”]{1,60}["”]')
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\.{2,}")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
-# Of a longer prompt, only the first and last lines are likely to be typed.
+# Of a longer prompt, only the first and last lines are likely to be typed; of a very long one, the first.
 _LONGEST_TYPED = 1_200
+_LONGEST_READ = 5_000
 _LONGEST_LINE = 700
 # So much text that comes again letter for letter is a template.
 _TEMPLATE_CHARACTERS = 200
@@ -52,6 +54,8 @@ def typed_sentences(prompts: Sequence[SentPrompt]) -> Iterator[tuple[SentPrompt,
 def _typed_lines(text: str) -> list[str]:
     if paste := _PASTE_BEGINS.search(text):
         text = text[: paste.start()]
+    if len(text) > _LONGEST_READ:
+        text = text.partition("\n")[0][: _LONGEST_LINE + 1]
     lines = [line for start, end in lay_out(text).prose if (line := text[start:end].strip())]
     if sum(map(len, lines)) > _LONGEST_TYPED:
         lines = list(dict.fromkeys((lines[0], lines[-1])))

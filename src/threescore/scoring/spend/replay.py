@@ -31,6 +31,18 @@ def real_bill(context: ReplayContext) -> float:
     return sum(call.tokens.dollars(call.rates) for call in context.calls)
 
 
+def touches(habits: ReplayHabits, context: ReplayContext) -> bool:
+    """False only where a replay would give the real bill."""
+    clear_from, compaction, lifetime, trimmed, summarised = habits
+    return bool(
+        summarised
+        or trimmed.keys() & context.loaded.keys()
+        or (lifetime and any(call.cache_seconds for call in context.calls))
+        or (clear_from and any(call.new_work for call in context.calls))
+        or (compaction and any(call.tokens.context >= compaction.at for call in context.calls))
+    )
+
+
 def replay(context: ReplayContext, habits: ReplayHabits, assumed: ReplayAssumptions) -> Replayed:
     clear_from, compaction, lifetime, shares, summarised = habits
     trimmed = sum(tokens * shares.get(name, 0) for name, tokens in context.loaded.items())
@@ -71,7 +83,9 @@ def replay(context: ReplayContext, habits: ReplayHabits, assumed: ReplayAssumpti
             kept = min(kept + min(carried * assumed.reread_share, assumed.most_reread), carried)
             dropped, size = dropped + carried - kept, head + kept + new
             read, rates = min(read, head * assumed.head_cached), _rates_at(call, size)
-            each = size * (rates.cache_read if is_cached else rates.input) + OUTPUT_OF_EXTRA_CALL * rates.output
+            each = (
+                size * (rates.cache_read if is_cached else rates.input) + OUTPUT_OF_EXTRA_CALL * rates.output
+            )
             dollars, restarts = dollars + assumed.extra_calls * each, restarts + 1
         rates = _rates_at(call, size) if size < real else call.rates
         dollars += _input_dollars(call, rates, size, read, write, lifetime) + output * rates.output

@@ -13,7 +13,7 @@ import msgspec
 
 from threescore.agents.live.setup.targets import Target
 from threescore.base.errors import ThreescoreError
-from threescore.base.files import make_private_folder, write_atomically
+from threescore.base.files import PRIVATE_FILE, make_private_folder, write_atomically
 from threescore.base.folders import data_folder
 
 MAX_BYTES = 5_000_000
@@ -59,16 +59,21 @@ def plan_change(target: Target, *, install: bool) -> SettingsChange:
         change = SettingsChange(target, old, target.installed(old) if install else without_us, without_us)
     except ValueError as error:
         raise unusable(target.path, error) from error
-    if change.is_needed and old is not None and not os.access(target.path, os.W_OK):
-        raise ThreescoreError(f"{target.path} is read-only.", fix="Make it writable, and try again.")
+    if change.is_needed:
+        refuse_read_only(target.path)
     return change
+
+
+def refuse_read_only(path: Path) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise ThreescoreError(f"{path} is read-only.", fix="Make it writable, and try again.")
 
 
 def _without_us(target: Target, text: str | None, *, install: bool) -> str | None:
     if text is None or (install and not target.programs(text)):
         return text
     receipt = _read_receipt(target.path)
-    if receipt and receipt.digest == _digest(text):
+    if receipt and receipt.digest == digest_of(text):
         return receipt.before
     return target.uninstalled(text, receipt.before if receipt else None)
 
@@ -92,33 +97,50 @@ def unusable(path: Path, reason: object) -> ThreescoreError:
 def apply_change(change: SettingsChange) -> Path | None:
     """Make the change, and return the backup's path if there was a file to back up."""
     path = change.target.path
-    if read_settings(path) != change.old:
-        raise ThreescoreError(f"{path} has just been changed by something else.", fix="Try again.")
-    make_private_folder(_records_folder(path))
-    backup = None if change.old is None else _back_up(path, change.old)
     earlier = _read_receipt(path)
-    missing_folders = len(list(takewhile(lambda folder: not folder.exists(), path.parents)))
-    made_folders = missing_folders or (earlier.made_folders if earlier else 0)
-
-    if change.new is None:
-        path.resolve().unlink()
-        for folder in path.parents[:made_folders]:
-            with suppress(OSError):  # something else lives there now
-                folder.rmdir()
-    else:
-        _write_like_before(path, change.new)
+    made_folders = missing_folders(path) or (earlier.made_folders if earlier else 0)
+    backup = replace_file(path, change.old, change.new, made_folders)
     if change.new is None or change.new == change.without_us:
         _receipt_path(path).unlink(missing_ok=True)
     else:
-        receipt = InstallReceipt(RECEIPT_VERSION, change.without_us, _digest(change.new), made_folders)
+        receipt = InstallReceipt(RECEIPT_VERSION, change.without_us, digest_of(change.new), made_folders)
         write_atomically(_receipt_path(path), msgspec.json.encode(receipt))
     return backup
 
 
-def _write_like_before(path: Path, text: str) -> None:
+def missing_folders(path: Path) -> int:
+    return len(list(takewhile(lambda folder: not folder.exists(), path.parents)))
+
+
+def replace_file(
+    path: Path,
+    old: str | None,
+    new: str | None,
+    made_folders: int,
+    *,
+    shelf: str = "",
+    mode: int = PRIVATE_FILE,
+) -> Path | None:
+    """Returns the backup's path, on that `shelf` of the backups folder. `mode` is for a new file."""
+    if read_settings(path) != old:
+        raise ThreescoreError(f"{path} has just been changed by something else.", fix="Try again.")
+    folder = backups_folder() / shelf / _records_folder(path).name
+    make_private_folder(folder)
+    backup = None if old is None else _back_up(folder, old)
+    if new is None:
+        path.resolve().unlink()
+        for parent in path.parents[:made_folders]:
+            with suppress(OSError):  # something else lives there now
+                parent.rmdir()
+    else:
+        _write_like_before(path, new, mode)
+    return backup
+
+
+def _write_like_before(path: Path, text: str, mode: int) -> None:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text.encode())
+        write_atomically(path, text.encode(), mode)
         return
     before = path.stat()
     write_atomically(path, text.encode())
@@ -127,8 +149,7 @@ def _write_like_before(path: Path, text: str) -> None:
     path.chmod(stat.S_IMODE(before.st_mode))
 
 
-def _back_up(path: Path, text: str) -> Path:
-    folder = _records_folder(path)
+def _back_up(folder: Path, text: str) -> Path:
     backup = folder / f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.bak"
     write_atomically(backup, text.encode())
     # The first is kept for good: it is the file as it was before threescore.
@@ -159,8 +180,8 @@ def backups_folder() -> Path:
 
 
 def _records_folder(path: Path) -> Path:
-    return backups_folder() / f"{path.parent.name.lstrip('.')}-{path.name}-{_digest(str(path))[:8]}"
+    return backups_folder() / f"{path.parent.name.lstrip('.')}-{path.name}-{digest_of(str(path))[:8]}"
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()

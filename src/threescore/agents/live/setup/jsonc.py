@@ -63,6 +63,13 @@ class Document:
             raise ValueError(f"{'.'.join(parent)} is not an object")
         return self._appended(parent, f"{json.dumps(key)}: ", value)
 
+    def with_value(self, place: tuple[str, ...], value: object) -> "Document":
+        """Give a key this value, whether or not it is there."""
+        if not self._has(place):
+            return self.with_member(place, value)
+        span = self._span(place)
+        return Document(self.text[: span.value_start] + json.dumps(value) + self.text[span.end :])
+
     def with_item(self, place: tuple[str, ...], value: object) -> "Document":
         """Add to the end of a list, which need not be there yet."""
         if not self._has(place):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +50,10 @@ class AgentTuning:
 
 
 def tuning_of(agent: str) -> AgentTuning | None:
-    return load_part(agent, "tuning").TUNING if agent in agents_with("tuning") else None
+    if agent not in agents_with("hooks"):
+        return None
+    module = f"{load_part(agent, 'hooks').__package__}.tuning"
+    return import_module(module).TUNING if find_spec(module) else None
 
 
 def first_present(folder: Path, *names: str) -> Path | None:
