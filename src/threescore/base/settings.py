@@ -29,6 +29,7 @@ class Settings:
         self.run_keep_days = 7
         self.run_keep_megabytes = 500
         self.advice_when = "sparing"
+        self.advice_hold_cold_prompts = False
         self.prices_models: dict[str, dict[str, Any]] = {}
         self.team_server = ""
         self.team_token = ""

@@ -18,9 +18,9 @@ from threescore.improve import applying
 from threescore.improve.applied import applied_changes
 from threescore.improve.document import improve_json
 from threescore.improve.edits import HooksEdit
-from threescore.improve.outcomes import outcome_of
-from threescore.improve.report import find_improvements, finding_with_id, keep_filters
-from threescore.improve.top import drop_top, keep_top
+from threescore.improve.report import finding_with_id
+from threescore.improve.review import review
+from threescore.improve.top import drop_top
 from threescore.improve.view import improve_sections
 
 _yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask.")
@@ -45,10 +45,7 @@ def improve(filters: Filters, as_json: bool, no_sync: bool) -> None:
         return
     with synced_store(no_sync) as opened:
         store = opened.store
-        found = find_improvements(store, filters)
-        outcomes = [outcome_of(store, change) for change in applied_changes()]
-        keep_top(store, filters, found.findings)
-        keep_filters(store, filters)
+        found, outcomes = review(store, filters)
         has_other_calls = not found.bill and filters.since and store.value("SELECT 1 FROM usage")
     if as_json:
         print_json(improve_json(found, outcomes))

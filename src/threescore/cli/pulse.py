@@ -16,6 +16,7 @@ from threescore.history.reports.pulse_groups import GROUPINGS
 from threescore.history.reports.pulse_json import groups_json, pulse_json
 from threescore.history.reports.pulse_view import pulse_view
 from threescore.history.store.database import Store
+from threescore.improve.top import with_top_finding
 
 _LATEST_SESSIONS = 3
 
@@ -82,12 +83,13 @@ def show_pulse(
     from threescore.history.reports.sessions import list_sessions, summaries
 
     view, terminal = pulse_view(store, filters, by), console()
+    sections = view.sections if by or is_sample else with_top_finding(view.sections, store, filters)
     scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
     terminal.print(
         "Pulse on sample history (not your data)" if is_sample else "Pulse", style="bold cyan", end="  "
     )
     terminal.print(one_line(" · ".join(scope), 120), style="dim")
-    print_view(lambda width: draw_sections(view.sections, width))
+    print_view(lambda width: draw_sections(sections, width))
     if not view.sections:
         terminal.print("\nNo tasks match.", view.elsewhere and f"{view.elsewhere} Try --since all.")
     if view.left_out:
@@ -107,6 +109,9 @@ def _write_page(store: Store, filters: Filters, by: str | None, path: str, *, wi
     from threescore.web.rendering import Frame, render
 
     shown = pulse_view(store, filters, by, with_prompts=with_prompts)
+    if not by:
+        sections = with_top_finding(shown.sections, store, filters, with_prompts=with_prompts)
+        shown = shown._replace(sections=sections)
     page = render(
         "local/pulse_file.html", Frame("threescore"), words=words, filters=filters, shown=shown
     ).encode()

@@ -19,11 +19,11 @@ INSTRUCTIONS_SHELF = "instructions"
 
 
 class EditedFile(msgspec.Struct, frozen=True, rename="camel"):
-    """`digest` is of the file as we left it. For hooks, `install`'s own receipt has all but the `edits`."""
+    """The text `before` the edits, and `after`. For hooks, `install`'s own receipt has those."""
 
     edits: list[Edit]
     before: str | None = None
-    digest: str = ""
+    after: str | None = None
     made_folders: int = 0
 
     @property

@@ -11,7 +11,6 @@ from threescore.agents.live.setup.agent import setup_of
 from threescore.agents.live.setup.changes import (
     SettingsChange,
     apply_change,
-    digest_of,
     missing_folders,
     plan_change,
     read_settings,
@@ -69,7 +68,7 @@ def _plan_file(path: Path, edits: list[Edit]) -> PlannedFile:
             new = edit.made(new)
         except ValueError as error:
             raise unusable(path, error) from error
-    return PlannedFile(EditedFile(edits, old, digest_of(new or ""), missing_folders(path)), old, new)
+    return PlannedFile(EditedFile(edits, old, new, missing_folders(path)), old, new)
 
 
 def _plan_hooks(edit: HooksEdit, *, install: bool) -> PlannedFile:
@@ -120,7 +119,7 @@ def plan_undo(change: AppliedChange) -> list[PlannedFile]:
 
 
 def _without(file: EditedFile, text: str | None) -> str | None:
-    if text is None or digest_of(text) == file.digest:
+    if text is None or text == file.after:
         return None if text is None else file.before
     try:
         for edit in reversed(file.edits):
@@ -145,10 +144,10 @@ def undo(change: AppliedChange, plan: Sequence[PlannedFile]) -> None:
 
 def _as_if_never(undone: PlannedFile, file: EditedFile) -> EditedFile:
     """A later change to the same file must not bring this one back when it is undone in its turn."""
-    if file.path != undone.file.path or undone.hooks or not file.digest:
+    if file.path != undone.file.path or undone.hooks or file.after is None:
         return file
-    digest = digest_of(undone.new or "") if file.digest == digest_of(undone.old or "") else file.digest
-    return EditedFile(file.edits, _without(undone.file, file.before), digest, undone.file.made_folders)
+    before, after = (_without(undone.file, text) for text in (file.before, file.after))
+    return EditedFile(file.edits, before, after, undone.file.made_folders)
 
 
 def _write(planned: PlannedFile) -> None:

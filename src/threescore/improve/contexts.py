@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from threescore.agents.reading.events import Response
@@ -45,7 +46,7 @@ def replay_contexts(
     starts: Sequence[TaskStart],
     rates: Mapping[PriceKey, RateSteps],
 ) -> list[ReplayContext]:
-    """Of the responses with the ids in `own`, on the `wanted` tasks and days. An unpriced call costs nothing."""
+    """Of the responses that are `own`, on the `wanted` tasks and days. An unpriced call costs nothing."""
     calls = list(map(model_call, responses))
     times = [start.at for start in starts]
     tasks = [bisect_right(times, call.at) for call in calls]
@@ -114,12 +115,12 @@ def _smaller_rates(key: PriceKey, prices: Mapping[PriceKey, Price]) -> list[tupl
 def _new_work(
     responses: Sequence[Response], tasks: Sequence[int], starts: Sequence[TaskStart]
 ) -> dict[int, NewWork]:
-    """By task. Most prompts after a pause go on with what was there, which shows in the files that they use."""
+    """By task. Most prompts after a pause go on with the old work, as the files that they use show."""
     files: defaultdict[int, set[str]] = defaultdict(set)
     for response, task in zip(responses, tasks, strict=True):
         files[task].update(piece.path for piece in response.entered or () if piece.cause != "fixed")
     found, earlier = {}, {""}
-    for before, start in zip(starts, starts[1:], strict=False):
+    for before, start in pairwise(starts):
         earlier |= files[before.number]
         used = files[start.number] - {""}
         known = len(used & earlier)

@@ -41,7 +41,7 @@ class _Task(NamedTuple):
 
 
 def outcome_of(store: Store, change: AppliedChange) -> ChangeOutcome:
-    """The tasks nearest in time. Agents read settings as they start, so a session under way is on neither side."""
+    """Of the tasks nearest in time. Agents read settings as they start, so only new sessions are after."""
     said = None
     if change.kind == "standing-rule" and change.repo:
         rule = rules_of(store, change.repo).get(change.id)

@@ -90,7 +90,7 @@ def keep_filters(store: Store, filters: Filters) -> None:
 
 
 def finding_with_id(store: Store, id: str) -> ImproveFinding:
-    """As it was last listed, since the best size depends on the period; or else in recent history, or in all."""
+    """As it was last listed, since the best size depends on the period; or else in any other."""
     kinds = [kind for kind in KINDS if id.startswith(kind)]
     last = [msgspec.json.decode(kept, type=Filters)] if (kept := store.meta(_LAST_FILTERS)) else []
     for scope in dict.fromkeys((*last, Filters(parse_day("30d")), Filters(), Filters(scripted=True))):

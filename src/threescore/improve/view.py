@@ -13,6 +13,7 @@ from threescore.scoring.view import Badge, Figure, PageLink, Quote, Section, rat
 
 _ID_CHARACTERS = 13
 _QUOTES_SHOWN = 3
+_CAVEAT = "A replay does the same work in the same calls. The effect on quality is not known."
 
 
 def improve_sections(found: Improvements, outcomes: Sequence[ChangeOutcome]) -> list[Section]:
@@ -50,7 +51,7 @@ def _headline(found: Improvements) -> Section:
         "You could have saved",
         value=str(found.saving),
         text=f"That is {_shares(found.saving, found.bill)} of {bill}, from cautious to hopeful.{together}",
-        closing=f"A replay does the same work in the same calls. The effect on quality is not known. {problems}".strip(),
+        closing=f"{_CAVEAT} {problems}".strip(),
         wide=True,
     )
 
@@ -110,17 +111,20 @@ def _outcome_section(outcome: ChangeOutcome) -> Section:
         wide=True,
     )
     if outcome.is_too_early:
-        text = f"It is too early to compare: that takes {FEWEST_TASKS_TO_COMPARE} closed tasks in new sessions, and you have {after.tasks}."
+        text = (
+            f"It is too early to compare: that takes {FEWEST_TASKS_TO_COMPARE} closed tasks in new sessions,"
+            f" and you have {after.tasks}."
+        )
         return applied._replace(badge=Badge("Too early"), text=text)
     bars = [
-        rate_figure("Corrected, before", before.corrected, "neutral"),
-        rate_figure("Corrected, after", after.corrected),
+        rate_figure("Tasks corrected, before", before.corrected, "neutral"),
+        rate_figure("Tasks corrected, after", after.corrected),
     ]
     changes = [_cost_change(before, after), _rate_change("Corrections", before.corrected, after.corrected)]
     if before.repeated and after.repeated:
         bars += [
-            rate_figure("Rule said, before", before.repeated, "neutral"),
-            rate_figure("Rule said, after", after.repeated),
+            rate_figure("Sessions with the rule, before", before.repeated, "neutral"),
+            rate_figure("Sessions with the rule, after", after.repeated),
         ]
         changes.append(
             f"You have had to repeat the rule in {counted(after.repeated.count, 'session')} since."
@@ -129,7 +133,7 @@ def _outcome_section(outcome: ChangeOutcome) -> Section:
         text=" ".join(changes),
         facts=[_cost("Median task, before", before), _cost("Median task, after", after)],
         bars=bars,
-        closing="This is no experiment: your work has changed too. Corrections count tasks, and a rule counts sessions.",
+        closing="This is no experiment: your work has changed too.",
     )
 
 
@@ -143,10 +147,14 @@ def _cost_change(before: PeriodOutcome, after: PeriodOutcome) -> str:
     (_, low, high), (_, new_low, new_high) = before.cost, after.cost
     if low is None or high is None or new_low is None or new_high is None:
         return "Too few tasks have a price to compare their cost."
-    return f"A task costs {'less' if new_high < low else 'more' if new_low > high else 'the same, as far as chance lets us say'}."
+    if new_high < low or new_low > high:
+        return f"A task costs {'less' if new_high < low else 'more'}."
+    return "The cost of a task shows no change beyond chance."
 
 
 def _rate_change(name: str, before: Rate, after: Rate) -> str:
     if before.thin or after.thin:
         return f"There are too few tasks to compare {name.lower()}."
-    return f"{name} {'fell' if before.exceeds(after) else 'rose' if after.exceeds(before) else 'show no change beyond chance'}."
+    if before.exceeds(after) or after.exceeds(before):
+        return f"{name} {'fell' if before.exceeds(after) else 'rose'}."
+    return f"{name} show no change beyond chance."

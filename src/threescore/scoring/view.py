@@ -52,7 +52,8 @@ class Quote(NamedTuple):
 class Section(NamedTuple):
     """One finding. Any part may be left out; the rest are drawn in this order.
 
-    `beside` is a second headline figure. A `wide` section takes a whole row of a page. `command` is one to run.
+    `beside` is a second headline figure. A `wide` section takes a whole row of a page.
+    `command` is one for the person to run.
     """
 
     title: str

@@ -16,6 +16,7 @@ from threescore.scoring.spend.replay_terms import CAUTIOUS, HOPEFUL, ReplayHabit
 _SIZES = (70_000, 90_000, 110_000, 130_000, 160_000, 200_000, 250_000, 300_000, 400_000, 600_000)
 # Each compaction loses something, so a larger size is chosen if it saves this share of the most.
 _NEARLY = 0.9
+_SMALL_STEP = 0.7
 _ASSUMPTIONS = (
     f"Each compaction pays for its own call, and for a summary of {compact(CAUTIOUS.summary_tokens)} tokens"
     f" (cautious) or {compact(HOPEFUL.summary_tokens)} (hopeful). Those that really happened still do.",
@@ -25,7 +26,7 @@ _ASSUMPTIONS = (
 
 def find(past: Past) -> Iterator[ImproveFinding]:
     for agent, sessions in past.by_agent.items():
-        if not (choice := _best_choice(agent, sessions)):
+        if not (choice := _best_choice(agent, sessions)) or _is_about_set(choice):
             continue
         habits = {agent: HabitRange(*2 * [ReplayHabits(compaction=choice.habit)])}
         priced, edit, size = price_change(past, habits), SettingEdit.of(choice.setting), choice.habit.at
@@ -53,6 +54,12 @@ def find(past: Past) -> Iterator[ImproveFinding]:
         )
 
 
+def _is_about_set(choice: CompactionChoice) -> bool:
+    """History from before a setting was made would credit a small step with all of the saving."""
+    present = SettingEdit.of(choice.setting).present_value()
+    return isinstance(present, int | float) and float(choice.setting.value) > present * _SMALL_STEP
+
+
 def _best_choice(agent: str, sessions: Sequence[PastSession]) -> CompactionChoice | None:
     tuning = tuning_of(agent)
     peaks = [
@@ -62,9 +69,7 @@ def _best_choice(agent: str, sessions: Sequence[PastSession]) -> CompactionChoic
     ]
     savings: dict[CompactionChoice, float] = {}
     for choice in filter(None, map(tuning.compaction, reversed(_SIZES)) if tuning else ()):
-        present = SettingEdit.of(choice.setting).present_value()
-        is_earlier = not isinstance(present, int | float) or float(choice.setting.value) < present
-        if is_earlier and (touched := [one for peak, one in peaks if peak >= choice.habit.at]):
+        if touched := [one for peak, one in peaks if peak >= choice.habit.at]:
             replays = savings_by_session(touched, ReplayHabits(compaction=choice.habit), CAUTIOUS)
             if any(one.restarts for one in replays):
                 savings[choice] = sum(one.dollars for one in replays)

@@ -62,7 +62,7 @@ def _share_saved(past: Past, sessions: Sequence[PastSession]) -> _Share | None:
     rows = list(filter(None, (session_by_key(past.store, one.key) for one in with_output[:_SAMPLE])))
     pairs = [
         # A session may have run more commands outside the period, and `shown_tokens` covers those too.
-        (summary.saved_against_shown, max(printed[row.key], summary.shown_tokens))
+        (summary.deliverable_tokens, max(printed[row.key], summary.shown_tokens))
         for row, summary in zip(rows, summaries(past.store, rows), strict=True)
         if summary.known and summary.projected
     ]

@@ -14,14 +14,20 @@ Concepts = frozenset[str]
 
 _SAME = {
     "pr": r"pull requests?|merge requests?|prs|mrs?",
-    "dependency": r"dep(?:endencie)?s|librar(?:y|ies)(?! code)|libs?|(?:new|extra|third.party|npm|more) (?:packages?|crates?)",
+    "dependency": (
+        r"dep(?:endencie)?s|librar(?:y|ies)(?! code)|libs?"
+        r"|(?:new|extra|third.party|npm|more) (?:packages?|crates?)"
+    ),
     "database": r"dbs?",
     "docs": r"documentation",
     "main": r"master|trunk",
     "british": r"uk(?= english| spelling)",
     "american": r"us(?= english| spelling)",
     "spelling": r"(?:(?<=british )|(?<=american )|(?<=u[ks] ))english",
-    "anytype": r"`any`|['\"]any['\"]|\bany (?:types?|casts?)|(?:(?<=as )|(?<=use )|(?<=using )|(?<=to ))any(?=$|,| in | for )",
+    "anytype": (
+        r"`any`|['\"]any['\"]|\bany (?:types?|casts?)"
+        r"|(?:(?<=as )|(?<=use )|(?<=using )|(?<=to ))any(?=$|,| in | for )"
+    ),
     "annotation": r"type (?:hints?|annotations?)",
     "brief": r"short(?:er)?|concise|terse|succinct",
     "ask": r"check with me|my (?:approval|permission|go.ahead)|tell you to|say so|told to|confirm(?:ation)?",
@@ -37,11 +43,13 @@ _WORD = re.compile(r"[\w+#]+(?:[./'][\w+#]+)*|[,;]")
 _AGAINST = frozenset(("dont", "not", "never", "no", "stop", "quit", "avoid", "instead_of", "over", "before"))
 _TURNS_ROUND = frozenset(("without", "unless", "until"))
 _FOR = frozenset((",", ";", "but", "always", "forget"))
-_EMPTY = """use using used add adding put putting write writing run running keep leave leaving remember sure prefer
-    stick follow include including create creating call calling touch touching edit editing modify modifying change
-    code file files new extra instead rather directly first here repo repository project codebase anywhere everywhere
-    youre finish finishing end introduce introducing unnecessary rule future forward statement statements case sense
-    straight open hand manually work own two part line lines"""
+_EMPTY = """
+    use using used add adding put putting write writing run running keep leave leaving remember sure prefer
+    stick follow include including create creating call calling touch touching edit editing modify modifying
+    change code file files new extra instead rather directly first here repo repository project codebase
+    anywhere everywhere youre finish finishing end introduce introducing unnecessary rule future forward
+    statement statements case sense straight open hand manually work own two part line lines
+"""
 _CHORES = "branch pr main test build review check"
 
 

@@ -22,6 +22,7 @@ _PRIVATE = re.compile(
     r"|\b(?:pass(?:word|phrase|code)|secret|token|key|pin|credentials?|login)\b.{0,40}(?:\d|[=:'\"`])"
     r"|\b(?:password|passphrase)\b(?! (?:in|to|hash|field|reset))"
 )
+_RULE_OPENING = re.compile(r"(?i)(?:don'?t|do not|never|always|remember|we)\b")
 _DECLINED = re.compile(r"(?i)\b(?:don'?t(?! forget)|do not|not|never|no need|skip|ignore|without|stop)\b")
 
 
@@ -144,7 +145,7 @@ def _can_stand_for(practice: Practice, words: str) -> bool:
 
 
 def _stated_rules(sayings: Sequence[Saying]) -> Iterator[RecurringRule]:
-    """Each firm saying gathers those that agree with it. The largest group goes first, and keeps its members."""
+    """Each firm saying gathers those that agree with it. The largest group keeps its members."""
     with_concept = defaultdict(set)
     for at, saying in enumerate(sayings):
         for concept in saying.concepts:
@@ -197,15 +198,9 @@ def _clarity(saying: Saying, common: Counter[str]) -> tuple[int, ...]:
     statement = saying.statement or Statement(saying.words, Firmness.REQUEST)
     shared = sum(common[concept] > 1 for concept in saying.concepts)
     besides = len(saying.concepts) - shared
-    is_sentence = is_order(statement.text) or len(statement.text.split()) > 4
-    return (
-        not statement.is_reworded,
-        besides <= 1,
-        shared,
-        statement.firmness,
-        is_sentence,
-        len(statement.text),
-    )
+    text, firmness, is_reworded = statement
+    is_full = is_order(text) or bool(_RULE_OPENING.match(text))
+    return not is_reworded, besides <= 1, shared, firmness, is_full and not text.startswith("stop"), len(text)
 
 
 def _is_against(concepts: Concepts) -> bool:

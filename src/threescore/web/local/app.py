@@ -67,7 +67,15 @@ def _guard(connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHan
 def local_app(site: LocalSite) -> Litestar:
     return Litestar(
         [
-            *(pages.pulse, pages.tasks, pages.task, pages.sessions, pages.session, pages.command),
+            *(
+                pages.pulse,
+                pages.improve,
+                pages.tasks,
+                pages.task,
+                pages.sessions,
+                pages.session,
+                pages.command,
+            ),
             *(workbench.workbench, scoring, edition, open_with_ticket, styles, script),
         ],
         guards=[_guard],

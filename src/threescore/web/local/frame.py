@@ -20,6 +20,7 @@ from threescore.web.rendering import CONTENT_SECURITY_POLICY, SCRIPT_POLICY, Fra
 
 _NAVIGATION = {
     "/": "Pulse",
+    "/improve": "Improve",
     "/tasks": "Tasks",
     "/sessions": "Sessions",
     "/workbench": "Workbench",

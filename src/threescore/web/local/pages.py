@@ -26,6 +26,10 @@ from threescore.history.reports.sessions import list_sessions, session_by_key, s
 from threescore.history.reports.task_detail import turns_of
 from threescore.history.reports.task_search import Search, find_task, search_tasks, tasks_in_session
 from threescore.history.store.database import Store, open_store
+from threescore.improve.report import find_improvements
+from threescore.improve.review import review
+from threescore.improve.top import with_top_finding
+from threescore.improve.view import improve_sections
 from threescore.scoring.session import FEWEST_COMMANDS
 from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
@@ -49,7 +53,22 @@ def pulse(request: AnyRequest) -> Response[str]:
         by = address.choice("by", GROUPINGS)
         labels = {None: "Overview"} | {name: f"By {noun}" for name, noun in GROUPINGS.items()}
         views = [Link(label, address.changed(by=name), name == by) for name, label in labels.items()]
-        return _filtered_page(visit, "pulse", shown=pulse_view(visit.store, address.filters, by), views=views)
+        shown = pulse_view(visit.store, address.filters, by)
+        if not (by or visit.site.is_sample):
+            sections = with_top_finding(shown.sections, visit.store, address.filters, may_wait=False)
+            shown = shown._replace(sections=sections)
+        return _filtered_page(visit, "pulse", shown=shown, views=views)
+
+
+@get("/improve", sync_to_thread=True)
+def improve(request: AnyRequest) -> Response[str]:
+    with visit_of(request) as visit:
+        if visit.site.is_sample:
+            sections = improve_sections(find_improvements(visit.store, visit.address.filters), [])
+            sections = [section._replace(command="") for section in sections]
+        else:
+            sections = improve_sections(*review(visit.store, visit.address.filters))
+        return _filtered_page(visit, "improve", sections=sections)
 
 
 @get("/tasks", sync_to_thread=True)
@@ -140,7 +159,7 @@ def command(request: AnyRequest, key: Number, number: Number) -> Response[str]:
 def prepare(store: Store, filters: Filters, progress: Progress) -> None:
     """Does the work that is done once and then kept, so that no first visit waits for it."""
     total_cost(store, Filters(scripted=True))
-    pulse_view(store, filters)
+    with_top_finding(pulse_view(store, filters).sections, store, filters)
     _choices(store.folder, edition_of(store), filters.repo)
     summaries(store, list_sessions(store, filters, limit=SESSIONS_A_PAGE), progress)
     for template in environment().list_templates(

@@ -73,7 +73,7 @@ def _without_us(target: Target, text: str | None, *, install: bool) -> str | Non
     if text is None or (install and not target.programs(text)):
         return text
     receipt = _read_receipt(target.path)
-    if receipt and receipt.digest == digest_of(text):
+    if receipt and receipt.digest == _digest(text):
         return receipt.before
     return target.uninstalled(text, receipt.before if receipt else None)
 
@@ -103,7 +103,7 @@ def apply_change(change: SettingsChange) -> Path | None:
     if change.new is None or change.new == change.without_us:
         _receipt_path(path).unlink(missing_ok=True)
     else:
-        receipt = InstallReceipt(RECEIPT_VERSION, change.without_us, digest_of(change.new), made_folders)
+        receipt = InstallReceipt(RECEIPT_VERSION, change.without_us, _digest(change.new), made_folders)
         write_atomically(_receipt_path(path), msgspec.json.encode(receipt))
     return backup
 
@@ -180,8 +180,8 @@ def backups_folder() -> Path:
 
 
 def _records_folder(path: Path) -> Path:
-    return backups_folder() / f"{path.parent.name.lstrip('.')}-{path.name}-{digest_of(str(path))[:8]}"
+    return backups_folder() / f"{path.parent.name.lstrip('.')}-{path.name}-{_digest(str(path))[:8]}"
 
 
-def digest_of(text: str) -> str:
+def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()

@@ -1,4 +1,4 @@
-"""What an agent's `tuning` module provides: the files that it loads, and the settings that change its bill."""
+"""What an agent's `tuning` module provides: the files that it loads, and its settings for cost."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
