@@ -98,7 +98,6 @@ def test_each_cause_is_within_a_tenth_of_what_the_model_was_sent(agent, work, ho
     }
     sent = sum((call.cached + call.uncached for call in meter.calls), Counter())
     sent["output"] = sum(call.output for call in meter.calls)
-    print(found, sent)
     assert sum(found.values()) == pytest.approx(sent.total(), abs=len(rows))
     assert found.pop("unexplained") <= 0.01 * sent.total()
     assert found == pytest.approx(dict(sent), rel=0.1)
