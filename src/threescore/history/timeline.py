@@ -111,7 +111,7 @@ def _note(turn: Turn, event: Event, in_aside: bool) -> None:
             turn.ends_asking = event.asked or (None if event.entered is None else False)
     elif type(event) is Mark and event.kind == "interrupt":
         turn.interrupted = turn.interrupted or not in_aside
-    elif type(event) in _WORK:
+    elif type(event) in _WORK and not (type(event) is Mark and event.kind == "refusal"):
         turn.answered = True
         if type(event) is FileUse and event.action == "edit":
             turn.changed_files = True

@@ -8,7 +8,8 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.reading import entered, stored_calls, stored_events, tokens_of
 from tests.support.stored import only_session, stored_tasks, synced, texts, tokens
 from threescore.agents.reading.context import LoadedItem, UsedTool
-from threescore.agents.reading.events import Mark
+from threescore.agents.reading.events import Mark, Prompt
+from threescore.history.timeline import lay_out
 
 MODEL = "claude-sonnet-4-5-20250929"
 
@@ -149,3 +150,8 @@ def test_a_tool_that_was_searched_for_joins_the_fixed_context(log):
     found = [{"type": "tool_reference", "tool_name": "WebFetch"}]
     log.prompt("go").call("ToolSearch", {}).result(found).reply().save()
     assert tokens_of("fixed", stored_calls()) == pytest.approx(1000, abs=20)
+
+
+def test_a_refusal_is_no_answer_to_the_correction_given_with_it():
+    events = [Prompt("p", 1, text="use the other file"), Mark("m", 1, kind="refusal")]
+    assert [turn.answered for task in lay_out(events).tasks for turn in task.turns] == [False]
