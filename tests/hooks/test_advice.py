@@ -176,3 +176,10 @@ def test_the_status_line_has_the_band_the_saving_and_the_grade(ask, hook, threes
     scored = threescore("score", "--json").json
     saved = round(scored["totals"]["totalSavedTokens"] / 100) / 10
     assert status() == f"threescore · prompt Risk · {saved:g}k tokens saved · grade {scored['grade']}\n"
+
+
+@pytest.mark.parametrize("source", ["loop_wakeup", "schedule_wakeup", "system"])
+def test_a_prompt_that_nobody_typed_gets_no_advice_and_is_no_turn(hook, tmp_path, source):
+    payload = prompt_payload("claude-code", "fix the thing", tmp_path)
+    assert not hook("claude-code", "UserPromptSubmit", payload | {"source": source})
+    assert "Risk" in hook("claude-code", "UserPromptSubmit", payload | {"source": "user"})

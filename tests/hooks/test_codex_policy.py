@@ -41,7 +41,15 @@ def write(path, text):
 
 
 @pytest.mark.parametrize(
-    "line", ["pytest -k 'a or b'", "uv run mypy", "python -m pytest", "git diff", "rg 'a|b' src"]
+    "line",
+    [
+        "pytest -k 'a or b'",
+        "uv run mypy",
+        "python -m pytest",
+        "git diff",
+        "rg 'a|b' src",
+        r'grep -R "a\|b" .',
+    ],
 )
 def test_a_plain_command_of_a_known_family_is_wrapped(wrapped, line):
     assert wrapped(line) == ["run", "--", *shlex.split(line)]

@@ -14,10 +14,13 @@ from threescore.agents.live.setup.launcher import InstallRequest, find_program
 @pytest.fixture(autouse=True)
 def _no_agents_on_path(monkeypatch, home):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+    monkeypatch.setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")
 
 
-def install(agent, program=None):
-    target = setup_of(agent).target(InstallRequest(agent, program or find_program(), allow_show=True))
+def install(agent, program=None, project=None):
+    target = setup_of(agent).target(
+        InstallRequest(agent, program or find_program(), project, allow_show=True)
+    )
     apply_change(plan_change(target, install=True))
     return target.path
 
@@ -76,11 +79,86 @@ def test_a_file_that_we_can_edit_but_the_agent_skips(agent, start):
     assert f"skips {path}" in problems(check_agents()[agent])[0]
 
 
-def test_an_agent_without_hooks_is_a_problem_only_while_none_has_them(home):
+def test_hooks_are_optional(home):
     (home / ".gemini").mkdir()
-    assert "threescore install gemini-cli" in problems(check_agents()["gemini-cli"])[0]
-    install("opencode")
-    assert not problems(check_agents()["gemini-cli"])
+    (note,) = check_agents()["gemini-cli"]
+    assert note.status == "note" and "threescore install gemini-cli" in note.fix
+
+
+@pytest.mark.parametrize(
+    ("agent", "edit"),
+    [
+        ("codex", lambda hooks: hooks.pop("SessionStart")),
+        ("copilot-cli", lambda hooks: hooks["postToolUse"][0].pop("matcher")),
+    ],
+)
+def test_hooks_from_an_earlier_version_still_pass(agent, edit):
+    path = install(agent)
+    settings = json.loads(path.read_text())
+    edit(settings["hooks"])
+    path.write_text(json.dumps(settings, indent=2) + "\n")
+    said = " ".join(finding.message for finding in check_agents()[agent])
+    assert "has newer ones" in said and "answers a sample" in said and "out of date" not in said
+
+
+def test_another_copy_whose_python_is_gone(home):
+    (home / "threescore").write_text("#!/gone/python\n")
+    (home / "threescore").chmod(0o755)
+    install("opencode", str(home / "threescore"))
+    assert "/gone/python is gone" in problems(check_agents()["opencode"])[0]
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_trusted"),
+    [
+        ({}, False),
+        ({".": "TRUST_FOLDER"}, True),
+        ({"child": "TRUST_PARENT"}, True),
+        ({"..": "TRUST_FOLDER", ".": "DO_NOT_TRUST"}, False),
+    ],
+)
+def test_gemini_runs_hooks_only_in_a_folder_that_it_trusts(home, monkeypatch, rules, is_trusted):
+    monkeypatch.delenv("GEMINI_CLI_TRUST_WORKSPACE")
+    install("gemini-cli")
+    trusted = {str(Path(name).resolve()): level for name, level in rules.items()}
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps(trusted))
+    assert ("does not trust" not in str(problems(check_agents()["gemini-cli"]))) == is_trusted
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text"),
+    [
+        ("copilot-cli", ".copilot/config.json", '{"trustedFolders": ["HERE"]}'),
+        ("codex", ".codex/config.toml", 'projects."HERE".trust_level = "trusted"'),
+    ],
+)
+def test_a_projects_hooks_need_its_folder_to_be_trusted(home, agent, file, text):
+    install(agent, project=Path.cwd())
+    assert "skips the hooks there" in str(problems(check_agents()[agent]))
+    (home / file).parent.mkdir(exist_ok=True)
+    (home / file).write_text(text.replace("HERE", str(Path.cwd())))
+    assert "skips the hooks there" not in str(problems(check_agents()[agent]))
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "text", "expected"),
+    [
+        ("claude-code", "managed-settings.json", '{"allowManagedHooksOnly": true}', "runs no hook"),
+        ("claude-code", "managed-settings.d/a.json", '{"disableAllHooks": true}', "runs no hook"),
+        ("codex", "requirements.toml", "allow_managed_hooks_only = true", "runs no hook"),
+        ("gemini-cli", "moved.json", '{"hooksConfig": {"enabled": false}}', "turns all hooks off"),
+        ("gemini-cli", "moved.json", '{"tools": {"exclude": ["read_file"]}}', "may restrict read_file"),
+    ],
+)
+def test_an_administrators_settings(home, monkeypatch, agent, file, text, expected):
+    system = home / "system"
+    monkeypatch.setattr("threescore.agents.claude_code.install._MANAGED_FOLDERS", [system])
+    monkeypatch.setattr("threescore.agents.codex.policy._SYSTEM_FOLDER", str(system))
+    monkeypatch.setenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH", str(system / "moved.json"))
+    install(agent)
+    (system / file).parent.mkdir(parents=True)
+    (system / file).write_text(text)
+    assert any(expected in one.message and file in one.message for one in check_agents()[agent])
 
 
 def test_our_own_links(monkeypatch, home):
@@ -96,7 +174,7 @@ def test_the_command_reports_on_logs_and_exits_by_its_findings(threescore, home)
     log.parent.mkdir(parents=True)
     log.write_text('{"type": "from-the-future", "sessionId": "s1"}\n')
 
-    assert threescore("doctor", "--json", expect=1).json["problems"] == 1
+    assert "no agent has our hooks" in threescore("doctor", env={"COLUMNS": 200}).out
     install("claude-code")
     printed = threescore("doctor", env={"COLUMNS": 200}).out
     assert "from-the-future (1)" in printed and "No problems found." in printed

@@ -206,3 +206,22 @@ def test_an_agents_own_variable_moves_its_settings(monkeypatch, home):
     for variable in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "COPILOT_HOME"):
         monkeypatch.setenv(variable, os.fspath(home / "moved"))
     assert all(change(agent).target.path.is_relative_to(home / "moved") for agent in agents_with("hooks"))
+
+
+def test_a_hard_link_stays_one(home):
+    path, twin = home / ".claude/settings.json", home / "dotfile.json"
+    path.parent.mkdir()
+    twin.write_text("{}")
+    os.link(twin, path)
+    apply_change(change())
+    assert path.samefile(twin) and "hook claude-code" in twin.read_text()
+    apply_change(change(install=False))
+    assert path.samefile(twin) and twin.read_text() == "{}"
+
+
+@pytest.mark.parametrize("name", [".claude", ".claude/settings.json"])
+def test_a_dangling_link_is_named(home, name):
+    (home / name).parent.mkdir(exist_ok=True)
+    (home / name).symlink_to("/gone/dotfiles/claude")
+    with pytest.raises(ThreescoreError, match=f"{name} is a link to /gone/dotfiles/claude"):
+        change()

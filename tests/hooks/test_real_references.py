@@ -10,7 +10,7 @@ import pytest
 from tests.support.agent_clis import program
 from tests.support.live import DELEGATION, UNATTENDED, journal
 from tests.support.model_protocols import Billed
-from tests.support.model_server import Say, Shell
+from tests.support.model_server import Say, Shell, Tool
 
 pytestmark = pytest.mark.e2e
 
@@ -62,6 +62,16 @@ def test_a_subagent_gets_the_whole_text_and_then_references_of_its_own(desk):
 
     assert is_whole(desk.model.result_of(OVERLAP))
     assert f"of the output of `{OVERLAP}`" in desk.model.result_of(LATER)
+
+
+@pytest.mark.parametrize("agent", ["codex"])
+def test_so_does_a_subagent_that_starts_with_its_parents_history(desk):
+    spawn, wait = DELEGATION["codex"]
+    forked = Tool(spawn.name, spawn.arguments | {"fork_turns": "all"}, spawn.namespace)
+
+    run(desk, [FIRST, forked, wait], subagent_steps=[Shell(OVERLAP)])
+
+    assert is_whole(desk.model.result_of(OVERLAP))
 
 
 @every_cli
@@ -141,6 +151,7 @@ def test_codex_decides_the_same_about_reads(desk):
         ".codex/rules/default.rules",
         "".join(f'prefix_rule(["cat", "{n}"], decision="{d}")\n' for n, d in rules.items()),
     )
+    desk.append(".codex/rules/default.rules", 'prefix_rule(["grep", "-v"], decision="forbidden")\n')
     for name in rules:
         (desk.workspace / name).write_text(SOURCE.replace("price", name[:-3]))
     escalation = {"sandbox_permissions": "require_escalated", "justification": "To read it."}
@@ -151,6 +162,8 @@ def test_codex_decides_the_same_about_reads(desk):
         Shell("nl shop.py", escalation),
         Shell("sed -n '1,50w written.ran' shop.py"),
         Shell("cat shop.py"),
+        Shell(r'grep -c "item\|price" shop.py'),
+        Shell(r'grep -v "nothing\|else" secret.py'),
     ]
 
     def decisions(sandbox):
@@ -168,14 +181,5 @@ def test_codex_decides_the_same_about_reads(desk):
     desk.threescore("uninstall", "codex", "--yes")
 
     assert with_us == [decisions("read-only"), decisions("workspace-write")]
-    assert [decision == "0" for decision in with_us[0]] == [
-        True,
-        False,
-        False,
-        True,
-        False,
-        False,
-        False,
-        True,
-    ]
+    assert [at for at, decision in enumerate(with_us[0][:9]) if decision == "0"] == [0, 3, 7, 8]
     assert referring == ["cat shop.py"]

@@ -176,3 +176,12 @@ def test_claude_codes_shell_keeps_the_users_own_things(claude_shell):
     assert claude_shell("mypy 2>/dev/null") == (127, "")
     assert claude_shell("pytest | grep -c PASSED") == (0, "80\n")
     assert claude_shell("exec 9>kept; pytest >&9 2>&9; grep -c PASSED kept") == (0, "80\n")
+
+
+@pytest.mark.parametrize(("limit", "is_cut"), [(4_000, True), (None, False)])
+def test_the_saving_is_counted_against_claude_codes_own_setting(hook, home, tmp_path, limit, is_cut):
+    (home / ".claude").mkdir()
+    (home / ".claude/settings.json").write_text(json.dumps({"bashOutputMaxChars": limit}))
+    hook("claude-code", "PostToolUse", tool_payload("claude-code", "pytest", LONG_PASS * 2, tmp_path))
+    (record,) = journal()
+    assert (record.shown_tokens < record.raw_tokens) == is_cut

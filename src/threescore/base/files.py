@@ -21,7 +21,11 @@ def write_atomically(path: str | os.PathLike[str], content: bytes, mode: int = P
     """Replace a file in one step. A symbolic link is followed, so that dotfile set-ups survive."""
     target = os.path.realpath(path)
     scratch = f"{target}.{os.urandom(4).hex()}.tmp"
-    file = open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
+    try:
+        file = open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode))  # noqa: SIM115
+    except OSError as error:
+        error.filename = target  # The scratch file's name would mean nothing to the user.
+        raise
     try:
         with file:
             file.write(content)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from threescore.agents import title_of
 from threescore.agents.live.setup.agent import Diagnosis
-from threescore.agents.live.setup.diagnosis import check_agents, check_ourselves
+from threescore.agents.live.setup.diagnosis import NOT_INSTALLED, check_agents, check_ourselves
 from threescore.base.errors import ThreescoreError
 from threescore.base.text import counted, one_line, printable
 from threescore.cli.filters import synced_store
@@ -32,9 +32,11 @@ def doctor(as_json: bool) -> int:
       threescore doctor
       threescore doctor --json
     """
+    agents = check_agents()
+    has_hooks = any(one.message != NOT_INSTALLED for findings in agents.values() for one in findings)
     sections = {
         "threescore": list(check_ourselves()),
-        **{title_of(agent): findings for agent, findings in check_agents().items()},
+        **{title_of(agent): findings for agent, findings in agents.items()},
     }
     sections["Logs"] = [finding for finding in _check_logs() if finding not in sections["threescore"]]
     problems = sum(finding.status == "problem" for findings in sections.values() for finding in findings)
@@ -42,9 +44,9 @@ def doctor(as_json: bool) -> int:
         checks = [
             {"section": title, **asdict(one)} for title, findings in sections.items() for one in findings
         ]
-        print_json({"problems": problems, "checks": checks})
+        print_json({"problems": problems, "hooksInstalled": has_hooks, "checks": checks})
     else:
-        _print(sections, problems)
+        _print(sections, problems, has_hooks)
     return 1 if problems else 0
 
 
@@ -83,7 +85,7 @@ def _describe(health: LogHealth) -> Iterator[Diagnosis]:
         )
 
 
-def _print(sections: Mapping[str, Sequence[Diagnosis]], problems: int) -> None:
+def _print(sections: Mapping[str, Sequence[Diagnosis]], problems: int, has_hooks: bool) -> None:
     screen = console()
     for title, findings in sections.items():
         grid = Table.grid(padding=(0, 2))
@@ -95,4 +97,9 @@ def _print(sections: Mapping[str, Sequence[Diagnosis]], problems: int) -> None:
             grid.add_row(Text(f"  {finding.status}", style=_STYLES[finding.status]), words)
         if findings:
             screen.print(Text(title, style="bold"), grid, "")
-    screen.print(f"{counted(problems, 'problem')} to fix." if problems else "No problems found.")
+    if problems:
+        screen.print(f"{counted(problems, 'problem')} to fix.")
+    elif has_hooks:
+        screen.print("No problems found.")
+    else:
+        screen.print("Nothing is broken, but no agent has our hooks, so reports come from logs alone.")

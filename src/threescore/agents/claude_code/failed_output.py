@@ -9,6 +9,8 @@ from __future__ import annotations
 import os
 import sys
 
+from threescore.agents.claude_code import FAILURE_LIMIT
+from threescore.agents.claude_code.limit_setting import inline_limit
 from threescore.agents.live.commands import command_finished, is_switched_off_in
 from threescore.base.command_line import read_line
 from threescore.base.text import counted
@@ -24,8 +26,7 @@ if TYPE_CHECKING:
 
 _STDOUT = 1
 _TOO_SMALL_BYTES = 400
-_READ_BY_CLAUDE_BYTES = 30_000
-_HEAD_BYTES, _TAIL_BYTES = 3_000, 6_000  # within the 10,000 characters that it shows of a failure
+_HEAD_SHARE, _TAIL_SHARE = 0.3, 0.6  # of what Claude Code shows of a failure
 
 
 def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
@@ -37,15 +38,17 @@ def summarise_in_place(caller: Caller, exit_code: int, script: str) -> None:
     command = command_in(script)
     if not command or is_switched_off_in(command) or load_rules(os.getcwd()).excludes(command):
         return
+    limit = inline_limit()
+    head_bytes, tail_bytes = (int(share * min(limit, FAILURE_LIMIT)) for share in (_HEAD_SHARE, _TAIL_SHARE))
     with open(path, "rb") as file:
-        head = file.read(_READ_BY_CLAUDE_BYTES)
-        tail = os.pread(file.fileno(), _TAIL_BYTES, max(0, size - _TAIL_BYTES))
+        head = file.read(limit)
+        tail = os.pread(file.fileno(), tail_bytes, max(0, size - tail_bytes))
     summary = None
     if not take_claims(caller, command, head + b"\n" + tail):
         summary = command_finished(caller, command, chunks_of(path), exit_code, os.getcwd())
     text = None if summary is None else as_bytes(summary)
-    if text is None and size > _READ_BY_CLAUDE_BYTES:
-        text = _both_ends(path, size, head[:_HEAD_BYTES], tail)
+    if text is None and size > limit:
+        text = _both_ends(path, size, head[:head_bytes], tail)
     # The hook that comes next must know that this line has been counted.
     leave_claim(caller, claimable_words(command)[0], text or head)
     if text and os.fstat(_STDOUT).st_size == size:  # or else a background job is still writing

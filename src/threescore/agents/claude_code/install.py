@@ -12,6 +12,7 @@ from threescore.agents.live.setup.targets import SharedSettings
 from threescore.base.errors import ThreescoreError
 
 SHOW_RULE = "Bash(threescore show:*)"
+_MANAGED_FOLDERS = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 _EVENTS = {
     "SessionStart": None,
     "UserPromptSubmit": None,
@@ -47,8 +48,20 @@ def _has_own_status_line(project: Path | None) -> bool:
     )
 
 
+def _managed_bans() -> Iterator[Diagnosis]:
+    paths = [Path(folder(), "remote-settings.json")]
+    for managed in map(Path, _MANAGED_FOLDERS):
+        paths += [managed / "managed-settings.json", *sorted(managed.glob("managed-settings.d/*.json"))]
+    for switch in ("allowManagedHooksOnly", "disableAllHooks"):
+        deciding = [path for path in paths if read_document(path).get((switch,)) is not None]
+        if deciding and read_document(deciding[-1]).get((switch,)):
+            message = f"{deciding[-1]} sets {switch}, so Claude Code runs no hook of yours."
+            yield Diagnosis("problem", message, "Ask your administrator to allow them.")
+
+
 def _check(request: InstallRequest) -> Iterator[Diagnosis]:
     documents = dict(_documents(project_root()))
+    yield from _managed_bans()
     path = _settings_files(request.project)[-1]
     if read_document(path).has_comments:
         yield Diagnosis("problem", f"Claude Code skips {path}, because it has comments.", "Remove them.")

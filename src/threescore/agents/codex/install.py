@@ -2,17 +2,20 @@
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from threescore.agents.codex.hooks import user_settings
-from threescore.agents.codex.policy import folder
-from threescore.agents.live.payload import dig
+from threescore.agents.codex.policy import folder, managed_files
+from threescore.agents.live.payload import dig, read_file
 from threescore.agents.live.setup.agent import AgentSetup, Diagnosis, read_document
+from threescore.agents.live.setup.changes import SettingsChange
 from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import SharedSettings, our_commands
+from threescore.base.checkouts import main_checkout
 from threescore.base.settings import read_toml
 
 _EVENTS = {
@@ -39,6 +42,15 @@ def _check(request: InstallRequest) -> Iterator[Diagnosis]:
             yield Diagnosis(
                 "problem", f"{config_path} turns all hooks off.", f"Remove features.{feature} from it."
             )
+    for managed in managed_files():
+        if re.search(
+            r"(?:^|\\n|[\"{,])\s*allow_managed_hooks_only\W*[=:]\s*true", read_file(managed), re.MULTILINE
+        ):
+            message = f"{managed} sets allow_managed_hooks_only, so Codex runs no hook of yours."
+            yield Diagnosis("problem", message, "Ask your administrator to allow them.")
+    if request.project and not _is_trusted(request.project, config):
+        message = f"Codex does not trust {request.project}, so it skips the hooks there."
+        yield Diagnosis("problem", message, "Start codex in it, and trust the folder when it asks.")
     document = read_document(path)
     if document.has_comments or document.text.startswith("\ufeff"):
         fix = "Save it with no comments and no byte-order mark."
@@ -48,6 +60,13 @@ def _check(request: InstallRequest) -> Iterator[Diagnosis]:
         yield Diagnosis("problem", message, _TRUST_THEM)
     else:
         yield Diagnosis("ok", "Codex trusts the hooks.")
+
+
+def _is_trusted(project: Path, config: dict[str, Any]) -> bool:
+    """A worktree is trusted with its main checkout."""
+    folders = (os.getcwd(), str(project), main_checkout(str(project)))
+    levels = (dig(config, "projects", name, "trust_level") for name in folders)
+    return next(filter(None, levels), None) == "trusted"
 
 
 def _untrusted_events(path: Path, config: dict[str, Any]) -> Iterator[str]:
@@ -74,4 +93,8 @@ def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:
     return "PreToolUse", {"session_id": "doctor", "tool_name": "Bash", "tool_input": {"command": "pytest -v"}}
 
 
-SETUP = AgentSetup("codex", folder, _target, _probe, _check)
+def _lacks_only_session_start(change: SettingsChange) -> bool:
+    return all(line.startswith("hooks.SessionStart") for line in change.added + change.removed)
+
+
+SETUP = AgentSetup("codex", folder, _target, _probe, _check, _lacks_only_session_start)

@@ -37,6 +37,12 @@ def folder() -> str:
     return folder_from("CODEX_HOME", ".codex")
 
 
+def managed_files() -> list[str]:
+    """Where an administrator's requirements are: on the machine, and as fetched for the account."""
+    cloud_settings = [path for path in paths_in(folder(), ".json") if "/cloud-" in path]
+    return [f"{_SYSTEM_FOLDER}/requirements.toml", *cloud_settings]
+
+
 def rewritten(line: str, program: str, cwd: str, transcript: str) -> list[str] | None:
     """The words to run in place of `line`, or None to leave it alone."""
     commands = plain_commands(line)
@@ -76,8 +82,7 @@ def is_worth_wrapping(line: str, recent_commands: Callable[[], list[str]]) -> bo
 def obstacle(cwd: str, commands: list[list[str]]) -> str | None:
     """A file of Codex's that may have a say on one of `commands`, or on any command at all."""
     projects = dict.fromkeys(os.path.join(above, ".codex") for above in lineage(cwd) + lineage(os.getcwd()))
-    cloud_settings = [path for path in paths_in(folder(), ".json") if "/cloud-" in path]
-    for path in (f"{_SYSTEM_FOLDER}/requirements.toml", *cloud_settings):
+    for path in managed_files():
         if "prefix_rules" in read_file(path):
             return path
     for layer in filter(os.path.isdir, dict.fromkeys((folder(), _SYSTEM_FOLDER, *projects))):

@@ -1,13 +1,16 @@
 """Puts our hooks into Gemini CLI's settings."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from threescore.agents.gemini_cli.hooks import user_settings
-from threescore.agents.gemini_cli.policy import file_limiting_reads, folder
+from threescore.agents.gemini_cli.policy import file_limiting_reads, folder, system_settings
 from threescore.agents.live.setup.agent import AgentSetup, Diagnosis, project_root, read_document
+from threescore.agents.live.setup.jsonc import Document
 from threescore.agents.live.setup.launcher import InstallRequest, program_in
 from threescore.agents.live.setup.targets import SharedSettings
+from threescore.shell.storage.places import is_within
 
 _EVENTS = {
     "BeforeAgent": None,
@@ -22,10 +25,21 @@ def _target(request: InstallRequest) -> SharedSettings:
 
 
 def _check(request: InstallRequest) -> Iterator[Diagnosis]:
-    for path in dict.fromkeys((Path(user_settings()), project_root() / ".gemini" / "settings.json")):
-        document = read_document(path)
-        if document.get(("hooksConfig", "enabled")) is False:
-            yield Diagnosis("problem", f"{path} turns all hooks off.", "Remove hooksConfig.enabled from it.")
+    defaults, system = map(Path, system_settings())
+    project = project_root() / ".gemini" / "settings.json"
+    documents = {path: read_document(path) for path in (defaults, Path(user_settings()), project, system)}
+    if not _is_trusted([documents[path] for path in (defaults, Path(user_settings()), system)]):
+        message = f"Gemini CLI does not trust {os.getcwd()}, so it runs no hooks there."
+        yield Diagnosis(
+            "problem", message, "Start gemini in each project, and trust the folder when it asks."
+        )
+    switches = {path: document.get(("hooksConfig", "enabled")) for path, document in documents.items()}
+    deciding = [path for path, switch in switches.items() if switch is not None]
+    if deciding and switches[deciding[-1]] is False:
+        yield Diagnosis(
+            "problem", f"{deciding[-1]} turns all hooks off.", "Remove hooksConfig.enabled from it."
+        )
+    for path, document in documents.items():
         disabled = document.get(("hooksConfig", "disabled"))
         if isinstance(disabled, list) and any(map(program_in, disabled)):
             yield Diagnosis(
@@ -36,6 +50,22 @@ def _check(request: InstallRequest) -> Iterator[Diagnosis]:
             "note",
             f"{limiting} may restrict read_file, which carries the summaries, so output is left as it is.",
         )
+
+
+def _is_trusted(settings: list[Document]) -> bool:
+    """Whether the current folder is. Of the rules that cover it, the one with the longest path decides."""
+    if forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE"):
+        return forced == "true"
+    switches = [document.get(("security", "folderTrust", "enabled")) for document in settings]
+    if [switch for switch in switches if switch is not None][-1:] == [False]:
+        return True
+    file = os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or os.path.join(folder(), "trustedFolders.json")
+    rules = read_document(Path(file)).value
+    for path in sorted(rules, key=len, reverse=True):
+        covered = os.path.dirname(path) if rules[path] == "TRUST_PARENT" else path
+        if is_within(os.getcwd(), os.path.realpath(covered)):
+            return rules[path] in ("TRUST_FOLDER", "TRUST_PARENT")
+    return False
 
 
 def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:

@@ -5,6 +5,7 @@ refusal in place of the command's output. So any doubt, going by the text of the
 """
 
 import os
+import sys
 
 from threescore.agents.live.payload import folder_from, paths_in, read_file
 
@@ -16,7 +17,17 @@ def folder() -> str:
     return os.path.join(folder_from("GEMINI_CLI_HOME", ""), ".gemini")
 
 
+def system_settings() -> list[str]:
+    """The administrator's files: the defaults, and then the settings that outrank the user's."""
+    moved = os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+    settings = moved or os.path.join(_SYSTEM_FOLDERS[sys.platform == "darwin"], "settings.json")
+    defaults = os.path.join(os.path.dirname(settings), "system-defaults.json")
+    return [os.environ.get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH") or defaults, settings]
+
+
 def file_limiting_reads(project: str) -> str | None:
+    if found := next((path for path in system_settings() if _settings_limit(read_file(path))), None):
+        return found
     extensions = paths_in(os.path.join(folder(), "extensions"))
     for layer in filter(
         os.path.isdir, (folder(), os.path.join(project, ".gemini"), *_SYSTEM_FOLDERS, *extensions)

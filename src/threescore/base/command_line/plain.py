@@ -41,7 +41,9 @@ def _joint(gap: str) -> str:
 
 
 def _is_literal(word: Word, text: str) -> bool:
-    may_expand = '"' in word.bare and any(sign in text[word.start : word.end] for sign in "$`\\!")
+    # In double quotes a backslash is itself, as in `"a\|b"`, unless it comes before one of these.
+    signs = ("$", "`", "!", '\\"', "\\\\")
+    may_expand = '"' in word.bare and any(sign in text[word.start : word.end] for sign in signs)
     names_program = word.text.startswith("=") and "=" in word.bare  # zsh expands `=name`.
     return _is_plain(word.bare.replace("'", "").replace('"', "")) and not (may_expand or names_program)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from threescore.agents import agents_with, load_part
-from threescore.agents.live.setup.changes import read_settings, unusable
+from threescore.agents.live.setup.changes import SettingsChange, read_settings, unusable
 from threescore.agents.live.setup.jsonc import Document
 from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import Target
@@ -41,6 +41,8 @@ class AgentSetup:
     probe: Callable[[Path, str], tuple[str, Mapping[str, object]]]
     # What only this agent can get wrong.
     check: Callable[[InstallRequest], Iterable[Diagnosis]] = lambda request: ()
+    # Whether all that `install` would change is what earlier versions did without.
+    is_older_form: Callable[[SettingsChange], bool] = lambda change: False
 
 
 def setup_of(agent: str) -> AgentSetup:

@@ -54,6 +54,8 @@ class SettingsChange:
 
 def plan_change(target: Target, *, install: bool) -> SettingsChange:
     old = read_settings(target.path)
+    if install and old is None:
+        _refuse_dangling_link(target.path)
     try:
         without_us = _without_us(target, old, install=install)
         change = SettingsChange(target, old, target.installed(old) if install else without_us, without_us)
@@ -67,6 +69,18 @@ def plan_change(target: Target, *, install: bool) -> SettingsChange:
 def refuse_read_only(path: Path) -> None:
     if path.exists() and not os.access(path, os.W_OK):
         raise ThreescoreError(f"{path} is read-only.", fix="Make it writable, and try again.")
+
+
+def _refuse_dangling_link(path: Path) -> None:
+    """A link to a file that is yet to be made is fine. One into a missing folder is not ours to mend."""
+    for link in (path, *path.parents):
+        end = os.path.realpath(link)
+        can_be_made = link == path and os.path.isdir(os.path.dirname(end)) and not os.path.islink(end)
+        if link.is_symlink() and not link.exists() and not can_be_made:
+            raise ThreescoreError(
+                f"{link} is a link to {os.readlink(link)}, which does not exist.",
+                fix="Correct or remove the link, and try again.",
+            )
 
 
 def _without_us(target: Target, text: str | None, *, install: bool) -> str | None:
@@ -143,6 +157,11 @@ def _write_like_before(path: Path, text: str, mode: int) -> None:
         write_atomically(path, text.encode(), mode)
         return
     before = path.stat()
+    if before.st_nlink > 1:  # A new file would leave its other names behind. The backup covers a crash.
+        with path.open("r+b") as file:
+            file.write(text.encode())
+            file.truncate()
+        return
     write_atomically(path, text.encode())
     with suppress(PermissionError):
         os.chown(path, before.st_uid, before.st_gid)

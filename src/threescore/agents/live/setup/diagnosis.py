@@ -24,6 +24,7 @@ _PROBE_OUTPUT = (
     + "\n=== 200 passed in 0.10s ===\n"
 )
 _PROBE_SECONDS = 60
+NOT_INSTALLED = "Hooks are not installed."
 
 
 def check_ourselves() -> Iterator[Diagnosis]:
@@ -53,16 +54,9 @@ def check_ourselves() -> Iterator[Diagnosis]:
 def check_agents() -> dict[str, list[Diagnosis]]:
     """Findings for each agent that is present or has our hooks."""
     found = {agent: list(_check_agent(agent)) for agent in agents_with("hooks")}
-    # Leaving an agent out is the user's choice. Having hooks in none is what `doctor` is asked about.
-    is_in_use = any(found.values())
     for agent in agents_present():
-        found[agent] = found[agent] or [
-            Diagnosis(
-                "note" if is_in_use else "problem",
-                "Hooks are not installed.",
-                f"Run: threescore install {agent}",
-            )
-        ]
+        fix = f"They are optional. For summaries and live advice, run: threescore install {agent}"
+        found[agent] = found[agent] or [Diagnosis("note", NOT_INSTALLED, fix)]
     return {agent: findings for agent, findings in found.items() if findings}
 
 
@@ -86,7 +80,7 @@ def _check_agent(agent: str) -> Iterator[Diagnosis]:
             change = plan_change(target, install=True)
             if target.programs(change.old):
                 findings += [_check_entries(request, change), *setup.check(request)]
-                findings += [] if change.is_needed else [_check_answer(request)]
+                findings += [] if _lacks_entries(request, change) else [_check_answer(request)]
         except ThreescoreError as error:
             findings.append(Diagnosis.of_error(error))
         except OSError as error:
@@ -102,13 +96,32 @@ def _check_entries(request: InstallRequest, change: SettingsChange) -> Diagnosis
     for program in sorted(change.target.programs(change.old) - {request.program}):
         if not os.access(program, os.X_OK):
             return Diagnosis("problem", f"The hooks in {path} call {program}, which is gone.", fix)
+        if python := _missing_interpreter(program):
+            return Diagnosis("problem", f"The hooks in {path} call {program}, whose {python} is gone.", fix)
         # We run no program that a settings file names, since a repository can supply that file.
         return Diagnosis(
             "note", f"The hooks in {path} call another copy, {program}, so were not tested.", fix
         )
-    if change.is_needed:
+    if _lacks_entries(request, change):
         return Diagnosis("problem", f"The hooks in {path} are incomplete or out of date.", fix)
+    if change.is_needed:
+        return Diagnosis("note", f"The hooks in {path} work, but this version has newer ones.", fix)
     return Diagnosis("ok", f"Hooks: {path}")
+
+
+def _lacks_entries(request: InstallRequest, change: SettingsChange) -> bool:
+    """Hooks that an older version installed still work without what has been added since."""
+    return change.is_needed and not setup_of(request.agent).is_older_form(change)
+
+
+def _missing_interpreter(program: str) -> str | None:
+    """A script outlives the Python that it was installed with."""
+    if not os.path.isfile(program):
+        return None
+    with open(program, "rb") as file:
+        first = os.fsdecode(file.readline(1_024))
+    interpreter = first[2:].split()[0] if first.startswith("#!/") else None
+    return interpreter if interpreter and not os.path.exists(interpreter) else None
 
 
 def _check_answer(request: InstallRequest) -> Diagnosis:
