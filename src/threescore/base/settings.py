@@ -34,6 +34,7 @@ class Settings:
         self.team_server = ""
         self.team_token = ""
         self.team_share_names = False
+        self.team_from_logs = False
 
 
 def load_settings() -> Settings:
