@@ -162,3 +162,11 @@ def test_a_smaller_context_pays_the_smaller_contexts_rates():
     call = ReplayCall(Billed(202_000), dear, HEAD, smaller_rates=[(200_000, RATES)])
     context = ReplayContext([call], loaded={"skill": 4_000})
     assert saved(context, trimmed={"skill": 1}) == pytest.approx(202_000 * 20 - 198_000 * 10)
+
+
+def test_some_agents_compact_only_at_a_prompt():
+    context = conversation(100_000, 101_000, 102_000)
+    changed = ReplayHabits(compaction=CompactionHabit(100_000, at_prompts_only=True))
+    assert replay(context, changed, PLAIN).restarts == 0
+    context.calls[2].follows_prompt = True
+    assert replay(context, changed, PLAIN).restarts == 1

@@ -39,6 +39,7 @@ class AppliedChange(msgspec.Struct, frozen=True):
     agents: list[str]
     repo: str | None
     files: list[EditedFile]
+    from_tokens: int = msgspec.field(name="fromTokens", default=0)
 
 
 class _Version(msgspec.Struct):

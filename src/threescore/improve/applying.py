@@ -96,7 +96,14 @@ def apply(finding: ImproveFinding, plan: Sequence[PlannedFile]) -> None:
         _write(planned)
         files.append(planned.file)
         done = AppliedChange(
-            finding.id, finding.kind, finding.title, at, list(finding.agents), finding.repo, files
+            finding.id,
+            finding.kind,
+            finding.title,
+            at,
+            list(finding.agents),
+            finding.repo,
+            files,
+            finding.from_tokens,
         )
         save_applied([*earlier, done])
 

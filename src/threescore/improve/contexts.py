@@ -96,6 +96,7 @@ def _replay_call(
         results,
         call.reset in ("compaction", "clearing"),
         smaller_rates=smaller_rates,
+        follows_prompt=any(origin.cause == "prompts" for origin, _ in call.entered),
     )
 
 

@@ -51,8 +51,8 @@ class HabitRange(NamedTuple):
 class ImproveFinding(msgspec.Struct, frozen=True):
     """`habits` is the change as a replay sees it, for each agent that it touches.
 
-    `from_tokens` is how large a context must grow, and `needs_pauses` whether the person must pause, for
-    the change to do anything. `times_said` is in how many sessions a rule was.
+    `from_tokens` is how large a context must grow for the change to do anything, and `times_said` in how
+    many sessions a rule was said.
     """
 
     id: str
@@ -68,7 +68,6 @@ class ImproveFinding(msgspec.Struct, frozen=True):
     habits: Mapping[str, HabitRange] = {}
     repo: str | None = None
     from_tokens: int = 0
-    needs_pauses: bool = False
     needs_hooks: bool = False
     times_said: int = 0
 

@@ -45,4 +45,4 @@ def _turn_off(kind: str, name: str) -> AgentSetting | None:
     return AgentSetting(Path(user_settings()), ("skillOverrides", name), "user-invocable-only")
 
 
-TUNING = AgentTuning(_instructions, _compaction, _cache_lifetime, _turn_off)
+TUNING = AgentTuning(_instructions, ".claude", _compaction, _cache_lifetime, _turn_off)

@@ -47,4 +47,4 @@ def _turn_off(kind: str, name: str) -> AgentSetting | None:
     return AgentSetting(_config_file(), ("mcp_servers", name, "enabled"), False) if is_listed else None
 
 
-TUNING = AgentTuning(_instructions, _compaction, turn_off=_turn_off)
+TUNING = AgentTuning(_instructions, ".codex", _compaction, turn_off=_turn_off)

@@ -28,11 +28,11 @@ def _instructions(repo: Path) -> InstructionFiles:
 
 def _compaction(tokens: int) -> CompactionChoice:
     share = round(tokens / _WINDOW, 2)
-    # It keeps the latest 30%, and has a second call check the summary.
-    habit = CompactionHabit(round(share * _WINDOW), keeps=0.3, uncached_calls=2)
+    # It cuts only at a prompt, keeps the latest 30%, and has a second call check the summary.
+    habit = CompactionHabit(round(share * _WINDOW), keeps=0.3, uncached_calls=2, at_prompts_only=True)
     return CompactionChoice(
         habit, AgentSetting(Path(user_settings()), ("model", "compressionThreshold"), share)
     )
 
 
-TUNING = AgentTuning(_instructions, _compaction)
+TUNING = AgentTuning(_instructions, ".gemini", _compaction)

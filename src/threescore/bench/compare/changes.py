@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -10,10 +10,14 @@ from typing import Literal
 from threescore.agents.driving import read_within
 from threescore.base.errors import ThreescoreError
 from threescore.base.files import read_text
+from threescore.base.text import counted
 from threescore.bench.tasks import TaskFolder
 from threescore.bench.trees import File
+from threescore.catalog.records import Result
+from threescore.scoring.notation import compact
 
 _MAX_INSTRUCTION_BYTES = 1_000_000
+_LARGEST_HEAD = 30_000
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,8 @@ class FileEdit:
 class SetupChange:
     """The report shows it as `what`: `description`, and `label` goes into the arm's name.
 
-    `version` must change whenever the edits do, so that attempts made with other edits are not reused.
+    `version` must change whenever the edits do, so that attempts made with other edits are not reused. It may
+    matter only `from_tokens` of context, or only if the person pauses.
     """
 
     what: str
@@ -37,6 +42,37 @@ class SetupChange:
     label: str
     version: str
     edits: Sequence[FileEdit]
+    from_tokens: int = 0
+    needs_pauses: bool = False
+
+    def limits(self, results: Sequence[Result] = ()) -> Iterator[str]:
+        """Why a suite may not show its effect, going by any `results` without it."""
+        if self.needs_pauses:
+            yield (
+                "A suite's tasks have no pauses, so this shows only what the cache costs to write. It always"
+                " favours the shorter lifetime."
+            )
+        if not self.from_tokens:
+            return
+        size = f"{compact(round(self.from_tokens, -3))} tokens"
+        peaks = [peak for result in results if (peak := _largest_context(result))]
+        short = sum(peak < self.from_tokens for peak in peaks)
+        if not peaks:
+            yield f"The change does nothing until a conversation reaches {size}. Short tasks will not show it."
+        elif 2 * short >= len(peaks):
+            yield (
+                f"These tasks are too short for the change to matter: {short} of"
+                f" {counted(len(peaks), 'attempt')}"
+                f" without it stayed below {size}. Try it on longer ones."
+            )
+
+
+def _largest_context(result: Result) -> int | None:
+    """At most. Each token was new to the cache once, but for a head that an earlier attempt left there."""
+    tokens = result.tokens
+    if tokens is None or tokens.input is None:
+        return None
+    return tokens.input + (tokens.cache_write or 0) + min(tokens.cache_read or 0, _LARGEST_HEAD)
 
 
 def instruction_file(source: Path, name: str) -> SetupChange:

@@ -107,6 +107,7 @@ class Comparison:
     b: Side
     unpaired: int = 0
     differences: Sequence[SetupDifference] = ()
+    limits: Sequence[str] = ()
 
     @property
     def tasks(self) -> list[str]:
@@ -131,6 +132,7 @@ class Comparison:
         return None if a is None or b is None else Pair(a, b)
 
     def caveats(self) -> Iterator[str]:
+        yield from self.limits
         if any(map(self.favours_failure, self.findings)):
             yield (
                 "The arm that passed less often took less for each attempt, as an arm that gives up early "
@@ -177,7 +179,8 @@ def pair_up(
                     by_task.setdefault(task.id, []).append(result)
     a, b = map(_side, arms, kept)
     unpaired = len(tasks) * repeats - len(a.results)
-    return Comparison(suite, a, b, unpaired, differences_between(*arms)) if a.results else None
+    limits = [limit for change in arms[1].setup.changes for limit in change.limits(a.results)]
+    return Comparison(suite, a, b, unpaired, differences_between(*arms), limits) if a.results else None
 
 
 def _side(arm: Arm, by_task: Mapping[str, Sequence[Result]]) -> Side:

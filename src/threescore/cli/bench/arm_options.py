@@ -35,6 +35,7 @@ arm_options = together(
     _option("--env-a", "variables_a", "NAME[=VALUE]", "Pass this variable to A alone. Repeatable."),
     _option("--env-b", "variables_b", "NAME[=VALUE]", "Pass this variable to B alone. Repeatable."),
     click.option("--hooks", is_flag=True, help="Give B threescore's hooks."),
+    click.option("--try", "tried", metavar="ID", help="Give B the change of this `improve` finding."),
     _option(
         "--prices",
         "prices",
@@ -59,6 +60,7 @@ class ArmOptions:
     variables_a: Sequence[str]
     variables_b: Sequence[str]
     hooks: bool
+    tried: str | None
     prices: Sequence[str]
     names: Sequence[str]
 
@@ -68,11 +70,28 @@ class ArmOptions:
         return [given[0] for given in _by_name(self.variables).values() if len(set(given)) == 1]
 
     def setups(self, shared: Grants) -> list[Setup]:
+        if self.tried:
+            return self._trial(self.tried, shared)
         twice = (self._who, self.models, self.homes, self.instructions, self.arguments)
         differs = self.hooks or self.variables_a or self.variables_b or any(len(each) > 1 for each in twice)
         if not self._who or not (differs or len(self.shared_variables) < len(_by_name(self.variables))):
-            fix = "Give two agents, models, homes, --instructions or --agent-args, or --env-b or --hooks."
+            fix = (
+                "Give two agents, models, homes, --instructions or --agent-args,"
+                " or --env-b, --hooks or --try."
+            )
             raise UsageError("A comparison needs two arms.", fix=fix)
+        return self._both(shared)
+
+    def _trial(self, id: str, shared: Grants) -> list[Setup]:
+        from threescore.bench.compare.trial import change_to_try, with_change
+        from threescore.cli.filters import synced_store
+
+        with synced_store(no_sync=False) as opened:
+            tried = change_to_try(opened.store, id)
+        a, b = (self if self._who else replace(self, agents=tried.agents[:1]))._both(shared)
+        return [a, with_change(b, tried)]
+
+    def _both(self, shared: Grants) -> list[Setup]:
         if len(self.names) == 1:
             raise UsageError("--name is for both arms or neither.", fix="Give it twice: A's, then B's.")
         return [self._setup(arm, shared) for arm in (0, 1)]

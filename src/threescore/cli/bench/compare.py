@@ -59,6 +59,7 @@ def compare(page: Path | None, wants_json: bool, root: Path, max_cost: float | N
         --hooks --html hooks.html
       threescore bench compare coding --agent codex \\
         --instructions long.md --instructions short.md
+      threescore bench compare coding --try compact-earlier-codex
     """
     chosen = ArmOptions(**{field.name: given.pop(field.name) for field in fields(ArmOptions)})
     options = BenchOptions(variables=chosen.shared_variables, **given)
@@ -90,6 +91,9 @@ def _announce(arms: Sequence[Arm], tasks: int, repeats: int) -> None:
     differences = differences_between(*arms)
     for what, in_a, in_b in differences:
         warn(f"  {what}: A has {in_a}; B has {in_b}")
+    for change in arms[1].setup.changes:
+        for limit in change.limits():
+            warn(limit)
     if not differences:
         warn(ALIKE)
     if tasks < FEWEST_TASKS:

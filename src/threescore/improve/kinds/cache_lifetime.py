@@ -63,5 +63,4 @@ def find(past: Past) -> Iterator[ImproveFinding]:
             priced.bill,
             [assumption],
             habits,
-            needs_pauses=is_short,
         )

@@ -52,6 +52,5 @@ def find(past: Past) -> Iterator[ImproveFinding]:
         priced.bill,
         _ASSUMPTIONS,
         habits,
-        needs_pauses=True,
         needs_hooks=True,
     )

@@ -72,7 +72,7 @@ def replay(context: ReplayContext, habits: ReplayHabits, assumed: ReplayAssumpti
 
         clears = clear_from and call.new_work >= clear_from and carried >= FEWEST_TO_CLEAR
         compacts = compaction and size >= compaction.at and carried > 0 and not clears
-        if clears or compacts:
+        if clears or (compaction and compacts and (call.follows_prompt or not compaction.at_prompts_only)):
             kept = 0.0
             if compaction and compacts:
                 rates = _rates_at(call, size)

@@ -34,6 +34,7 @@ class ReplayCall(msgspec.Struct, gc=False):
     was_reset: bool = False
     new_work: NewWork = NewWork.NO
     smaller_rates: Sequence[tuple[int, TokenRates]] = ()
+    follows_prompt: bool = False
 
 
 class ReplayContext(msgspec.Struct):
@@ -53,6 +54,7 @@ class CompactionHabit(NamedTuple):
     at: int
     keeps: float = 0
     uncached_calls: int = 0
+    at_prompts_only: bool = False
 
 
 class ReplayHabits(NamedTuple):

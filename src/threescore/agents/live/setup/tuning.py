@@ -44,6 +44,7 @@ class AgentTuning:
     """
 
     instructions: Callable[[Path], InstructionFiles]
+    folder_in_home: str = ""  # where its settings are, unless a variable moves them
     compaction: Callable[[int], CompactionChoice | None] = lambda tokens: None
     cache_lifetime: Callable[[int], AgentSetting | None] = lambda seconds: None
     turn_off: Callable[[str, str], AgentSetting | None] = lambda kind, name: None
