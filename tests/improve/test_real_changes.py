@@ -174,7 +174,5 @@ def test_a_replays_range_holds_the_saving_that_is_then_measured(home, tmp_path):
         model.start()
         sent(desk)
         saving = finding["savingUsd"]
-        print(
-            f"Of ${before:.2f}, replay saves {saving}; measured ${before - model.bill():.2f}. {finding['title']}"
-        )
+        print(f"Of ${before:.2f}: estimated {saving}, measured ${before - model.bill():.2f}.")
         assert model.compactions and saving["low"] <= before - model.bill() <= saving["high"]

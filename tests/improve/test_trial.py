@@ -45,11 +45,8 @@ def test_only_b_gets_the_rule(planted_rule, repo, threescore):
         "--json",
     )
     assert f"rule: A has none; B has “{planted_rule}”" in finished.err
-    results = {
-        path.parts[-4]: json.loads(path.read_text())["passed"]
-        for path in repo.parent.rglob("results/*/*/*/1.json")
-    }
-    assert {"standing-rule" in name: passed for name, passed in results.items()} == {False: False, True: True}
+    passes = finished.json["measures"]["passes"]
+    assert (passes["a"], passes["b"]) == (0, 1)
     assert not (repo / "CLAUDE.md").exists()
 
 

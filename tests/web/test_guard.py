@@ -9,6 +9,7 @@ GUARDED = (
     "/",
     "/tasks",
     "/tasks/1/1",
+    "/improve",
     "/sessions",
     "/sessions/1",
     "/sessions/1/commands/1",

@@ -58,7 +58,7 @@ class SetupChange:
         peaks = [peak for result in results if (peak := _largest_context(result))]
         short = sum(peak < self.from_tokens for peak in peaks)
         if not peaks:
-            yield f"The change does nothing until a conversation reaches {size}. Short tasks will not show it."
+            yield f"The change does nothing until a context reaches {size}. Short tasks will not show it."
         elif 2 * short >= len(peaks):
             yield (
                 f"These tasks are too short for the change to matter: {short} of"
