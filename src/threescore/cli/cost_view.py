@@ -7,18 +7,17 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from threescore.agents import title_of
-from threescore.base.text import counted, listed, one_line
+from threescore.base.text import counted, one_line
 from threescore.cli.drawing import bar, section
 from threescore.cli.output import table
 from threescore.history.reports.cost import Cost, CostGroup
 from threescore.history.reports.cost_groups import PERIODS, distinct_endings
 from threescore.history.reports.cost_report import CostReport
+from threescore.history.reports.cost_words import caveats, share_of
 from threescore.history.reports.spend import NO_FILE, ORIGIN_GROUPINGS
 from threescore.scoring.notation import compact, dollars, percent
 from threescore.scoring.spend.calls import REBUILD_CAUSES
 
-LIST_PRICES = "Dollars are list prices. On a subscription, read them as shares of your allowance."
 WIDE = 78
 _MOST_ROWS = 40
 _SHORTEST_ID = 8
@@ -87,23 +86,7 @@ def draw_unexplained(report: CostReport) -> Iterator[RenderableType]:
 
 
 def draw_caveats(report: CostReport) -> Iterator[Text]:
-    models, tiers = (one_line(listed(names), 300) for names in (report.gaps.models, report.gaps.tiers))
-    if report.gaps.agents:
-        titles = listed(list(map(title_of, report.gaps.agents)))
-        yield Text(f"≥ marks a floor: the logs of {titles} do not count every call in full.", "dim")
-    if models:
-        yield Text(
-            f"No list price is known for {models}. You can give one under [prices] in the settings.", "dim"
-        )
-    if tiers:
-        yield Text(f"The list has no price for the speed of {tiers}, so this is the least it can be.", "dim")
-    if report.total.tokens.estimated:
-        yield Text("Some counts were rounded by the agent, or are estimates.", "dim")
-    yield Text(LIST_PRICES, "dim")
-
-
-def share_of(amount: float, total: Cost) -> float | None:
-    return amount / total.known_cost_usd if total.known_cost_usd else None
+    return (Text(caveat, "dim") for caveat in caveats(report))
 
 
 def shortened(label: str, width: int, *, keep_end: bool) -> str:

@@ -1,26 +1,23 @@
 """Why one session cost what it did, drawn for the terminal."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from threescore.agents import title_of
-from threescore.base.text import counted, one_line
+from threescore.base.text import one_line
 from threescore.base.times import local_time
-from threescore.cli.cost_view import cost_table, draw_caveats, draw_unexplained, share_of, shortened
+from threescore.cli.cost_view import cost_table, draw_caveats, draw_unexplained, shortened
 from threescore.cli.drawing import section
 from threescore.cli.output import table
-from threescore.history.reports.cost_groups import distinct_endings
 from threescore.history.reports.cost_report import CostReport
+from threescore.history.reports.cost_words import names_of, reasons, why_rebuilt
 from threescore.history.reports.post_mortem import CarriedThing, PostMortem
 from threescore.history.reports.session_spend import PricedCall
 from threescore.history.reports.sessions import SessionRow
-from threescore.history.reports.spend import NO_TOOL
-from threescore.scoring.notation import compact, dollars, duration, percent
-from threescore.scoring.spend.calls import REBUILD_CAUSES
+from threescore.scoring.notation import compact, dollars
 
 _CHART_ROWS = 6
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -28,7 +25,6 @@ _AXIS = 7
 _WIDEST_COLUMN = 3
 _MOST_TURNS = _MOST_REBUILDS = 5
 _MOST_THINGS = 8
-_WORTH_SAYING = 0.03
 
 
 def draw_post_mortem(
@@ -38,7 +34,7 @@ def draw_post_mortem(
     facts = (title_of(session.agent), place, f"{local_time(session.started)} to {local_time(session.ended)}")
     yield Text.assemble((f"Session {one_line(session.id, 60)}  ", "bold"), (report.total.price, "bold cyan"))
     yield Text(one_line(", ".join(filter(None, facts)), 200), "dim")
-    yield from section("Why", "", *map(Text, _reasons(report, found)))
+    yield from section("Why", "", *map(Text, reasons(report, found)))
     inside = width - 2
     if len(found.main_calls) > 1:
         yield from section(
@@ -54,44 +50,6 @@ def draw_post_mortem(
     yield from draw_unexplained(report)
     yield Text()
     yield from draw_caveats(report)
-
-
-def _reasons(report: CostReport, found: PostMortem) -> Iterator[str]:
-    total, main = report.total, found.main_calls
-
-    def of_bill(amount: float) -> str:
-        return f"{dollars(amount)} ({percent(share_of(amount, total))})"
-
-    def matters(amount: float) -> bool:
-        return (share_of(amount, total) or 0) >= _WORTH_SAYING
-
-    if not main:
-        yield "The log does not count each call, so it cannot say what the context held."
-    else:
-        sizes = [call.call.tokens.context for call in main]
-        compacted = counted(len(found.compactions), "compaction") if found.compactions else "no compaction"
-        yield (
-            f"Each call pays for its whole context. {counted(len(main), 'call')} carried"
-            f" {compact(fmean(sizes))} tokens on average and {compact(max(sizes))} at most, with {compacted}."
-        )
-    if not total.known_cost_usd:
-        return
-    carried = [row for row in report.rows if row.name not in ("output", "unexplained") and row.known_cost_usd]
-    output = sum(row.known_cost_usd for row in report.rows if row.name == "output")
-    most = (
-        f" The largest part was “{carried[0].name}”, {of_bill(carried[0].known_cost_usd)}." if carried else ""
-    )
-    yield f"Sending context cost {of_bill(total.known_cost_usd - output)}.{most}"
-    for one in report.rebuilds:
-        if matters(one.extra_usd):
-            when = f"{counted(one.count, 'time')} {REBUILD_CAUSES[one.cause]}"
-            yield f"The cache was rebuilt {when}, for an extra {of_bill(one.extra_usd)}."
-    if matters(delegated := sum(call.known_cost_usd for call in found.subagent_calls)):
-        yield f"Subagents made {counted(len(found.subagent_calls), 'more call')}, for {of_bill(delegated)}."
-    if matters(
-        fast := sum(c.known_cost_usd for c in found.spend.calls if c.response.tier in ("fast", "priority"))
-    ):
-        yield f"Calls at a faster, dearer speed cost {of_bill(fast)}."
 
 
 def _chart(calls: Sequence[PricedCall], width: int) -> Iterator[Text]:
@@ -128,12 +86,7 @@ def _turns(found: PostMortem, width: int) -> Table:
 
 def _things(things: Sequence[CarriedThing], width: int) -> Table:
     made = table("Cause", "What", ">Times", ">Tokens", ">Cost")
-    endings = distinct_endings((thing.origin.file for thing in things), fewest=2)
-    for (cause, tool, file), times, tokens, cost in things:
-        if file:
-            what = f"Edits to {endings[file]}" if cause == "replies" else endings[file]
-        else:
-            what = NO_TOOL.get(tool) or (f"Calls of {tool}" if cause == "replies" else f"Results of {tool}")
+    for ((cause, _, file), times, tokens, cost), what in zip(things, names_of(things), strict=True):
         counts = (f"{times:,}", compact(tokens)) if times else ("", "inherited")
         made.add_row(cause, shortened(what, width - 40, keep_end=bool(file)), *counts, cost.price)
     return made
@@ -143,9 +96,8 @@ def _rebuilds(calls: Sequence[PricedCall]) -> Table:
     made = table("When", "Why", ">Tokens", ">Extra")
     for call in sorted(calls, key=lambda call: -(call.rebuild_usd or 0))[:_MOST_REBUILDS]:
         assert call.rebuild
-        cause, lost, pause_ms = call.rebuild
-        why = REBUILD_CAUSES[cause] + (f" of {duration(pause_ms / 1000)}" if cause == "idle" else "")
-        made.add_row(_when(call.call.at), why.capitalize(), compact(lost.context), dollars(call.rebuild_usd))
+        why, lost = why_rebuilt(call.rebuild).capitalize(), compact(call.rebuild.lost.context)
+        made.add_row(_when(call.call.at), why, lost, dollars(call.rebuild_usd))
     return made
 
 

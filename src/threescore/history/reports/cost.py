@@ -80,6 +80,13 @@ def session_cost(store: Store, session: int, task: int | None = None) -> Cost:
     return cost_where(store, "usage", "session = ?1 AND (?2 IS NULL OR task = ?2)", [session, task])
 
 
+def session_costs(store: Store, sessions: Iterable[int]) -> dict[int, Cost]:
+    """By key. A session with no call is left out."""
+    among = "session IN (SELECT value FROM json_each(?))"
+    found = costs_where(store, "usage", among, [json.dumps(list(sessions))], by="session")
+    return {session: cost for (session,), cost in found.items()}
+
+
 def session_tokens(store: Store, session: int) -> TokenTotals:
     [sums] = store.rows(f"SELECT {_COST_SUMS} FROM usage {WITH_PRICES} WHERE session = ?", (session,))
     return _cost(sums).tokens

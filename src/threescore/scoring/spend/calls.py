@@ -17,6 +17,18 @@ CAUSES = {
     "output": "Writing text, edits and reasoning",
     "unexplained": "What the logs cannot explain",
 }
+CAUSE_TITLES = {
+    "fixed": "Fixed context",
+    "files": "Files read",
+    "commands": "Command output",
+    "search": "Search results",
+    "tools": "Other tools",
+    "replies": "Earlier replies",
+    "prompts": "Your prompts",
+    "output": "Writing replies",
+    "unexplained": "Unexplained",
+}
+LIST_PRICES = "Dollars are list prices. On a subscription, read them as shares of your allowance."
 UNEXPLAINED_REASONS = {
     "not-in-log": "The context grew by more than the log shows",
     "earlier-history": "The session went on from history that is not in its log",

@@ -11,7 +11,7 @@ from litestar.handlers import BaseRouteHandler
 from threescore.scoring import session, task_boundary, tasks, waste
 from threescore.scoring.prompt import rules
 from threescore.web import score_examples
-from threescore.web.local import pages, workbench
+from threescore.web.local import cost_page, pages, workbench
 from threescore.web.local.frame import HEADERS, AnyRequest, LocalSite, error_page, site_of, visit_of
 from threescore.web.local.guard import check_caller
 from threescore.web.rendering import stylesheet
@@ -69,6 +69,7 @@ def local_app(site: LocalSite) -> Litestar:
         [
             *(
                 pages.pulse,
+                cost_page.cost,
                 pages.improve,
                 pages.tasks,
                 pages.task,

@@ -20,6 +20,7 @@ from threescore.web.rendering import CONTENT_SECURITY_POLICY, SCRIPT_POLICY, Fra
 
 _NAVIGATION = {
     "/": "Pulse",
+    "/cost": "Cost",
     "/improve": "Improve",
     "/tasks": "Tasks",
     "/sessions": "Sessions",

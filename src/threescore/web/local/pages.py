@@ -33,6 +33,7 @@ from threescore.improve.view import improve_sections
 from threescore.scoring.session import FEWEST_COMMANDS
 from threescore.web.local.address import Paging
 from threescore.web.local.frame import AnyRequest, Visit, visit_of
+from threescore.web.local.session_story import story_of
 from threescore.web.local.timeline import timeline_of
 from threescore.web.rendering import Link, environment
 
@@ -57,7 +58,7 @@ def pulse(request: AnyRequest) -> Response[str]:
         if not (by or visit.site.is_sample):
             sections = with_top_finding(shown.sections, visit.store, address.filters, may_wait=False)
             shown = shown._replace(sections=sections)
-        return _filtered_page(visit, "pulse", shown=shown, views=views)
+        return filtered_page(visit, "pulse", shown=shown, views=views)
 
 
 @get("/improve", sync_to_thread=True)
@@ -68,7 +69,7 @@ def improve(request: AnyRequest) -> Response[str]:
             sections = [section._replace(command="") for section in sections]
         else:
             sections = improve_sections(*review(visit.store, visit.address.filters))
-        return _filtered_page(visit, "improve", sections=sections)
+        return filtered_page(visit, "improve", sections=sections)
 
 
 @get("/tasks", sync_to_thread=True)
@@ -81,7 +82,7 @@ def tasks(request: AnyRequest) -> Response[str]:
         found = search_tasks(
             visit.store, address.filters, search, limit=TASKS_A_PAGE, offset=(page - 1) * TASKS_A_PAGE
         )
-        return _filtered_page(
+        return filtered_page(
             visit,
             "tasks",
             search=search,
@@ -120,7 +121,7 @@ def sessions(request: AnyRequest) -> Response[str]:
             (row, summary, tasks_in_session(store, row.key, limit=1))
             for row, summary in zip(listed, summaries(store, listed), strict=True)
         ]
-        return _filtered_page(visit, "sessions", rows=rows, paging=paging)
+        return filtered_page(visit, "sessions", rows=rows, paging=paging)
 
 
 @get("/sessions/{key:int}", sync_to_thread=True)
@@ -132,6 +133,7 @@ def session(request: AnyRequest, key: Number) -> Response[str]:
             "session",
             session=row,
             report=report,
+            story=story_of(visit.store, key),
             timeline=timeline_of(report),
             paging=visit.address.paging(COMMANDS_A_PAGE, len(report.records)),
             tasks=tasks_in_session(visit.store, key, limit=_TASKS_ON_SESSION),
@@ -174,7 +176,7 @@ def or_not_found(found: Found | None, what: str) -> Found:
     return found
 
 
-def _filtered_page(visit: Visit, template: str, **values: object) -> Response[str]:
+def filtered_page(visit: Visit, template: str, **values: object) -> Response[str]:
     filters = visit.address.filters
     choices = _choices(visit.site.folder, visit.edition, filters.repo)
     return visit.page(template, filters=filters, choices=choices, is_empty=is_empty(visit.store), **values)

@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 from threescore.agents import title_of
 from threescore.base.text import one_line
+from threescore.history.reports.cost_words import share_of, why_rebuilt
 from threescore.history.reports.filters import Filters
 from threescore.scoring.notation import day
 from threescore.scoring.prompt import PromptScore, advise, band_of, explain, missing, score_prompt
 from threescore.scoring.prompt.formula import DIMENSION_OF
 from threescore.scoring.prompt.rules import DIMENSIONS, RULES
+from threescore.scoring.spend.calls import CAUSE_TITLES, REBUILD_CAUSES
 
 __all__ = [
+    "CAUSE_TITLES",
     "DIMENSIONS",
+    "REBUILD_CAUSES",
     "RULES",
     "advise",
     "band_of",
@@ -23,7 +27,9 @@ __all__ = [
     "missing",
     "one_line",
     "score_prompt",
+    "share_of",
     "title_of",
+    "why_rebuilt",
 ]
 
 MOST_CHARACTERS = 20_000
