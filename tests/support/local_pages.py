@@ -37,6 +37,27 @@ def write_hostile_history(home):
     log.wait(hours=1).ask(f"{GOOD_ASK} {MARKUP}").save()
 
 
+def write_long_session(home):
+    """2,000 calls over two weeks, with pauses that lose the cache and a compaction now and then."""
+    log, context = recent_log(home, days_ago=20), 30_000
+    for call in range(2_000):
+        cached = context
+        if call % 90 == 0:
+            log.wait(minutes=7 + call * 7 % 1_900)
+            cached = 0
+        if call % 15 == 0:
+            log.prompt(f"do part {call}")
+        if context > 400_000:
+            log.compact()
+            context = cached = 30_000
+        context += 900
+        log.last_call = f"toolu-{call}"
+        read = {"type": "tool_use", "id": log.last_call, "name": "Read", "input": {"file_path": "/a.py"}}
+        log.wait(seconds=9).reply(0, cached, 20, cache_write=context - cached, blocks=[read])
+        log.result("x = 1\n" * 400)
+    log.save()
+
+
 class Pages:
     def __init__(self, client, site):
         self.client, self.site = client, site

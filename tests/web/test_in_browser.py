@@ -1,10 +1,18 @@
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, chromium, open_page
-from tests.support.local_pages import GOOD_ASK, MARKUP, recent_log, running, write_hostile_history
+from tests.support.local_pages import (
+    GOOD_ASK,
+    MARKUP,
+    recent_log,
+    running,
+    write_hostile_history,
+    write_long_session,
+)
 
 pytestmark = pytest.mark.e2e
 expect.set_options(timeout=90_000)
@@ -26,6 +34,7 @@ def walk(page, address):
         ("task", ".row-link"),
         ("workbench", "text=Rewrite it"),
         ("scoring", "nav >> text=Scoring"),
+        ("cost", "nav >> text=Cost"),
         ("sessions", "nav >> text=Sessions"),
         ("session", "li:has-text('wasted') .row-link"),
         ("command", ".patterns a"),
@@ -54,6 +63,22 @@ def test_markup_in_prompts_branches_and_output_stays_text(browser, home, viewpor
             assert page.locator("img, body script").count() == 0
             assert name == "scoring" or "<script>alert(1)" in page.text_content("main"), name
         assert MARKUP in page.locator(".pane pre").last.text_content()
+
+
+def test_no_two_labels_of_a_long_session_overlap_on_the_narrowest_phone(browser, home):
+    write_long_session(home)
+    with running("web") as (_, address), open_page(browser, {"width": 320, "height": 640}) as page:
+        page.goto(str(address.copy_with(path="/sessions/1")))
+        assert_accessible(page)
+        for width in (320, 780, 1280):
+            page.set_viewport_size({"width": width, "height": 640})
+            boxes = page.locator(".plots text:visible").evaluate_all(
+                "all => all.map(text => text.getBoundingClientRect().toJSON())"
+            )
+            assert len(boxes) > 10 and all(box["left"] >= 0 and box["right"] <= width for box in boxes)
+            for one, other in combinations(boxes, 2):
+                is_beside = one["right"] <= other["left"] or other["right"] <= one["left"]
+                assert is_beside or abs(one["top"] - other["top"]) > 10, (width, one, other)
 
 
 def test_the_workbench_scores_as_you_type(browser):
