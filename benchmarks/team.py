@@ -43,7 +43,10 @@ def main(home: Path, scale: float = 1) -> None:
     for workers, what in ((1, "SQLite, 1 worker"), (2, "SQLite, 2 workers")):
         file = str(home / f"team-{workers}.sqlite3")
         with open_database(file) as database, TeamServer("--database", file, "--workers", workers) as server:
-            measure_rate(what, server, add_people(database), count)
+            tokens = add_people(database)
+            measure_rate(what, server, tokens, count)
+            if workers == 1:
+                measure_rate(f"{what}, with cost", server, tokens, count, with_spend=True)
     with private_cluster() as cluster:
         measure_crashes(cluster, count // 2)
         url = cluster.new_database()
@@ -59,13 +62,16 @@ def add_people(database: Database) -> list[str]:
     return [add_token(database, f"person-{number}") for number in range(PEOPLE)]
 
 
-def measure_rate(what: str, server: TeamServer, tokens: list[str], count: int) -> None:
+def measure_rate(
+    what: str, server: TeamServer, tokens: list[str], count: int, *, with_spend: bool = False
+) -> None:
     """The baseline is one client that waits for each reply, and so shares no commit."""
-    alone = Load([server.port], tokens, count // 10, connections=1, seconds=15, prefix="alone")
-    together = Load([server.port], tokens, count, connections=64, seconds=40)
+    load = partial(Load, [server.port], tokens, with_spend=with_spend)
+    alone = load(count // 10, connections=1, seconds=15, prefix=f"alone-{with_spend}")
+    together = load(count, connections=64, seconds=40, prefix=f"together-{with_spend}")
     alone.run()
     together.run()
-    baseline, rate = (len(load.acknowledged) / load.elapsed for load in (alone, together))
+    baseline, rate = (len(one.acknowledged) / one.elapsed for one in (alone, together))
     met = rate >= 500 and set(together.outcomes) == {201}
     report(f"accepted a second: {what}", f"{rate:,.0f} ({rate / baseline:.1f}x one client)", "500", met)
 
@@ -97,7 +103,8 @@ def fill(database: Database, days: int) -> int:
     chance, copies = random.Random(1), SESSIONS // (PEOPLE * DAYS)
     for day in range(days):
         started_at = time.time() - day * DAY_SECONDS
-        documents = [decode(varied_body(chance, started_at), TeamSubmission) for _ in range(PEOPLE)]
+        bodies = (varied_body(chance, started_at, with_spend=True) for _ in range(PEOPLE))
+        documents = [decode(body, TeamSubmission) for body in bodies]
         for document in documents:
             document["sessionId"] = f"{chance.getrandbits(128):032x}"
         store_sessions(database, [Upload(index + 1, accept(each)) for index, each in enumerate(documents)])

@@ -7,7 +7,8 @@ from tests.support.logs.claude_code import ClaudeLog
 from tests.support.stored import EVERYTHING, commands, only_session
 from threescore.history.demo.outputs import test_output as printed_by
 from threescore.history.reports.session_summary import program_of
-from threescore.history.reports.sessions import list_sessions, session_report, submittable
+from threescore.history.reports.sessions import list_sessions, session_report
+from threescore.history.reports.submittable import submittable
 from threescore.history.store.database import open_store
 from threescore.history.sync.update import sync
 from threescore.shell.caller import Caller

@@ -73,6 +73,17 @@ def task(prompts=((92, 88, 84, 100),), started_at=MARCH_FIRST):
     return json.loads(msgspec.json.encode(task_entry(figures)))
 
 
+def spent(week="2026-02-23", model="opus", **dollars_by_cause):
+    amounts = {cause: round(dollars * 10**6) for cause, dollars in dollars_by_cause.items()}
+    return {"week": week, "model": model, "microdollars": amounts}
+
+
+def from_logs(*spend, session_id="log"):
+    """A session known only from logs, with one task."""
+    known = {"sessionId": session_id, "agent": "codex", "startedAt": "2026-03-01T09:00:00Z"}
+    return {**known, "tasks": [task()], "spend": list(spend)}
+
+
 _tokens = st.integers(0, 50) | st.integers(0, 10**9)
 _commands = st.builds(
     CommandFigures,

@@ -6,19 +6,21 @@ import random
 import threading
 import time
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select
 
-from tests.support.submissions import submission, task
+from tests.support.submissions import spent, submission, task
 from threescore.scoring.pulse import add_up
 from threescore.scoring.rescoring import rescore
-from threescore.team.store.tables import TEAM, sessions, tallies
+from threescore.scoring.spend.calls import CAUSES
+from threescore.team.store.tables import TEAM, sessions, tallies, weekly_spend
 
 _ID = b"SESSION-ID"
 
 
-def varied_body(chance, started_at):
-    """A session of a usual size: up to six tasks, of up to six prompts."""
+def varied_body(chance, started_at, *, with_spend=False):
+    """A session of a usual size: up to six tasks, of up to six prompts, and two models."""
     raw, lookups = chance.randint(1_000, 200_000), chance.randint(0, 20)
     document = submission(
         _ID.decode(),
@@ -40,6 +42,12 @@ def varied_body(chance, started_at):
         task([[chance.randint(0, 100) for _ in range(4)] for _ in range(asks)], started_at)
         for asks in chance.choices([1, 1, 1, 2, 3, 6], k=chance.randint(1, 6))
     ]
+    if with_spend:
+        day = datetime.fromtimestamp(started_at, UTC).date()
+        document["spend"] = [
+            spent(str(day - timedelta(day.weekday())), model, **{cause: chance.random() for cause in CAUSES})
+            for model in chance.sample(["opus", "sonnet", "haiku", "gpt"], 2)
+        ]
     return json.dumps(document).encode()
 
 
@@ -49,10 +57,13 @@ class Load(threading.Thread):
     It speaks HTTP itself, because a full client would take more of the processor than the server does.
     """
 
-    def __init__(self, ports, tokens, count, *, connections=32, seconds=120, prefix="load"):
+    def __init__(self, ports, tokens, count, *, connections=32, seconds=120, prefix="load", with_spend=False):
         super().__init__(daemon=True)
         chance = random.Random(0)
-        self._bodies = [varied_body(chance, time.time() - chance.randint(0, 3 * 86_400)) for _ in range(100)]
+        self._bodies = [
+            varied_body(chance, time.time() - chance.randint(0, 3 * 86_400), with_spend=with_spend)
+            for _ in range(100)
+        ]
         self._ports, self._tokens, self._connections, self._seconds = ports, tokens, connections, seconds
         self._prefix, self._numbers = prefix, iter(range(count))
         self.acknowledged = []
@@ -108,16 +119,25 @@ async def _read_status(reader):
 
 
 def audit(database, acknowledged):
-    """How many acknowledged sessions are missing, and how many of the daily sums are not exact."""
-    with database.writing() as connection:  # So that no commit falls between the two reads.
+    """How many acknowledged sessions are missing, and how many of the running sums are not exact."""
+    with database.writing() as connection:  # So that no commit falls between the reads.
         stored = connection.execute(
-            select(sessions.c.person_id, sessions.c.session_id, sessions.c.tallies)
+            select(sessions.c.person_id, sessions.c.session_id, sessions.c.tallies, sessions.c.spend)
         ).all()
-        kept = {(owner, day): Counter(counts) for owner, day, counts in connection.execute(select(tallies))}
+        kept = {
+            (table, owner, day): Counter(counts)
+            for table in (tallies, weekly_spend)
+            for owner, day, counts in connection.execute(select(table))
+        }
     parts = {}
-    for person_id, _, days in stored:
-        for day, tally in days.items():
-            for owner in (person_id, TEAM):
-                parts.setdefault((owner, int(day)), []).append(tally)
-    lost = set(acknowledged) - {session_id for _, session_id, _ in stored}
-    return len(lost), sum(kept.get(key) != add_up(parts.get(key, [])) for key in kept.keys() | parts.keys())
+    for person_id, _, days, weeks in stored:
+        for table, owner, sums in (
+            (tallies, person_id, days),
+            (tallies, TEAM, days),
+            (weekly_spend, person_id, weeks),
+        ):
+            for day, tally in (sums or {}).items():
+                parts.setdefault((table, owner, int(day)), []).append(tally)
+    lost = set(acknowledged) - {row.session_id for row in stored}
+    off = sum(kept.get(key) != (add_up(parts.get(key, [])) or None) for key in kept.keys() | parts.keys())
+    return len(lost), off

@@ -2,9 +2,11 @@ import pytest
 from sqlalchemy import select
 
 from tests.support.submissions import MARCH_FIRST, example
+from threescore.base.errors import UsageError
+from threescore.cli.server import revoke
 from threescore.team.server.limits import RateLimit
 from threescore.team.store.tables import metadata
-from threescore.team.store.tokens import add_token, revoke_tokens, sign_in
+from threescore.team.store.tokens import add_token, list_tokens, revoke_tokens, sign_in
 
 LEADERBOARDS = {"GET /api/v1/leaderboard", "GET /leaderboard"}
 ALWAYS_OPEN = {"GET /healthz", "GET /style.css", "GET /sign-in", "POST /sign-out"}
@@ -44,6 +46,16 @@ def test_revoking_takes_effect_at_once_and_spares_the_persons_other_token(ada, d
     assert ada.submit(example()).status_code == 200
     revoke_tokens(database, "ada")
     assert ada.get("/api/v1/me").status_code == 401
+
+
+@pytest.mark.parametrize(("flag", "whose"), [("--id", "ada"), ("--name", "1")])
+def test_a_name_that_is_also_an_id_must_be_told_apart(database, location, flag, whose):
+    for name in ("ada", "1"):
+        add_token(database, name)
+    with pytest.raises(UsageError, match="both a person and the id"):
+        revoke_tokens(database, "1")
+    revoke.main(["1", flag, "--database", location], standalone_mode=False)
+    assert [token.name for token in list_tokens(database) if token.revoked_at] == [whose]
 
 
 def test_no_secret_is_stored(ada, database):

@@ -7,6 +7,8 @@ import sqlite3
 import stat
 import threading
 from contextlib import closing
+from dataclasses import replace
+from datetime import date
 from email.utils import formatdate
 from pathlib import Path
 
@@ -14,25 +16,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.logs.claude_code import ClaudeLog
 from tests.support.submissions import MARCH_FIRST, scored
 from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder, settings_file
-from threescore.history.reports.sessions import Submittable
+from threescore.history.reports.submittable import Submittable, WeekOfModel
 from threescore.team.client import sending, transport
 from threescore.team.client.destination import Destination, choose_destination, save_destination
 from threescore.team.client.ledger import open_ledger
 from threescore.team.client.outgoing import prepare
+from threescore.team.wire import HeldSession, Holdings, digest_of
 
 OFFLINE = None
 
 
 class _Scripted(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.answer(self.server.pages[self.path])
+
     def do_POST(self):
         body = self.rfile.read(int(self.headers["content-length"]))
-        self.server.requests.append(f"{self.requestline}\n{self.headers}".encode() + body)
         self.server.bodies.append(body)
         reply = self.server.script.pop(0) if self.server.script else (201, {}, "{}")
+        if reply == (201, {}, "{}"):
+            self.server.held.sessions[json.loads(body)["sessionId"]] = HeldSession(digest_of(body), True)
+        self.answer(reply)
+
+    def answer(self, reply):
         if reply is not OFFLINE:
             status, headers, text = reply
             self.send_response(status)
@@ -48,7 +57,8 @@ class _Scripted(http.server.BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with http.server.HTTPServer(("127.0.0.1", 0), _Scripted) as made:
-        made.script, made.requests, made.bodies = [], [], []
+        made.script, made.bodies, made.pages = [], [], {}
+        made.held = Holdings("ada", {}, set(), None)
         made.url = f"http://127.0.0.1:{made.server_port}"
         threading.Thread(target=made.serve_forever, args=(0.01,), daemon=True).start()
         yield made
@@ -80,8 +90,9 @@ def live(session_id, agent="codex", **totals):
 def submit(server, *sessions, told=None, resend=False):
     """The ids in the requests that this run made."""
     destination, before = Destination(server.url, "token", False), len(server.bodies)
-    pending = sending.plan(destination, sessions, resend=resend).pending
-    sending.send(destination, pending, ([] if told is None else told).append, lambda _: None)
+    plan = sending.plan(list(prepare(sessions, share_names=False)), server.held, server.url, resend=resend)
+    with transport.connect(destination, ([] if told is None else told).append) as connected:
+        sending.send(connected, plan.pending, lambda _: None)
     return [json.loads(body)["sessionId"] for body in server.bodies[before:]]
 
 
@@ -89,8 +100,11 @@ def test_only_what_is_new_or_changed_is_sent(server):
     assert submit(server, live("a"), live("b")) == ["a", "b"]
     assert submit(server, live("a"), live("b", commands=21), live("c")) == ["b", "c"]
     assert submit(server, live("a"), resend=True) == ["a"]
-    elsewhere = Destination("https://scores.example.com", "token", False)
-    assert sending.plan(elsewhere, [live("a")], resend=False).unchanged == 0
+
+
+def test_a_log_alone_never_replaces_a_scored_session(server):
+    submit(server, live("a"))
+    assert submit(server, replace(live("a"), scored=None), resend=True) == []
 
 
 def test_failures_are_tried_again_after_longer_and_longer_pauses(server, clock):
@@ -163,10 +177,12 @@ def test_settings_keep_their_comments_and_a_token_stays_with_its_server():
     path = Path(settings_file())
     path.parent.mkdir(parents=True)
     path.write_text("# mine\n[run]\nkeep_days = 3\n")
-    save_destination(choose_destination("https://scores.example.com/", "secret\n", True))
+    save_destination(choose_destination("https://scores.example.com/", "secret\n", True, True))
     assert path.read_text().startswith("# mine\n[run]\nkeep_days = 3\n")
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
-    assert choose_destination(None, None, None) == Destination("https://scores.example.com", "secret", True)
+    assert choose_destination(None, None, None) == Destination(
+        "https://scores.example.com", "secret", True, True
+    )
     assert choose_destination("https://example.org", None, None) == Destination(
         "https://example.org", "", False
     )
@@ -185,33 +201,44 @@ def test_the_first_ledger_still_opens_and_a_newer_is_refused():
     with closing(sqlite3.connect(Path(data_folder(), "submitted.sqlite3"))) as old:
         old.executescript(Path(__file__).with_name("frozen").joinpath("ledger-1.sql").read_text())
         with open_ledger("https://scores.example.com") as ledger:
-            assert ledger.has("s1", b"{}")
+            assert ledger.was_sent_by_first_release("s1")
         old.execute("PRAGMA user_version = 2")
     with pytest.raises(ThreescoreError, match="newer threescore"), open_ledger("https://scores.example.com"):
         pass
 
 
-def test_no_request_holds_a_prompt_a_command_or_a_path(server, threescore, home, tmp_path):
-    project = tmp_path / "canary-repo"
-    (project / ".git").mkdir(parents=True)
-    (project / ".git/HEAD").write_text("ref: refs/heads/canary-branch\n")
-    logs = [ClaudeLog(home, folder=str(project), branch="canary-branch") for _ in range(2)]
-    for log in logs:
-        log.prompt("fix canary-prompt in src/canary-file.py").command(
-            "cat canary-command", output="canary-output " * 99
-        )
-        log.reply().save()
-    with_threescore = {"CLAUDE_CODE_SESSION_ID": logs[0].session}
-    threescore("run", "--", "echo", "canary-argument", env=with_threescore, cwd=project)
+@pytest.mark.parametrize(
+    ("model", "dollars", "sent"),
+    [
+        ("claude-opus-4-5-20251101", 1, "claude-opus-4-5-20251101"),
+        ("anthropic/claude-sonnet-4.5", 1, "anthropic/claude-sonnet-4.5"),
+        ("us.anthropic.claude-sonnet-4-5-v1:0", 1, "us.anthropic.claude-sonnet-4-5-v1:0"),
+        ("/home/dev/weights.gguf", 1, "other"),
+        ("arn:aws:bedrock:us-east-1:123456789012:inference-profile/x", 1, "other"),
+        ("ft:gpt-4o:acme:billing:x1", 1, "other"),
+        ("our-secret-model", 0, "other"),
+    ],
+)
+def test_a_model_is_named_only_if_it_has_a_price_and_a_plain_name(model, dollars, sent):
+    spend = [WeekOfModel(date(2026, 2, 23), model, {"output": dollars}, False)]
+    (outgoing,) = prepare([replace(live("a"), spend=spend)], share_names=False)
+    assert json.loads(outgoing.body)["spend"][0]["model"] == sent
 
-    preview = threescore("submit", "--dry-run", "--server", server.url).out
-    assert not server.requests and not os.path.exists(settings_file())
-    threescore("submit", "--server", server.url, "--token", "-", stdin="tsk_1\n")
-    assert server.bodies == preview.encode().splitlines()
-    (sent,) = map(json.loads, server.bodies)  # The other session is projected.
-    assert (sent["sessionId"], len(sent["tasks"][0]["prompts"])) == (logs[0].session, 1)
-    assert sent["savedAgainstShown"] == 0
-    assert b"canary" not in server.requests[0] and b"/" not in server.bodies[0]
 
-    threescore("submit", "--share-names")
-    assert json.loads(server.bodies[1]) == {**sent, "repo": "canary-repo", "branch": "canary-branch"}
+def test_the_first_releases_server_is_named_as_such(server, threescore):
+    missing = json.dumps({"errors": [{"code": "not_found", "message": "Not Found."}]})
+    server.pages["/api/v1/me"] = (200, {}, '{"name": "ada", "sessions": 3}')
+    server.pages["/api/v1/me/holdings"] = (404, {}, missing)
+    said = threescore("submit", "--server", server.url, "--token", "-", stdin="tsk_1\n", expect=1).err
+    assert "runs an older threescore" in said and not server.bodies
+    assert choose_destination(None, None, None).token == "tsk_1"
+
+
+@pytest.mark.parametrize("reply", [(200, {}, "{}"), (200, {}, "<p>Welcome"), (404, {}, "Not here")])
+def test_something_else_at_the_address_is_not_taken_for_a_server(server, reply):
+    server.pages["/api/v1/me"] = reply
+    with (
+        transport.connect(Destination(server.url, "token", False), print) as connected,
+        pytest.raises(ThreescoreError, match="did not answer as a threescore server"),
+    ):
+        sending.whose_token(connected)

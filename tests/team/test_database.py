@@ -1,29 +1,43 @@
 import json
 import os
+import re
 import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 
-from tests.support.submissions import MARCH_FIRST, submission, task
+from tests.support.submissions import MARCH_FIRST, from_logs, spent, submission, task
 from tests.support.team_load import audit
 from threescore.base.errors import ThreescoreError
 from threescore.scoring.submission import decode
-from threescore.team.intake import DAY_SECONDS, accept
-from threescore.team.store.database import open_database
+from threescore.team import store
+from threescore.team.intake import DAY_SECONDS, accept, accept_from_logs
+from threescore.team.store.database import Database, open_database
 from threescore.team.store.reports import Period, leaderboard_of, pulse_of
-from threescore.team.store.sessions import Upload, delete_session, forget_person, store_sessions
+from threescore.team.store.sessions import (
+    Upload,
+    delete_names_of,
+    delete_session,
+    delete_sessions_of,
+    forget_person,
+    holdings_of,
+    store_sessions,
+)
 from threescore.team.store.tables import metadata
 from threescore.team.store.tokens import add_token, holders_of, list_tokens
-from threescore.team.wire import TeamSubmission
+from threescore.team.wire import HeldSession, LogSubmission, TeamSubmission
 
 TODAY = date(2026, 3, 1)
+FROZEN = Path(__file__).with_name("frozen") / "team-0001.sql"
 
 
 def upload(person_id=1, tasks=(), **details):
@@ -45,19 +59,69 @@ def test_a_newer_database_is_refused_untouched(database, location):
         assert connection.exec_driver_sql("SELECT * FROM alembic_version").all() == [("9999",)]
 
 
-def test_the_first_version_still_opens(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.sqlite3")) as old:
-        old.executescript(Path(__file__).with_name("frozen").joinpath("team-0001.sql").read_text())
-    with open_database(str(tmp_path / "old.sqlite3")) as database:
-        assert holders_of(database, ["tsk_frozen"]) == [(1, "ada")]
+def load_first_version(location):
+    """The released migration makes the tables, in either database, and the frozen rows fill them."""
+    config = Config()
+    config.set_main_option("script_location", str(Path(store.__file__).with_name("migrations")))
+    with closing(Database(location)) as database, database.writing() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        for line in FROZEN.read_text().splitlines():
+            if re.match('INSERT INTO "(people|tokens)"', line):
+                connection.exec_driver_sql(line)
+        for line in FROZEN.read_text().splitlines():
+            if re.match('INSERT INTO "(sessions|tallies)"', line):
+                connection.exec_driver_sql(line.replace(",73,0,", ",73,FALSE,"))
+
+
+def test_the_first_version_migrates_whole(location):
+    if location.startswith("postgresql"):
+        load_first_version(location)
+    else:
+        with closing(sqlite3.connect(location)) as old:
+            old.executescript(FROZEN.read_text())
+    with open_database(location) as database:
+        with database.reading() as connection:
+            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        (ada,) = holders_of(database, ["tsk_frozen"])
         ((rank, session),) = leaderboard_of(database, Period.of("1d", TODAY)).places
-        assert (rank, session.scored.score, pulse_of(database, Period.of("1d", TODAY)).scored.mean_score) == (
-            1,
-            73,
-            91,
+        pulse = pulse_of(database, Period.of("1d", TODAY))
+        assert (ada, rank, session.scored.score, pulse.scored.mean_score) == ((1, "ada"), 1, 73, 91)
+        assert holdings_of(database, ada).sessions == {"s1": HeldSession(None, scored=True)}
+        store_sessions(
+            database,
+            [Upload(1, accept_from_logs(decode(json.dumps(from_logs(spent(files=1))), LogSubmission)))],
         )
         assert delete_session(database, 1, "s1")
-        assert audit(database, []) == (0, 0)
+        assert audit(database, ["log"]) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "remove",
+    [
+        lambda database: [delete_session(database, 1, f"s{number}") for number in range(40)],
+        lambda database: delete_sessions_of(database, 1),
+        lambda database: delete_names_of(database, 1),
+        lambda database: forget_person(database, "ada"),
+        lambda database: store_sessions(database, [upload(session_id=f"s{number}") for number in range(40)]),
+    ],
+    ids=["one by one", "all", "names", "person", "sent again"],
+)
+def test_removed_names_are_in_none_of_sqlites_files(tmp_path, remove):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in tmp_path.glob("team.sqlite3*"))
+
+    with open_database(str(tmp_path / "team.sqlite3")) as database:
+        for name in ("ada", "bo"):
+            add_token(database, name)
+        for number in range(40):
+            named = replace(
+                upload(session_id=f"s{number}").session, repo="canary-repo", branch="canary-branch"
+            )
+            store_sessions(database, [Upload(1, named), upload(2, session_id=f"s{number}")])
+        assert b"canary" in on_disk()
+        remove(database)
+        assert b"canary" not in on_disk()
 
 
 def test_the_default_database_is_a_private_file_in_the_data_folder(home):

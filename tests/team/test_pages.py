@@ -1,5 +1,8 @@
+import html
+import re
 import time
 
+import pytest
 from sqlalchemy import update
 
 from tests.support.submissions import example, submission, task
@@ -90,3 +93,56 @@ def test_a_bad_address_gets_a_page_that_says_so(ada):
     ):
         response = ada.get(path)
         assert (response.status_code, "That did not work" in response.text) == (400, True)
+
+
+def test_signing_in_again_ends_the_first_key_unless_it_fails(anyone, ada, bo):
+    first = {"Cookie": sign_in(anyone, ada.token).headers["set-cookie"].partition(";")[0]}
+    sign_in(anyone, "wrong")
+    assert anyone.get("/me", headers=first).status_code == 200
+    sign_in(anyone, bo.token)
+    assert (anyone.get("/me").status_code, anyone.get("/me", headers=first).status_code) == (200, 401)
+
+
+def test_a_link_outlives_signing_in_and_a_wrong_token(anyone, ada):
+    def next_on(response):
+        return html.unescape(re.search(r'name="next" value="(.*?)"', response.text)[1])
+
+    wanted = next_on(anyone.get("/leaderboard?since=7d&a=%C3%A9"))
+    wanted = next_on(anyone.post("/sign-in", data={"token": "wrong", "next": wanted}))
+    signed_in = anyone.post("/sign-in", data={"token": ada.token, "next": wanted})
+    assert signed_in.headers["location"] == "/leaderboard?since=7d&a=%C3%A9"
+    anyone.post("/sign-out")
+    too_late = anyone.post("/me/delete", data={"name": "ada"})
+    assert next_on(too_late) == "/me/sessions" and "unknown" not in too_late.text
+
+
+@pytest.mark.parametrize("options", [{"public": True}])
+def test_a_public_page_keeps_its_period_when_signing_in(anyone):
+    assert anyone.get("/?since=7d").headers["location"] == "/leaderboard?since=7d"
+    (link,) = re.findall(r'href="(/sign-in.*?)"', anyone.get("/leaderboard?since=7d").text)
+    assert 'value="/leaderboard?since=7d"' in anyone.get(link).text
+
+
+def test_signing_in_never_leads_to_another_site(anyone, ada):
+    for wanted in (
+        "https://example.org",
+        "//example.org",
+        "/\\example.org",
+        "/\t/example.org",
+        "/a\r\nb: c",
+        "",
+    ):
+        assert anyone.post("/sign-in", data={"token": ada.token, "next": wanted}).headers["location"] == "/"
+
+
+def test_an_unknown_address_gets_a_page_and_an_unknown_route_json(anyone):
+    for path, status in (("/nothing", 404), ("/me/nothing", 404), ("/apiary", 404), ("/me/delete", 405)):
+        response = anyone.get(path)
+        assert (response.status_code, "Back to the start" in response.text) == (status, True)
+    assert anyone.get("/api/v1/nothing").json()["errors"][0]["code"] == "not_found"
+
+
+def test_a_wrong_name_stays_on_the_form(ada):
+    ada.submit(example())
+    shown = ada.request("POST", "/me/delete", data={"name": "<ida>"}).text
+    assert "Nothing was deleted" in shown and 'name="name" value="&lt;ida&gt;"' in shown

@@ -34,12 +34,12 @@ def test_from_no_configuration_to_a_submitted_session_and_a_clean_stop(threescor
 
         threescore("submit", "--delete", stdin="n\n", expect=1)
         assert threescore("submit", "--delete", "--yes").out == "Deleted 1 session.\n"
-        assert threescore("submit").out == "Sent 0 sessions; 1 unchanged.\n"
+        assert threescore("submit").out.startswith("Sent 0 sessions; 1 deleted")
 
         threescore("server", "token", "revoke", "1")
         (listed,) = threescore("server", "token", "list", "--json").json
         assert listed["name"] == "ada" and listed["revokedOn"]
-        assert "revoked" in threescore("submit", "--resend", expect=1).err
+        assert "revoked" in threescore("submit", expect=1).err
         assert "Cannot listen" in threescore("server", "run", "--port", server.port, expect=1).err
         assert threescore("server", "forget", "ada", "--yes").out == "Deleted ada and 0 sessions.\n"
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.submissions import MARCH_FIRST, changed, example, session_scores, submission, task
+from tests.support.submissions import MARCH_FIRST, changed, example, session_scores, spent, submission, task
 from tests.support.team_load import audit
-from threescore.history.reports.sessions import Submittable
+from threescore.history.reports.submittable import Submittable
 from threescore.scoring.pulse import build_pulse, tally_of
 from threescore.scoring.submission import MAX_BYTES, decode
 from threescore.scoring.task_figures import task_figures
@@ -112,6 +112,10 @@ def test_people_delete_their_own_data_and_its_part_in_the_figures(ada, bo, datab
         ("tasks__0__interrupted", False, True, "task_mismatch"),
         ("tasks__0__reworkLoop", False, True, "task_mismatch"),
         ("tasks__0__corrections", 1, 2, "impossible_totals"),
+        ("spend", [spent()], [spent(week="2026-03-01")], "invalid_document"),
+        ("spend", [spent(week="1969-12-29")], [spent(week="0001-01-01")], "invalid_document"),
+        ("spend", [spent(files=1)], [spent(my_own_words=1)], "invalid_document"),
+        ("spend", [spent(model="é")], [spent(model="a\x00")], "invalid_document"),
         ("projected", False, True, "projected_session"),
         ("rulesVersion", 1, 2, "unsupported_rules"),
         ("sessionId", "x" * 200, "x" * 201, "invalid_document"),

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import click
 
+from threescore.base.errors import UsageError
 from threescore.base.text import counted
 from threescore.cli.output import confirm, console, json_option, print_json, table, warn
 from threescore.team.server.options import REQUESTS_PER_MINUTE, ServerOptions
@@ -139,8 +140,10 @@ def list_(location: str | None, as_json: bool) -> None:
 
 @token.command()
 @click.argument("id_or_name")
+@click.option("--id", "is_id", is_flag=True, help="It is a token's id, though a person has that name.")
+@click.option("--name", "is_name", is_flag=True, help="It is a person's name, though a token has that id.")
 @_database_option
-def revoke(id_or_name: str, location: str | None) -> None:
+def revoke(id_or_name: str, is_id: bool, is_name: bool, location: str | None) -> None:
     """Revoke one token by id, or all of a person's.
 
     It takes effect at once, in browsers too. What they submitted stays.
@@ -153,8 +156,10 @@ def revoke(id_or_name: str, location: str | None) -> None:
     from threescore.team.store.database import open_database
     from threescore.team.store.tokens import revoke_tokens
 
+    if is_id and is_name:
+        raise UsageError("--id and --name cannot be combined.", fix="Choose one.")
     with open_database(location) as database:
-        revoked = revoke_tokens(database, id_or_name)
+        revoked = revoke_tokens(database, id_or_name, "id" if is_id else "name" if is_name else None)
     click.echo(
         "\n".join(f"Revoked token {each.id} of {each.name}." for each in revoked) or "Revoked already."
     )

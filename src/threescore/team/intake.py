@@ -2,21 +2,32 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 
 from threescore.scoring import session
 from threescore.scoring.checks import SCORE_TOLERANCE, FailedCheck, check_submission
 from threescore.scoring.prompt import HABITS, Dimensions
 from threescore.scoring.prompt.formula import total_of
 from threescore.scoring.pulse import Tally, add_up_by, tally_of
+from threescore.scoring.spend.calls import CAUSES
 from threescore.scoring.submission import score_figures
 from threescore.scoring.task_figures import PromptFigures, TaskFigures
-from threescore.team.wire import MAX_FAMILIES, MAX_LABEL, PromptEntry, TaskEntry, TeamSubmission
+from threescore.team.spend import spend_tally
+from threescore.team.wire import (
+    MAX_FAMILIES,
+    MAX_LABEL,
+    LogSubmission,
+    PromptEntry,
+    TaskEntry,
+    TeamSubmission,
+)
 
 DAY_SECONDS = 86_400
+EPOCH = date(1970, 1, 1)
 _YEARS = range(1970, 2200)
+_FIRST_MONDAY = date(1969, 12, 29)
 _MOST_OF_ONE_CODE = 10
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -29,64 +40,88 @@ class Rejected(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Accepted:
-    """Of tasks and prompts only `tallies` remain: their sums for each day, counted from the epoch in UTC."""
+    """Of tasks and prompts only `tallies` remain: their sums for each day, counted from the epoch in UTC.
+
+    `spend` is likewise summed, for each Monday. A session known only from logs is not `scored`.
+    """
 
     session_id: str
     agent: str
     started_at: int
-    repo: str | None
-    branch: str | None
-    scored: session.SessionScore
-    saved_against_shown: int | None
+    digest: str | None
     prompt_rules_version: int | None
     tallies: dict[int, Tally]
+    spend: dict[int, Tally]
+    scored: session.SessionScore | None = None
+    saved_against_shown: int | None = None
+    repo: str | None = None
+    branch: str | None = None
 
 
-def accept(document: TeamSubmission) -> Accepted:
+def accept(document: TeamSubmission, digest: str | None = None) -> Accepted:
     """Raises Rejected, with every check that failed."""
-    if malformed := [FailedCheck("invalid_document", message) for message in _shape_errors(document)]:
-        raise Rejected(_abridged(malformed))
-    entries = document.get("tasks", [])
-    tasks = [_recomputed_task(entry) for entry in entries]
-    problems = [*_unscorable(document), *check_submission(document)]
-    for index, (entry, task) in enumerate(zip(entries, tasks, strict=True)):
-        problems += _task_problems(entry, task, f"tasks[{index}]")
-    if problems:
-        raise Rejected(_abridged(problems))
-
-    scored, started_at = score_figures(document), _seconds(document["startedAt"])
-    by_day = [(started_at // DAY_SECONDS, _session_tally(scored))]
-    by_day += [(task.started // 1000 // DAY_SECONDS, tally_of(task)) for task in tasks]
-    return Accepted(
-        session_id=document["sessionId"],
-        agent=document["agent"],
-        started_at=started_at,
-        repo=document.get("repo"),
-        branch=document.get("branch"),
+    _require_shape(*_score_shape_errors(document), *_shape_errors(document))
+    tasks = _checked_tasks(document, [*_unscorable(document), *check_submission(document)])
+    scored = score_figures(document)
+    return replace(
+        _summed(document, digest, tasks, _session_tally(scored)),
         scored=scored,
         saved_against_shown=document.get("savedAgainstShown"),
-        prompt_rules_version=document.get("promptRulesVersion"),
-        tallies=add_up_by(by_day),
+        repo=document.get("repo"),
+        branch=document.get("branch"),
     )
+
+
+def accept_from_logs(document: LogSubmission, digest: str | None = None) -> Accepted:
+    _require_shape(*_shape_errors(document))
+    return _summed(document, digest, _checked_tasks(document, []), {"sessions.logs": 1})
 
 
 def is_label(text: str) -> bool:
     return 0 < len(text) <= MAX_LABEL and not _CONTROLS.search(text)
 
 
-def _shape_errors(document: TeamSubmission) -> Iterator[str]:
+def _checked_tasks(document: LogSubmission, found: Iterable[FailedCheck]) -> list[TaskFigures]:
+    entries, problems = document.get("tasks", []), list(found)
+    tasks = [_recomputed_task(entry) for entry in entries]
+    for index, (entry, task) in enumerate(zip(entries, tasks, strict=True)):
+        problems += _task_problems(entry, task, f"tasks[{index}]")
+    if problems:
+        raise Rejected(_abridged(problems))
+    return tasks
+
+
+def _summed(
+    document: LogSubmission, digest: str | None, tasks: list[TaskFigures], of_session: Mapping[str, int]
+) -> Accepted:
+    started_at = _seconds(document["startedAt"])
+    by_day = [(started_at // DAY_SECONDS, of_session)]
+    by_day += [(task.started // 1000 // DAY_SECONDS, tally_of(task)) for task in tasks]
+    return Accepted(
+        session_id=document["sessionId"],
+        agent=document["agent"],
+        started_at=started_at,
+        digest=digest,
+        prompt_rules_version=document.get("promptRulesVersion"),
+        tallies=add_up_by(by_day),
+        spend=add_up_by(((one.week - EPOCH).days, spend_tally(one)) for one in document.get("spend", [])),
+    )
+
+
+def _require_shape(*errors: str) -> None:
+    if errors:
+        raise Rejected(_abridged([FailedCheck("invalid_document", message) for message in errors]))
+
+
+def _score_shape_errors(document: TeamSubmission) -> Iterator[str]:
     if len(document["families"]) > MAX_FAMILIES:
         yield f"There may be at most {MAX_FAMILIES} families."
-    labels = {
-        "sessionId": document["sessionId"],
-        "agent": document["agent"],
-        "repo": document.get("repo"),
-        "branch": document.get("branch"),
-        **{f"families[{index}].name": family["name"] for index, family in enumerate(document["families"])},
-    }
-    for place, label in labels.items():
-        if label is not None and not is_label(label):
-            yield f"{place} must be 1 to {MAX_LABEL} characters, none of them a control character."
+    families = {f"families[{index}].name": one["name"] for index, one in enumerate(document["families"])}
+    yield from _label_errors({"repo": document.get("repo"), "branch": document.get("branch"), **families})
+
+
+def _shape_errors(document: LogSubmission) -> Iterator[str]:
+    yield from _label_errors({"sessionId": document["sessionId"], "agent": document["agent"]})
     times = {
         f"tasks[{index}].startedAt": task.started_at for index, task in enumerate(document.get("tasks", []))
     }
@@ -95,6 +130,18 @@ def _shape_errors(document: TeamSubmission) -> Iterator[str]:
             _seconds(text)
         except ValueError:
             yield f"{place} must be a time such as 2026-03-01T09:00:00Z, from {_YEARS[0]} to {_YEARS[-1]}."
+    for index, entry in enumerate(document.get("spend", [])):
+        yield from _label_errors({f"spend[{index}].model": entry.model})
+        if entry.week.weekday() or not _FIRST_MONDAY <= entry.week <= date(_YEARS[-1], 12, 31):
+            yield f"spend[{index}].week must be the Monday of a week from {_YEARS[0]} to {_YEARS[-1]}."
+        if not entry.microdollars.keys() <= CAUSES.keys():
+            yield f"spend[{index}].microdollars may only have {', '.join(CAUSES)}."
+
+
+def _label_errors(labels: Mapping[str, str | None]) -> Iterator[str]:
+    for place, label in labels.items():
+        if label is not None and not is_label(label):
+            yield f"{place} must be 1 to {MAX_LABEL} characters, none of them a control character."
 
 
 def _seconds(text: str) -> int:

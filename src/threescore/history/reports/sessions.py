@@ -22,8 +22,7 @@ from threescore.history.reports.session_summary import SessionSummary, summary_o
 from threescore.history.store.chunks import StoredSession, events_of, family_events, load_families
 from threescore.history.store.database import Store
 from threescore.history.workers import in_batches, run_in_order
-from threescore.scoring.session import RULES_VERSION, SessionScore
-from threescore.scoring.task_figures import TaskFigures
+from threescore.scoring.session import RULES_VERSION
 
 _SESSIONS_PER_JOB = 20
 _decode_summary = msgspec.msgpack.Decoder(SessionSummary).decode
@@ -40,18 +39,6 @@ class SessionRow:
     ended: int
     commands: int
     live_commands: int
-
-
-@dataclass(frozen=True)
-class Submittable:
-    session_id: str
-    agent: str
-    started: int
-    repo_name: str | None
-    branch: str | None
-    scored: SessionScore
-    tasks: list[TaskFigures]
-    saved_against_shown: int | None = None
 
 
 _SELECT = (
@@ -117,30 +104,6 @@ def summaries(
                 found |= batch
                 advance(len(batch))
     return [_decode_summary(found[session.key]) for session in sessions]
-
-
-def submittable(store: Store, filters: Filters) -> Iterator[Submittable]:
-    """The live sessions, oldest first. Projected ones are never offered."""
-    sessions = list_sessions(store, filters, live_only=True)[::-1]
-    figures_of = (
-        "SELECT figures FROM task_figures JOIN tasks USING (session, number)"
-        " WHERE session = ? AND NOT scripted ORDER BY number"
-    )
-    for session, summary in zip(sessions, summaries(store, sessions), strict=True):
-        tasks = [
-            msgspec.msgpack.decode(one, type=TaskFigures) for one in store.column(figures_of, (session.key,))
-        ]
-        if (scored := summary.scored) and not summary.projected:
-            yield Submittable(
-                session.id,
-                session.agent,
-                session.started,
-                session.repo,
-                session.branch,
-                scored,
-                tasks,
-                summary.saved_against_shown,
-            )
 
 
 _Job = tuple[list[StoredSession], list[tuple[SessionRow, Projections, Logs]]]

@@ -21,6 +21,7 @@ class Destination:
     server: str
     token: str = field(repr=False)
     share_names: bool
+    from_logs: bool = False
 
     def require_complete(self) -> None:
         if not self.server:
@@ -28,7 +29,7 @@ class Destination:
         if not self.token:
             raise ThreescoreError(
                 f"There is no token for {self.server}.",
-                fix="Ask its operator for one, then run: threescore submit --token -",
+                fix="Ask its operator for one, then run: threescore submit --server URL --token -",
             )
 
     @property
@@ -42,8 +43,10 @@ class Destination:
         return parts.scheme == "http" and not is_local
 
 
-def choose_destination(server: str | None, token: str | None, share_names: bool | None) -> Destination:
-    """The saved destination with these changes. Another server inherits neither the token nor the opt-in."""
+def choose_destination(
+    server: str | None, token: str | None, share_names: bool | None, from_logs: bool | None = None
+) -> Destination:
+    """The saved destination with these changes. Another server inherits neither the token nor the opt-ins."""
     settings = load_settings()
     chosen = _checked_url(settings.team_server if server is None else server)
     is_same = not settings.team_server or chosen == settings.team_server.rstrip("/")
@@ -53,7 +56,16 @@ def choose_destination(server: str | None, token: str | None, share_names: bool 
         raise UsageError("That cannot be a token.", fix="Copy the last line that `server token add` printed.")
     if share_names is None:
         share_names = is_same and settings.team_share_names
-    return Destination(chosen, token.strip(), share_names)
+    if from_logs is None:
+        from_logs = is_same and settings.team_from_logs
+    return Destination(chosen, token.strip(), share_names, from_logs)
+
+
+def is_saved(destination: Destination) -> bool:
+    """Whether its server and token are those in the settings."""
+    settings = load_settings()
+    saved = (settings.team_server.rstrip("/"), settings.team_token.strip())
+    return all(saved) and (destination.server, destination.token) == saved
 
 
 def save_destination(destination: Destination) -> None:
@@ -62,6 +74,11 @@ def save_destination(destination: Destination) -> None:
     document = tomlkit.parse(read_text(path, MAX_BYTES) if os.path.exists(path) else "")
     team = document.setdefault("team", tomlkit.table())
     team.update(server=destination.server, token=destination.token, share_names=destination.share_names)
+    # The first release refuses a setting that it does not know, so this one is written only when chosen.
+    if destination.from_logs:
+        team["from_logs"] = True
+    else:
+        team.pop("from_logs", None)
     make_private_folder(os.path.dirname(path))
     write_atomically(path, tomlkit.dumps(document).encode())
 

@@ -1,9 +1,9 @@
-"""What each server has acknowledged. It holds only digests, and losing it only means sending again."""
+"""What the client must remember between runs. What was sent is not part of it: the server says that."""
 
 import hashlib
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from threescore.base.errors import ThreescoreError
@@ -19,21 +19,23 @@ CREATE TABLE IF NOT EXISTS acknowledged (
 CREATE TABLE IF NOT EXISTS pauses (server TEXT PRIMARY KEY, until REAL NOT NULL);
 PRAGMA user_version = {_VERSION};
 """
+_ONE_SESSION = "FROM acknowledged WHERE server = ? AND session = ?"
 
 
-class SentSessions:
+class ServerNotes:
     def __init__(self, connection: sqlite3.Connection, server: str) -> None:
         self._connection = connection
         self._server = server
 
-    def has(self, session_id: str, body: bytes) -> bool:
-        query = "SELECT 1 FROM acknowledged WHERE server = ? AND session = ? AND body = ?"
-        return self._connection.execute(query, self._row(session_id, body)).fetchone() is not None
+    def was_sent_by_first_release(self, session_id: str) -> bool:
+        """Its server kept no mark of a deletion, so only this tells a deleted session from a new one."""
+        row = self._connection.execute(f"SELECT 1 {_ONE_SESSION}", self._key(session_id)).fetchone()
+        return row is not None
 
-    def record(self, session_id: str, body: bytes) -> None:
-        self._connection.execute(
-            "REPLACE INTO acknowledged (server, session, body) VALUES (?, ?, ?)", self._row(session_id, body)
-        )
+    def leave_to_server(self, session_ids: Iterable[str]) -> None:
+        """From now on the server knows what becomes of these."""
+        if self._connection.execute("SELECT 1 FROM acknowledged LIMIT 1").fetchone():
+            self._connection.executemany(f"DELETE {_ONE_SESSION}", map(self._key, session_ids))
 
     def paused_until(self) -> float:
         """The time before which the server asked to be left alone."""
@@ -45,12 +47,12 @@ class SentSessions:
     def pause_until(self, moment: float) -> None:
         self._connection.execute("REPLACE INTO pauses (server, until) VALUES (?, ?)", (self._server, moment))
 
-    def _row(self, session_id: str, body: bytes) -> tuple[str, str, str]:
-        return self._server, hashlib.sha256(session_id.encode()).hexdigest(), hashlib.sha256(body).hexdigest()
+    def _key(self, session_id: str) -> tuple[str, str]:
+        return self._server, hashlib.sha256(session_id.encode()).hexdigest()
 
 
 @contextmanager
-def open_ledger(server: str) -> Iterator[SentSessions]:
+def open_ledger(server: str) -> Iterator[ServerNotes]:
     path = os.path.join(data_folder(), "submitted.sqlite3")
     make_private_folder(data_folder())
     if not os.path.exists(path):
@@ -63,9 +65,9 @@ def open_ledger(server: str) -> Iterator[SentSessions]:
             if version < _VERSION:
                 connection.executescript(_SCHEMA)
             connection.execute("PRAGMA synchronous = NORMAL")
-            yield SentSessions(connection, server)
+            yield ServerNotes(connection, server)
     except sqlite3.Error as error:
         raise ThreescoreError(
             f"Cannot use {path}: {error}.",
-            fix="If it is damaged, delete it: sessions are then sent once more.",
+            fix="If it is damaged, delete it.",
         ) from error

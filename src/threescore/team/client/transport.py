@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from typing import TypeVar
 
 import httpx
 import msgspec
@@ -15,15 +16,20 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import one_line
 from threescore.scoring.checks import FailedCheck
 from threescore.team.client.destination import Destination
-from threescore.team.client.ledger import SentSessions
+from threescore.team.client.ledger import ServerNotes, open_ledger
 
 BACK_OFF_SECONDS = (0.5, 1, 2, 4)
 LONGEST_WAIT_SECONDS = 120
 _LONGEST_PAUSE_SECONDS = 86_400
-_MAX_REPLY_BYTES = 1_000_000
+_MAX_REPLY_BYTES = 100_000_000
 _WORTH_RETRYING = (408, 429, 500, 502, 503, 504)
 _ABOUT_THE_DOCUMENT = (400, 413, 422)
 _RESUME = "Nothing is lost: run the command again later."
+_Shape = TypeVar("_Shape")
+
+
+class RouteMissing(ThreescoreError):
+    """The server answered 404 as ours does."""
 
 
 class _Error(msgspec.Struct):
@@ -33,7 +39,6 @@ class _Error(msgspec.Struct):
 
 class _Reply(msgspec.Struct):
     errors: list[_Error] = []
-    deleted: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,14 +46,14 @@ class Answer:
     """With no `problems`, the server did as asked."""
 
     problems: list[FailedCheck]
-    deleted: int = 0
+    content: bytes = b""
 
 
 @dataclass(slots=True)
 class Transport:
     http: httpx.Client
     server: str
-    ledger: SentSessions
+    ledger: ServerNotes
     tell: Callable[[str], None]
 
     def request(self, method: str, path: str, body: bytes = b"") -> Answer:
@@ -69,6 +74,13 @@ class Transport:
                 time.sleep(pause * random.uniform(0.75, 1.25))
         raise ThreescoreError(f"{self.server} is not answering: {trouble}.", fix=_RESUME)
 
+    def ask(self, method: str, path: str, shape: type[_Shape]) -> _Shape:
+        answer = self.request(method, path)
+        reply = None if answer.problems else _decoded(answer.content, shape)
+        if reply is None:
+            raise ThreescoreError(*self._not_ours(answer.problems[0].code if answer.problems else "HTTP 200"))
+        return reply
+
     def _honour_retry_after(self) -> None:
         wait = self.ledger.paused_until() - time.time()
         if wait > LONGEST_WAIT_SECONDS:
@@ -78,9 +90,10 @@ class Transport:
             time.sleep(wait)
 
     def _answer(self, response: httpx.Response) -> Answer:
-        status, reply = response.status_code, _read(response)
+        status, content = response.status_code, _read(response)
+        reply = _decoded(content, _Reply)
         if response.is_success and reply:
-            return Answer([], reply.deleted)
+            return Answer([], content)
         if status in _ABOUT_THE_DOCUMENT:
             problems = [FailedCheck(error.code, error.message) for error in reply.errors] if reply else []
             return Answer(problems or [FailedCheck(f"http_{status}", response.reason_phrase)])
@@ -95,16 +108,18 @@ class Transport:
             if response.has_redirect_location
             else ""
         )
-        raise ThreescoreError(
-            f"{self.server} did not answer as a threescore server does (HTTP {status}{moved}).",
-            fix="Check the address, and set it with: threescore submit --server URL --token -",
+        kind = RouteMissing if status == 404 and reply and reply.errors else ThreescoreError
+        raise kind(*self._not_ours(f"HTTP {status}{moved}"))
+
+    def _not_ours(self, sign: str) -> tuple[str, str]:
+        return (
+            f"{self.server} did not answer as a threescore server does ({one_line(sign, 300)}).",
+            "Check the address, and set it with: threescore submit --server URL --token -",
         )
 
 
 @contextmanager
-def connect(
-    destination: Destination, ledger: SentSessions, tell: Callable[[str], None]
-) -> Iterator[Transport]:
+def connect(destination: Destination, tell: Callable[[str], None]) -> Iterator[Transport]:
     headers = {
         "Authorization": f"Bearer {destination.token}",
         "Content-Type": "application/json",
@@ -116,7 +131,7 @@ def connect(
         raise ThreescoreError(
             "The proxy cannot be used.", fix="Set HTTPS_PROXY to an http:// address."
         ) from error
-    with http:
+    with http, open_ledger(destination.server) as ledger:
         yield Transport(http, destination.server, ledger, tell)
 
 
@@ -129,14 +144,18 @@ def retry_after(header: str) -> float:
     return min(max(0, seconds), _LONGEST_PAUSE_SECONDS)
 
 
-def _read(response: httpx.Response) -> _Reply | None:
-    """None unless it is our kind of JSON: a hotel's sign-in page answers 200 too."""
-    content = b""
+def _read(response: httpx.Response) -> bytes:
+    content = bytearray()
     for chunk in response.iter_bytes():
         content += chunk
         if len(content) > _MAX_REPLY_BYTES:
-            return None
+            return b""
+    return bytes(content)
+
+
+def _decoded(content: bytes, shape: type[_Shape]) -> _Shape | None:
+    """None unless it is our kind of JSON: a hotel's sign-in page answers 200 too."""
     try:
-        return msgspec.json.decode(content, type=_Reply)
+        return msgspec.json.decode(content, type=shape)
     except (ValueError, RecursionError):
         return None

@@ -2,20 +2,40 @@
 
 from typing import Annotated, Literal
 
-from litestar import Response, Router, delete, get, post
+from litestar import Response, Router, delete, get, post, put
 from litestar.openapi import ResponseSpec
 from litestar.params import FromQuery, JSONBody, QueryParameter
 from msgspec import Struct
 
 from threescore.scoring.submission import DimensionEntries, FamilyEntry, TotalsEntry, build_submission
-from threescore.team.intake import accept, is_label
+from threescore.team.intake import accept, accept_from_logs, is_label
 from threescore.team.server.access import OPEN_IF_PUBLIC, UNGUARDED
-from threescore.team.server.bodies import BoundedRequest, SubmissionRequest
+from threescore.team.server.bodies import (
+    BoundedRequest,
+    FindingsRequest,
+    LogSubmissionRequest,
+    SubmissionRequest,
+)
 from threescore.team.server.errors import Errors, Refusal
 from threescore.team.server.service import service_of
 from threescore.team.store import reports, sessions
 from threescore.team.store.reports import Period, Since, SubmittedSession, today
-from threescore.team.wire import ME_PATH, SESSIONS_PATH, TeamSubmission
+from threescore.team.wire import (
+    FINDINGS_PATH,
+    FROM_LOGS_PATH,
+    HOLDINGS_PATH,
+    LOG_SESSIONS_PATH,
+    ME_PATH,
+    NAMES_PATH,
+    SESSIONS_PATH,
+    Deleted,
+    FindingKinds,
+    Holdings,
+    LogSubmission,
+    Me,
+    TeamSubmission,
+    digest_of,
+)
 
 PageNumber = Annotated[int, QueryParameter(name="page", ge=1, le=100_000)]
 
@@ -42,13 +62,9 @@ class Receipt(Struct, rename="camel"):
     created: bool
 
 
-class Me(Struct):
-    name: str
-    sessions: int
-
-
-class Deleted(Struct):
-    deleted: int
+class LogReceipt(Struct, rename="camel"):
+    session_id: str
+    created: bool
 
 
 class SessionEntry(Struct, rename="camel"):
@@ -102,16 +118,34 @@ def health(request: BoundedRequest) -> Health:
 )
 async def submit_session(request: BoundedRequest, data: JSONBody[TeamSubmission]) -> Response[Receipt]:
     """Check a session, score it again and store it. The reply comes once it is on disk."""
-    session = accept(data)
+    session = accept(data, digest_of(await request.body()))
     created = await service_of(request).store(sessions.Upload(request.user.id, session))
     scored = session.scored
+    assert scored
     receipt = Receipt(session.session_id, scored.score, scored.grade, scored.limited_data, created)
     return Response(receipt, status_code=201 if created else 200)
 
 
+@post(
+    LOG_SESSIONS_PATH,
+    request_class=LogSubmissionRequest,
+    responses={
+        200: ResponseSpec(
+            LogReceipt, description="It replaced the one sent before.", generate_examples=False
+        ),
+        **_refusals(413, 422),
+    },
+)
+async def submit_log_session(request: BoundedRequest, data: JSONBody[LogSubmission]) -> Response[LogReceipt]:
+    """Check and store the tasks and spend of a session known only from logs. It is never ranked."""
+    session = accept_from_logs(data, digest_of(await request.body()))
+    created = await service_of(request).store(sessions.Upload(request.user.id, session))
+    return Response(LogReceipt(session.session_id, created), status_code=201 if created else 200)
+
+
 @get(SESSIONS_PATH, sync_to_thread=True, responses=_refusals())
 def list_sessions(request: BoundedRequest, page: PageNumber = 1) -> list[SessionEntry]:
-    """Your own sessions, newest first, 50 to a page."""
+    """Your own scored sessions, newest first, 50 to a page."""
     own = reports.sessions_of(service_of(request).database, request.user.id, page)
     return [_entry(session, request.user.name) for session in own]
 
@@ -136,6 +170,31 @@ def show_me(request: BoundedRequest) -> Me:
 def delete_my_data(request: BoundedRequest) -> Deleted:
     """Delete all your sessions, and their part in every figure. Your tokens stay."""
     return Deleted(sessions.delete_sessions_of(service_of(request).database, request.user.id))
+
+
+@get(HOLDINGS_PATH, sync_to_thread=True, responses=_refusals())
+def show_holdings(request: BoundedRequest) -> Holdings:
+    """What the server holds of yours, and what you deleted. A digest is the first 32 digits of a SHA-256."""
+    return sessions.holdings_of(service_of(request).database, request.user)
+
+
+@put(FINDINGS_PATH, request_class=FindingsRequest, sync_to_thread=True, responses=_refusals(413, 422))
+def set_findings(request: BoundedRequest, data: JSONBody[FindingKinds]) -> FindingKinds:
+    """Replace your kinds of finding."""
+    sessions.store_finding_kinds(service_of(request).database, request.user.id, data.kinds)
+    return data
+
+
+@delete(NAMES_PATH, status_code=200, sync_to_thread=True, responses=_refusals())
+def delete_names(request: BoundedRequest) -> Deleted:
+    """Remove the repository and branch from all your sessions, and count those that had one."""
+    return Deleted(sessions.delete_names_of(service_of(request).database, request.user.id))
+
+
+@delete(FROM_LOGS_PATH, status_code=200, sync_to_thread=True, responses=_refusals())
+def delete_from_logs(request: BoundedRequest) -> Deleted:
+    """Remove all your spend and kinds of finding, and delete and count your sessions known only from logs."""
+    return Deleted(sessions.delete_from_logs(service_of(request).database, request.user.id))
 
 
 @get("/api/v1/leaderboard", opt=OPEN_IF_PUBLIC, sync_to_thread=True, responses=_refusals())
@@ -173,10 +232,15 @@ def api_routes() -> Router:
     handlers = [
         health,
         submit_session,
+        submit_log_session,
         list_sessions,
         delete_session,
         show_me,
         delete_my_data,
+        show_holdings,
+        set_findings,
+        delete_names,
+        delete_from_logs,
         show_leaderboard,
     ]
     return Router("/", route_handlers=handlers)

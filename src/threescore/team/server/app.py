@@ -7,7 +7,7 @@ from litestar.datastructures import State
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
-from litestar.types import ControllerRouterHandler
+from litestar.types import ControllerRouterHandler, ExceptionHandler
 
 from threescore import __version__
 from threescore.team.server.access import admit
@@ -18,7 +18,11 @@ from threescore.team.server.options import ServerOptions
 from threescore.team.server.service import Service
 
 
-def create_app(options: ServerOptions, pages: Sequence[ControllerRouterHandler] = ()) -> Litestar:
+def create_app(
+    options: ServerOptions,
+    pages: Sequence[ControllerRouterHandler] = (),
+    on_error: "ExceptionHandler[Exception]" = error_as_json,
+) -> Litestar:
     """The database must be migrated already."""
     service = Service(options)
     return Litestar(
@@ -26,7 +30,7 @@ def create_app(options: ServerOptions, pages: Sequence[ControllerRouterHandler] 
         state=State({"service": service}),
         guards=[admit],
         request_class=BoundedRequest,
-        exception_handlers={Exception: error_as_json},
+        exception_handlers={Exception: on_error},
         on_shutdown=[service.database.close],
         logging_config=None,
         openapi_config=OpenAPIConfig(

@@ -3,14 +3,14 @@
 import asyncio
 import json
 from collections.abc import AsyncGenerator
-from typing import Any
+from typing import Any, ClassVar
 
 from litestar import Request
 
 from threescore.scoring.submission import MAX_BYTES, decode
 from threescore.team.server.errors import Refusal
 from threescore.team.store.tokens import Person
-from threescore.team.wire import TeamSubmission
+from threescore.team.wire import FindingKinds, LogSubmission, TeamSubmission
 
 BODY_SECONDS = 30
 # Most clients read no reply until they have sent everything, so that much is let in and thrown away.
@@ -40,12 +40,26 @@ class BoundedRequest(Request[Person, None, Any]):
         return bytes(body)
 
 
-class SubmissionRequest(BoundedRequest):
-    async def json(self) -> TeamSubmission:
+class _StrictRequest(BoundedRequest):
+    shape: ClassVar[type]
+
+    async def json(self) -> Any:
         """Read as strictly as `score --from` reads, where Litestar would take "20" for 20."""
         try:
-            return decode(await self.body(), TeamSubmission)
+            return decode(await self.body(), self.shape)
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
             raise Refusal.of(400, "invalid_json", f"The body is not JSON. {error}.") from None
         except ValueError as error:
             raise Refusal.of(422, "invalid_document", f"{error}.") from None
+
+
+class SubmissionRequest(_StrictRequest):
+    shape = TeamSubmission
+
+
+class LogSubmissionRequest(_StrictRequest):
+    shape = LogSubmission
+
+
+class FindingsRequest(_StrictRequest):
+    shape = FindingKinds

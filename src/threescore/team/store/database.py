@@ -1,5 +1,6 @@
 """Opening, migrating and locking the database. All that differs between the two kinds is here."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -94,6 +95,25 @@ class Database:
             connection.exec_driver_sql(_TAKE_WRITE_LOCK[self.kind])
             yield connection
             connection.commit()
+
+    @contextmanager
+    def erasing(self) -> Iterator[Connection]:
+        """As `writing`, for a transaction that deletes what is somebody's."""
+        with self.writing() as connection:
+            yield connection
+        self.empty_log()
+
+    def empty_log(self) -> None:
+        """SQLite overwrites what is deleted, but its log keeps the pages as they were until it is emptied."""
+        if self.kind == "sqlite":
+            with self.reading() as connection:
+                is_held_up = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            if is_held_up:
+                logging.getLogger("threescore.server").warning(
+                    "Another program is reading %s, so its -wal file may keep what was just deleted "
+                    "until the next deletion, or until the server stops.",
+                    self.name,
+                )
 
     def migrate(self) -> None:
         from alembic import command

@@ -3,22 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Row, false, select
+from sqlalchemy import Row, false, func, select
 
 from threescore.scoring.pulse import Pulse, add_up, build_pulse
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.session import Family, SessionScore, Totals, score_session
-from threescore.team.intake import DAY_SECONDS
+from threescore.team.intake import DAY_SECONDS, EPOCH
+from threescore.team.spend import FEWEST_PEOPLE, PersonWeek, SpendSpan, spans_of
 from threescore.team.store.database import Database
-from threescore.team.store.tables import TEAM, people, sessions, tallies
+from threescore.team.store.tables import TEAM, deleted_sessions, people, sessions, tallies, weekly_spend
 
 PAGE_SIZE = 50
 Since = Literal["1d", "7d", "30d", "90d", "all"]
 
-_EPOCH = date(1970, 1, 1)
-_SESSIONS = select(people.c.name, *(column for column in sessions.c if column.name != "tallies")).join(people)
+_SHOWN = (column for column in sessions.c if column.name not in ("tallies", "spend", "digest"))
+_SESSIONS = select(people.c.name, *_SHOWN).join(people)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Period:
     @classmethod
     def of(cls, since: Since, today: date) -> "Period":
         """The days up to and including today. What is dated later waits until then."""
-        end = (today - _EPOCH).days + 1
+        end = (today - EPOCH).days + 1
         return cls(-1 if since == "all" else end - int(since.removesuffix("d")), end)
 
     @property
@@ -61,6 +62,18 @@ class Leaderboard:
     mean_score: int | None
 
 
+class SpendReport(NamedTuple):
+    """`senders` is how many people have sent a cost, in any period."""
+
+    spans: list[SpendSpan]
+    senders: int
+
+
+class SessionCounts(NamedTuple):
+    scored: int
+    from_logs: int
+
+
 def today() -> date:
     return datetime.now(UTC).date()
 
@@ -74,6 +87,22 @@ def pulse_of(database: Database, period: Period, owner: int = TEAM) -> Pulse:
     days = _days(database, period, owner)
     before = add_up(_days(database, period.before, owner).values())
     return build_pulse(((day, tally) for day, tally in days.items() if "tasks" in tally), before)
+
+
+def spend_of(database: Database, period: Period, owner: int = TEAM) -> SpendReport:
+    """The spans that the period touches. This is the only way from `weekly_spend` to a page."""
+    query = select(weekly_spend).where(weekly_spend.c.day < period.end)
+    with database.reading() as connection:
+        rows = connection.execute(query if owner == TEAM else query.where(weekly_spend.c.owner == owner))
+        weeks = [PersonWeek(EPOCH + timedelta(day), person, counts) for person, day, counts in rows]
+    spans = spans_of(weeks, FEWEST_PEOPLE if owner == TEAM else 1, since=EPOCH + timedelta(period.first))
+    return SpendReport(spans, len({week.person for week in weeks if week.tally.get("total")}))
+
+
+def finding_kinds_of_each(database: Database) -> list[list[str]]:
+    with database.reading() as connection:
+        query = select(people.c.finding_kinds).where(people.c.finding_kinds.is_not(None))
+        return list(connection.scalars(query))
 
 
 def leaderboard_of(database: Database, period: Period) -> Leaderboard:
@@ -101,8 +130,8 @@ def leaderboard_of(database: Database, period: Period) -> Leaderboard:
 
 
 def sessions_of(database: Database, person_id: int, page: int) -> list[SubmittedSession]:
-    """One page of a person's sessions, newest first."""
-    query = _SESSIONS.where(sessions.c.person_id == person_id)
+    """One page of a person's scored sessions, newest first."""
+    query = _SESSIONS.where(sessions.c.person_id == person_id, sessions.c.score.is_not(None))
     query = query.order_by(sessions.c.started_at.desc(), sessions.c.session_id)
     with database.reading() as connection:
         return [
@@ -110,10 +139,23 @@ def sessions_of(database: Database, person_id: int, page: int) -> list[Submitted
         ]
 
 
-def count_sessions(database: Database, person_id: int) -> int:
+def session_counts(database: Database, person_id: int) -> SessionCounts:
     with database.reading() as connection:
-        days = connection.scalars(select(tallies.c.counts).where(tallies.c.owner == person_id))
-        return sum(day.get("sessions.ranked", 0) + day.get("sessions.limited", 0) for day in days)
+        days = connection.scalars(select(tallies.c.counts).where(tallies.c.owner == person_id)).all()
+    ranked, limited, from_logs = (
+        sum(day.get(f"sessions.{name}", 0) for day in days) for name in ("ranked", "limited", "logs")
+    )
+    return SessionCounts(ranked + limited, from_logs)
+
+
+def count_sessions(database: Database, person_id: int) -> int:
+    return sum(session_counts(database, person_id))
+
+
+def count_deleted(database: Database, person_id: int) -> int:
+    with database.reading() as connection:
+        query = select(func.count()).where(deleted_sessions.c.person_id == person_id)
+        return connection.execute(query).scalar_one()
 
 
 def _days(database: Database, period: Period, owner: int) -> dict[date, Mapping[str, int]]:
@@ -121,7 +163,7 @@ def _days(database: Database, period: Period, owner: int) -> dict[date, Mapping[
         tallies.c.owner == owner, tallies.c.day >= period.first, tallies.c.day < period.end
     )
     with database.reading() as connection:
-        return {_EPOCH + timedelta(day): counts for day, counts in connection.execute(query)}
+        return {EPOCH + timedelta(day): counts for day, counts in connection.execute(query)}
 
 
 def _stored(row: Row[Any]) -> SubmittedSession:

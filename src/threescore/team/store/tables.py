@@ -10,6 +10,7 @@ people = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
+    Column("finding_kinds", JSON(none_as_null=True)),
     sqlite_autoincrement=True,
 )
 
@@ -42,7 +43,7 @@ sessions = Table(
     Column("repo", Text),
     Column("branch", Text),
     Column("started_at", BigInteger, nullable=False),
-    Column("score", Integer, nullable=False),
+    Column("score", Integer),  # NULL for a session known only from logs, which has no totals either.
     Column("limited_data", Boolean, nullable=False),
     Column("saved_against_shown", BigInteger),
     Column("rules_version", Integer, nullable=False),
@@ -51,8 +52,18 @@ sessions = Table(
     Column("families", JSON, nullable=False),
     # What the session added to `tallies`, so that exactly that can be taken away again.
     Column("tallies", JSON, nullable=False),
+    Column("spend", JSON(none_as_null=True)),  # What it added to `weekly_spend`.
+    Column("digest", Text),  # Of the request's body, by which a client tells what has changed.
     Index("sessions_by_rank", "limited_data", "score", "started_at"),
     Index("sessions_by_person", "person_id", "started_at"),
+)
+
+# Digests of the ids that their owner deleted, so that none of their machines sends them again unasked.
+deleted_sessions = Table(
+    "deleted_sessions",
+    metadata,
+    Column("person_id", ForeignKey("people.id", ondelete="CASCADE"), primary_key=True),
+    Column("id_digest", Text, primary_key=True),
 )
 
 # Running sums for each day, so that a page costs the same however many sessions there are.
@@ -61,6 +72,15 @@ tallies = Table(
     "tallies",
     metadata,
     Column("owner", Integer, primary_key=True, autoincrement=False),  # A person's id, or TEAM.
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("counts", JSON, nullable=False),
+)
+
+# The same for each week, by its Monday. There is no row for the team: who spent decides what may be shown.
+weekly_spend = Table(
+    "weekly_spend",
+    metadata,
+    Column("owner", Integer, primary_key=True, autoincrement=False),
     Column("day", Integer, primary_key=True, autoincrement=False),
     Column("counts", JSON, nullable=False),
 )

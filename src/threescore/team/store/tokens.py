@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
@@ -59,15 +59,22 @@ def list_tokens(database: Database) -> list[TokenRecord]:
         return [TokenRecord(*row) for row in connection.execute(query.order_by(tokens.c.id))]
 
 
-def revoke_tokens(database: Database, id_or_name: str) -> list[TokenRecord]:
-    """Revoke one token by its id, or else all of one person's. Returns those that were in use."""
+def revoke_tokens(
+    database: Database, wanted: str, by: Literal["id", "name"] | None = None
+) -> list[TokenRecord]:
+    """Revoke one token by its id, or all of one person's. Returns those that were in use."""
     every = list_tokens(database)
-    named = [token for token in every if str(token.id) == id_or_name] or [
-        token for token in every if token.name == id_or_name
-    ]
-    if not named:
+    with_id = [token for token in every if str(token.id) == wanted and by != "name"]
+    with_name = [token for token in every if token.name == wanted and by != "id"]
+    if with_id and with_name and with_id != with_name:
+        raise UsageError(
+            f"{wanted} is both a person and the id of a token of {with_id[0].name}. Nothing was revoked.",
+            fix="Add --id for the token, or --name for the person.",
+        )
+    if not (named := with_id or with_name):
         raise ThreescoreError(
-            f"No token has the id or name {id_or_name!r}.", fix="See them with: threescore server token list"
+            f"No token has the {by or 'id or name'} {wanted!r}.",
+            fix="See them with: threescore server token list",
         )
     active = [token for token in named if token.revoked_at is None]
     with database.writing() as connection:
@@ -85,8 +92,8 @@ def holders_of(database: Database, presented: Sequence[str]) -> list[Person | No
     return [holders.get(digest) for digest in digests]
 
 
-def sign_in(database: Database, token: str) -> str | None:
-    """A key for a browser's cookie. It opens only the pages, and ends with the token."""
+def sign_in(database: Database, token: str, old_key: str = "") -> str | None:
+    """A key for a browser's cookie, in place of `old_key`. It opens only pages, and ends with the token."""
     in_use = select(tokens.c.id).where(tokens.c.digest == _digest(token), tokens.c.revoked_at.is_(None))
     with database.reading() as connection:
         token_id = connection.scalar(in_use)
@@ -94,7 +101,8 @@ def sign_in(database: Database, token: str) -> str | None:
         return None
     key = secrets.token_hex(24)
     with database.writing() as connection:
-        connection.execute(delete(sign_ins).where(sign_ins.c.expires_at <= _now()))
+        ended = (sign_ins.c.expires_at <= _now()) | (sign_ins.c.digest == _digest(old_key))
+        connection.execute(delete(sign_ins).where(ended))
         connection.execute(
             insert(sign_ins).values(
                 digest=_digest(key), token_id=token_id, expires_at=_now() + SIGN_IN_SECONDS

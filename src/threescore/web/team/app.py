@@ -8,11 +8,12 @@ from litestar.types import ASGIApp
 from threescore.team.server.app import create_app
 from threescore.team.server.logs import log_requests
 from threescore.team.server.options import ServerOptions
+from threescore.web.team.frame import error_for_path
 from threescore.web.team.pages import page_routes
 
 
 def team_app(options: ServerOptions) -> Litestar:
-    return create_app(options, [page_routes()])
+    return create_app(options, [page_routes()], error_for_path)
 
 
 def worker_app() -> ASGIApp:

@@ -6,14 +6,15 @@ from urllib.parse import parse_qsl
 from litestar import Response, get, post
 from litestar.handlers import BaseRouteHandler
 
-from threescore.team.server.access import COOKIE, OPEN, not_signed_in
+from threescore.team.server.access import COOKIE, OPEN
 from threescore.team.server.bodies import BoundedRequest
 from threescore.team.server.errors import Refusal
 from threescore.team.server.service import Connection, service_of
 from threescore.team.store import sessions, tokens
-from threescore.web.team.frame import page, see_other
+from threescore.web.team.frame import own_address, page, see_other
+from threescore.web.team.own_data import own_data_page
 
-_MAX_FORM_BYTES = 2_000
+_MAX_FORM_BYTES = 5_000
 
 
 async def from_our_own_page(connection: Connection, _: BaseRouteHandler) -> None:
@@ -30,16 +31,19 @@ async def from_our_own_page(connection: Connection, _: BaseRouteHandler) -> None
 
 @get("/sign-in", opt=OPEN)
 async def sign_in_form(request: BoundedRequest) -> Response[str]:
-    return page(request, "sign_in", failed=False)
+    return page(request, "sign_in", failed=False, wanted=own_address(request.query_params.get("next", "")))
 
 
 @post("/sign-in", opt=OPEN, guards=[from_our_own_page])
 async def sign_in(request: BoundedRequest) -> Response[str]:
-    token = (await _fields(request)).get("token", "").strip()
-    key = await asyncio.to_thread(tokens.sign_in, service_of(request).database, token)
+    fields, old_key = await _fields(request), request.cookies.get(COOKIE, "")
+    token, wanted = fields.get("token", "").strip(), own_address(fields.get("next", ""))
+    key = await asyncio.to_thread(tokens.sign_in, service_of(request).database, token, old_key)
     if key is None:
-        raise not_signed_in("That token is unknown or revoked.")
-    response = see_other("/")
+        response = page(request, "sign_in", 401, failed=True, wanted=wanted)
+        response.set_header("WWW-Authenticate", "Bearer")
+        return response
+    response = see_other(wanted)
     is_encrypted = request.scope["scheme"] == "https"
     response.set_cookie(
         COOKIE, key, tokens.SIGN_IN_SECONDS, httponly=True, secure=is_encrypted, samesite="lax"
@@ -58,8 +62,8 @@ def sign_out(request: BoundedRequest) -> Response[str]:
 
 @post("/me/delete", guards=[from_our_own_page])
 async def delete_my_data(request: BoundedRequest) -> Response[str]:
-    if (await _fields(request)).get("name", "").strip() != request.user.name:
-        raise Refusal.of(400, "bad_request", "That is not your name here, so nothing was deleted.")
+    if (typed := (await _fields(request)).get("name", "").strip()) != request.user.name:
+        return await asyncio.to_thread(own_data_page, request, wrong_name=typed)
     await asyncio.to_thread(sessions.delete_sessions_of, service_of(request).database, request.user.id)
     return see_other("/me/sessions")
 

@@ -1,4 +1,4 @@
-"""The pages that show figures. Prompt figures are the whole team's or the viewer's own, never another's."""
+"""The pages that show figures. Prompts and cost are the whole team's or the viewer's own, never another's."""
 
 from litestar import Response, Router, get
 from litestar.params import FromQuery
@@ -8,12 +8,14 @@ from threescore.team.server.access import FOR_BROWSERS, OPEN_IF_PUBLIC, UNGUARDE
 from threescore.team.server.api import PageNumber
 from threescore.team.server.bodies import BoundedRequest
 from threescore.team.server.service import service_of
+from threescore.team.spend_view import finding_sections, spend_sections
 from threescore.team.store import reports
 from threescore.team.store.reports import Period, Since, today
 from threescore.team.store.tables import TEAM
 from threescore.web.rendering import Link, stylesheet
 from threescore.web.team import forms
 from threescore.web.team.frame import STYLESHEET, error_page, page, see_other
+from threescore.web.team.own_data import own_data_page
 
 _PERIODS: dict[Since, str] = {
     "1d": "Today",
@@ -26,7 +28,9 @@ _PERIODS: dict[Since, str] = {
 
 @get("/", opt=OPEN_IF_PUBLIC, sync_to_thread=True)
 def team_pulse(request: BoundedRequest, since: FromQuery[Since | None] = None) -> Response[str]:
-    return _pulse(request, since, TEAM) if request.user else see_other("/leaderboard")
+    if request.user:
+        return _pulse(request, since, TEAM)
+    return see_other(f"/leaderboard?since={since}" if since else "/leaderboard")
 
 
 @get("/me", sync_to_thread=True)
@@ -44,16 +48,7 @@ def leaderboard(request: BoundedRequest, since: FromQuery[Since | None] = None) 
 
 @get("/me/sessions", sync_to_thread=True)
 def my_sessions(request: BoundedRequest, page_number: PageNumber = 1) -> Response[str]:
-    database = service_of(request).database
-    count = reports.count_sessions(database, request.user.id)
-    return page(
-        request,
-        "sessions",
-        sessions=reports.sessions_of(database, request.user.id, page_number),
-        count=count,
-        number=page_number,
-        has_older=page_number * reports.PAGE_SIZE < count,
-    )
+    return own_data_page(request, page_number)
 
 
 @get(STYLESHEET, opt=UNGUARDED, media_type="text/css")
@@ -64,12 +59,18 @@ async def styles() -> Response[str]:
 def _pulse(request: BoundedRequest, since: Since | None, owner: int) -> Response[str]:
     database = service_of(request).database
     since = since or reports.default_since(database, owner, today())
-    pulse = reports.pulse_of(database, Period.of(since, today()), owner)
+    period, is_own = Period.of(since, today()), owner != TEAM
+    sections = pulse_sections(reports.pulse_of(database, period, owner), OwnHistory())
+    spend = reports.spend_of(database, period, owner)
+    if sections or spend.spans:
+        sections += spend_sections(*spend, is_own=is_own)
+        sections += [] if is_own else finding_sections(reports.finding_kinds_of_each(database))
     return page(
         request,
         "pulse",
-        sections=pulse_sections(pulse, OwnHistory()),
-        is_own=owner != TEAM,
+        sections=sections,
+        deleted=0 if sections else reports.count_deleted(database, request.user.id),
+        is_own=is_own,
         periods=_periods(since),
     )
 
