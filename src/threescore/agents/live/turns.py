@@ -6,9 +6,6 @@ import time
 
 from threescore.agents.live import task_state
 from threescore.agents.live.task_state import TaskState
-from threescore.agents.reading.injected import is_typed
-from threescore.base.checkouts import branch_of
-from threescore.scoring.task_boundary import starts_new_task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +19,8 @@ _MASKED_CHARACTERS = 20_000  # well beyond what is kept, so that no secret is cu
 
 def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
     """The line of advice to show to the user, if there is one."""
+    from threescore.agents.reading.injected import is_typed  # Tool hooks load this module too.
+
     if not (caller.session and prompt.strip()) or _is_slash_command(prompt) or not is_typed(prompt):
         return None
     from threescore.base.redaction import mask_secrets
@@ -57,6 +56,8 @@ def _is_slash_command(prompt: str) -> bool:
 
 def _current_task(caller: Caller, cwd: str) -> TaskState:
     from threescore.agents.reading.repositories import repository_of
+    from threescore.base.checkouts import branch_of
+    from threescore.scoring.task_boundary import starts_new_task
 
     task = task_state.load_task(caller)
     repo, branch = repository_of(cwd, previous=task.repo if task else None), branch_of(cwd)
