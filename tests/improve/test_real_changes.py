@@ -118,14 +118,14 @@ def test_the_agent_compacts_at_the_size_that_we_set(desk_for, agent):
 
 def test_gemini_compacts_at_the_next_prompt_after_that_size(desk_for):
     desk, choice = desk_for("gemini-cli"), tuning_of("gemini-cli").compaction(110_000)
-    meter = desk.model.meter = GrowingContext(choice.habit.at)
+    desk.model.meter = GrowingContext(choice.habit.at)
     resumed = ["--resume", "latest", *UNATTENDED["gemini-cli"]]
     desk.run([Shell("echo 1")])
     desk.run([Shell("echo 2")], resumed)
-    assert meter.compacted_at is None
+    assert not ASKS_FOR_A_SUMMARY.search("".join(desk.model.requests))
     apply(SettingEdit.of(choice.setting))
     desk.run([Shell("echo 3")], resumed)
-    assert meter.compacted_at
+    assert ASKS_FOR_A_SUMMARY.search("".join(desk.model.requests))
 
 
 class Worker(ModelServer):

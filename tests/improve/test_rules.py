@@ -130,6 +130,99 @@ def test_a_rule_is_found_in_any_wording_and_given_in_the_clearest(line):
     assert lines_from(*RECURRING[line]) == [line]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [
+            "Please use named exports, no default exports.",
+            "you added a default export again, we only do named exports",
+            "add the Button component (named export, not default)",
+        ],
+        [
+            "Remember that we indent with tabs in this project",
+            "tabs not spaces!!",
+            "why is this indented with spaces? use tabs",
+        ],
+        [
+            "don't use `git add -A`, stage files by name",
+            "Stop running git add -A",
+            "only stage the files you changed, never git add -A",
+        ],
+        [
+            "All user-facing strings need to go through i18n",
+            "you hardcoded a string again, use the i18n helper",
+            "don't hardcode strings, use i18n",
+        ],
+        [
+            "use thiserror for errors rather than anyhow",
+            "no anyhow in the lib crates",
+            "Why did you use anyhow? We use thiserror.",
+        ],
+        [
+            "Don't start the dev server, it's already running",
+            "the dev server is already running, no need to start it",
+            "stop trying to run the dev server",
+        ],
+        [
+            "Write tests with vitest, not jest",
+            "we're on vitest, not jest",
+            "this should be vitest instead of jest",
+        ],
+        [
+            "don't create markdown summary files",
+            "stop writing summary .md files",
+            "I don't want summary markdown docs",
+        ],
+        [
+            "No, use snake_case for column names.",
+            "Column names must be snake_case.",
+            "I told you: snake_case for DB columns",
+        ],
+        [
+            "never swallow exceptions",
+            "don't catch and ignore exceptions, let them propagate",
+            "do not swallow errors silently",
+        ],
+        [
+            "use tailwind classes instead of inline styles",
+            "no inline styles",
+            "get rid of the inline styles, we use Tailwind",
+        ],
+        ["please don't amend commits", "never amend, make a new commit", "you amended again. don't"],
+        [
+            "Open the PR as a draft.",
+            "Make sure the pull request is a draft",
+            "PRs should always be opened in draft mode",
+        ],
+        [
+            "Please run the formatter and the linter before finishing.",
+            "Before you're done, format and lint the code.",
+            "remember to lint and format before you wrap up",
+        ],
+        [
+            "Fix the bug in auth.ts. Always use date-fns for dates, never moment.",
+            "Add the report page; dates with date-fns please, not moment",
+            "Don't import moment, we moved to date-fns",
+        ],
+        ["Do not modify files under vendor/", "leave vendor/ alone", "vendor/ is off limits, revert that"],
+        [
+            "use pathlib, not os.path",
+            "os.path again... pathlib please",
+            "Switch this to pathlib; I don't want os.path in this repo",
+        ],
+    ],
+)
+def test_a_rule_may_be_repeated_in_any_grammar(texts):
+    [rule] = rules_in(*texts)
+    assert any(rule.line[1:-1] in text for text in texts)
+
+
+def test_a_word_of_daily_work_marks_no_rule():
+    echoes = ["no coupons in totals", "the coupon is wrong again", "coupons should expire"]
+    work = [f"show the coupon on page {number}" for number in range(5)]
+    assert lines_from(*echoes, *work) == []
+
+
 def test_rules_do_not_run_together():
     found = lines_from(*(text for texts in RECURRING.values() for text in texts))
     # Two pairs of examples share a practice.

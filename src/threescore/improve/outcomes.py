@@ -8,7 +8,7 @@ from threescore.history.reports.tasks import RATED
 from threescore.history.store.database import Store
 from threescore.improve.applied import AppliedChange
 from threescore.improve.kinds.standing_rule import rules_of
-from threescore.improve.rules.recurring import sessions_of
+from threescore.improve.rules.rule import sessions_of
 from threescore.scoring.rate import FEWEST_TASKS_TO_COMPARE, Median, Rate, median_of
 
 _MOST_TASKS = 200

@@ -16,7 +16,8 @@ from threescore.history.store.database import Store
 from threescore.improve.edits import LineEdit
 from threescore.improve.finding import ImproveFinding, ProposedChange, SessionEvidence, short_hash
 from threescore.improve.past import Past
-from threescore.improve.rules.recurring import RecurringRule, Saying, recurring_rules, sessions_of
+from threescore.improve.rules.recurring import recurring_rules
+from threescore.improve.rules.rule import RecurringRule, Saying, sessions_of
 from threescore.improve.rules.typed import SentPrompt
 from threescore.improve.wording import shown_path
 

@@ -19,6 +19,8 @@ _SAME = {
         r"|(?:new|extra|third.party|npm|more) (?:packages?|crates?)"
     ),
     "database": r"dbs?",
+    "markdown": r"\.?md",
+    "venv": r"\.?venv|virtual ?env(?:ironment)?s?",
     "docs": r"documentation",
     "main": r"master|trunk",
     "british": r"uk(?= english| spelling)",
@@ -45,10 +47,11 @@ _TURNS_ROUND = frozenset(("without", "unless", "until"))
 _FOR = frozenset((",", ";", "but", "always", "forget"))
 _EMPTY = """
     use using used add adding put putting write writing run running keep leave leaving remember sure prefer
-    stick follow include including create creating call calling touch touching edit editing modify modifying
-    change code file files new extra instead rather directly first here repo repository project codebase
-    anywhere everywhere youre finish finishing end introduce introducing unnecessary rule future forward
-    statement statements case sense straight open hand manually work own two part line lines
+    stick follow include including create creating call calls calling touch touching edit editing modify
+    modifying change code file files new extra instead rather directly first here repo repository project
+    codebase anywhere everywhere youre finish finishing end introduce introducing unnecessary rule future
+    forward statement statements case sense straight anymore making created open hand manually work own two
+    part line lines
 """
 _CHORES = "branch pr main test build review check"
 
@@ -61,7 +64,7 @@ def concepts_of(text: str) -> Concepts:
         if word in _AGAINST or word in _FOR or word in _TURNS_ROUND:
             is_against = word in _AGAINST or (word in _TURNS_ROUND and not is_against)
         elif word == "ask" or not (word in _empty_words() or word.isdigit()):
-            found.add("-" * is_against + (stem(word) if word.isalpha() else word))
+            found.add("-" * is_against + _stem(word))
     return frozenset(found)
 
 
@@ -71,7 +74,7 @@ def unsigned(concepts: Concepts) -> Concepts:
 
 def is_chore(concepts: Concepts) -> bool:
     """Whether they name only steps that are asked for when their time has come, such as a commit."""
-    chores = set(map(stem, (*word_set("en", "chores"), *_CHORES.split())))
+    chores = set(map(_stem, (*word_set("en", "chores"), *_CHORES.split())))
     return unsigned(concepts) <= chores
 
 
@@ -81,6 +84,12 @@ def agree(one: Concepts, other: Concepts) -> bool:
     if shared == 1:
         return fewer == 1 and more <= 3
     return shared >= 2 and shared >= 0.6 * fewer and shared >= 0.4 * more
+
+
+def _stem(word: str) -> str:
+    """A doubled last letter is single, so that "wrapped" meets "wrap"."""
+    root = stem(word) if word.isalpha() else word
+    return root[:-1] if root[-2:-1] == root[-1] else root
 
 
 @cache

@@ -46,6 +46,7 @@ PRACTICES = (
         r"\b(?:run|running|ran) (?:the |our "
         rf"|a )?(?:\S+ (?:and|&&) (?:the )?)?`?(?:{RUNNER} )?{CHECKER}\b(?!.{{0,12}}(?:fail|err))"
         rf"|^`?{RUNNER} {CHECKER}`?$|^(?:lint|format) (?:it|this|everything|the code|your \w+|and \w+)\b"
+        rf"|\b(?:lint and format|format and lint)\b|^before you\b.*\b{CHECKER}\b"
         rf"|^{CHECKER} (?:first|before)|\bsure (?:that )?(?:the )?`?(?:{RUNNER} )?{CHECKER}`? (?:pass|is )",
         "Before you finish, {}",
         "Before you finish, run {checks}, and fix what is reported",
@@ -59,7 +60,7 @@ PRACTICES = (
     Practice(
         "draft",
         rf"\bdraft {_PR}\b(?! (?:up|is|was|desc|body|title))"
-        rf"|\b(?:{_PR}|open|make|mark)\b.{{0,25}}\b(?:as|in|be|it) (?:a )?drafts?\b(?! of)|--draft",
+        rf"|\b(?:{_PR}|open|make|mark)\b.{{0,25}}\b(?:as|in|be|it|is) (?:a )?drafts?\b(?! of)|--draft",
         "When asked for a pull request, {}",
         "Open pull requests as drafts",
         rf"\bdrafts?\b.*\b{_PR}\b|\b{_PR}\b.*\bdrafts?\b",

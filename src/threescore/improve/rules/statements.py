@@ -29,7 +29,7 @@ def _pattern(text: str) -> re.Pattern[str]:
 _DONT = r"(?:don'?t|do not)"
 _OPENERS = rf"{_DONT}|never|always|avoid|stop|remember|make sure|be sure|please|use|prefer|keep|no|only"
 _CLAUSE_END = _pattern(
-    rf"[,;:!]\s+| +[-–—]+>? +|(?<!\w)\(|\)(?=\s|$)| (?=(?:and|but|so) (?:also )?(?:{_OPENERS})\b)"
+    rf"[,;:]\s+| +[-–—]+>? +|(?<!\w)\(|\)(?=\s|$)| (?=(?:and|but|so) (?:also )?(?:{_OPENERS})\b)"
 )
 _GOES_ON = _pattern(
     r"(?:(?:and|but) )?(?:not|never(?= \S+$)|instead of|rather than|unless|or)\b|.{1,60}\binstead\W*$"
@@ -72,13 +72,15 @@ _MANNER = _pattern(
     rf"{_DONT} (?!worry|bother|know|think|see|care|need|have|want|like|get|understand|believe|remember"
     r"|recall|we|you)"
     r"|(?:stop|quit) \w+ing |avoid "
-    r"|no (?:more )?(?!need|idea|worries|problem|thanks|it|that|this|i\b|we|you|the)\S+(?: \S+){0,3}$"
+    r"|no (?:more )?(?!need|idea|worries|problem|thanks|it|that|this|i\b|we|you|the)\S+(?: \S+){0,5}$"
     r"|remember to |(?:make|be) sure |(?:i |we )?prefer |only use |stick (?:to|with) "
     r"|follow (?:the |our )?\w+ \w"
     rf"|we (?:only |{_DONT} )?use |use (?!it\b|this|that|th[eo]se|them|the same|whatever)"
-    rf"|(?:keep|write) (?:\S+ ){{1,4}}(?:short|brief|concise|small|in \w+$|under \d)"
+    rf"|(?:keep|write) (?:\S+ ){{1,4}}(?:short|brief|concise|small|in \w+(?: style)?$|under \d)"
     r"|(?:ask|check with) (?:me )?(?:first|before)|be (?:more |less )?(?:brief|concise|terse|verbose)"
-    r"|(?:\S+ ){1,4}(?:should|must) (?:not )?follow\b|\S+(?: \S+)?(?:, not| instead of) \S+(?: \S+)?$"
+    r"|(?:\S+ ){1,4}(?:should|must) (?:not )?follow\b"
+    r"|(?:all|every) (?:\S+ ){1,3}(?:should|must|needs? to|ha(?:s|ve) to) "
+    r"|\S+(?: \S+)?(?:,? not| instead of) \S+(?: \S+)?$"
 )
 _FRAGMENT = _pattern(
     r"(?:but )?(?:without|following|using) |(?:\S+ ){1,4}(?:should|must) |(?:\S+ ){1,4}(?:please|pls)\W*$"
@@ -93,6 +95,16 @@ _ONE_OFF = _pattern(
     r"|option \w"
     r"|(?:in|for|on) (?:this|that) (?!repo|project|codebase)\w*|line \d+|next time)\b|#\d|://"
 )
+_INSISTS = _pattern(
+    r"\b(?:always|never|don'?t|do not|not|no|stop|avoid|instead|rather|again|should|must|needs|forg[eo]t"
+    r"|didn'?t"
+    r"|remember|told you|prefer|get rid|why did you|alone|off limits|we (?:only )?use)\b|^(?:\S+ ){1,6}please"
+)
+_WONDERS = _pattern(
+    r"(?:do|does|did|is|are|should|shall|will) (?:we|i|you|it|this|that|the|there)\b"
+    r"|what |how |.{0,30}\b(?:if|when) i "
+)
+_NO_REAL_QUESTION = _pattern(r"\b(?:(?:can|could|would) you|why|how many)\b")
 _MOST_WORDS = 25
 _LONGEST_TRAILER = 24
 _ANY_COMPLAINT = _pattern("|".join(pattern.pattern for pattern, _ in _COMPLAINTS))
@@ -100,10 +112,7 @@ _ANY_COMPLAINT = _pattern("|".join(pattern.pattern for pattern, _ in _COMPLAINTS
 
 def statements_in(sentence: str) -> Iterator[Statement]:
     is_for_good = bool(_SAYS_FOR_GOOD.search(sentence))
-    is_question = sentence.endswith("?") and not re.search(
-        r"(?i)\b(?:(?:can|could|would) you|why|how many)\b", sentence
-    )
-    for clause in () if is_question else clauses_of(sentence):
+    for clause in () if _is_question(sentence) else clauses_of(sentence):
         text = bare(clause)
         opening = text.partition(", ")[2] if _CONDITION.match(text) else text
         if complaint := next(filter(_ANY_COMPLAINT.match, (clause, text)), None):
@@ -133,6 +142,16 @@ def bare(clause: str) -> str:
     lead_in = _LEAD_IN.match(clause)
     clause = clause[lead_in.end() if lead_in else 0 :]
     return clause[:-_LONGEST_TRAILER] + _TRAILER.sub("", clause[-_LONGEST_TRAILER:], 1)
+
+
+def is_insistent(sentence: str) -> bool:
+    """Whether it has a word of wanting, forbidding or complaining, whatever its grammar."""
+    return bool(_INSISTS.search(sentence)) and not (_ONE_OFF.search(sentence) or _is_question(sentence))
+
+
+def _is_question(sentence: str) -> bool:
+    """Or a supposition, which gives no orders either."""
+    return bool(sentence.endswith("?") or _WONDERS.match(sentence)) and not _NO_REAL_QUESTION.search(sentence)
 
 
 def is_order(text: str) -> bool:

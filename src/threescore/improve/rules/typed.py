@@ -17,7 +17,7 @@ _PASTE_BEGINS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _QUOTATION = re.compile(r'["“](?:[^\s"“”]{1,60} ){3,80}[^\s"“”]{1,60}["”]')
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\.{2,}")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!ln!)\s+|\.{2,}")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+")
 # Of a longer prompt, only the first and last lines are likely to be typed; of a very long one, the first.
 _LONGEST_TYPED = 1_200
