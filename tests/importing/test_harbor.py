@@ -100,3 +100,11 @@ def test_an_agent_that_runs_out_of_time_is_ended_and_still_graded(harbor):
     harbor("suite", "--agent", "oracle")
     (result,) = stored()
     assert (result["passed"], result["failureTags"]) == (True, ["timeout"])
+
+
+@pytest.mark.e2e
+def test_a_retest_starts_a_new_job(harbor):
+    plain_suite("suite")
+    for options, attempts in (([], 1), (["--retest"], 2), ([], 2)):
+        harbor("suite", "--agent", "nop", *options)
+        assert len(stored()) == attempts

@@ -51,17 +51,17 @@ def test_ticking_agents_shows_their_columns_and_a_pair_can_be_linked_to(site):
     with chromium() as browser, open_page(browser) as page:
         page.goto(f"{site}/compare.html")
         page.get_by_role("checkbox", name="Straw Man").check()
-        assert columns(page) == ["Mock Turtle", "Paper Tiger", "Straw Man"]
+        assert columns(page) == ["Mock Turtle", "Trojan Pony", "Straw Man"]
         assert page.locator(".compared-pair:visible").count() == 3
         page.get_by_role("link", name="Link to this pair").last.click()
         address = page.url
 
         page.goto("about:blank")
         page.goto(address)
-        assert columns(page) == ["Paper Tiger", "Straw Man"]
+        assert columns(page) == ["Trojan Pony", "Straw Man"]
         assert "is ahead of Straw Man" in page.locator(".compared-pair:visible").inner_text()
         page.get_by_role("link", name="Compare other agents").click()
-        assert columns(page) == ["Mock Turtle", "Paper Tiger"]
+        assert columns(page) == ["Mock Turtle", "Trojan Pony"]
 
 
 def test_35_agents_fit_a_narrow_phone(crowded):
