@@ -23,6 +23,7 @@ _ROLE_OF_CLASS: dict[str, Role] = {role: role for role in ("correction", *_TALK)
 _CLEAR_LEAD = 70
 BIAS = "bias"
 WEIGHTS_FOLDER = os.path.join(os.path.dirname(__file__), "weights")
+_WORDING = {'"^': "opens with", '">': "has a sentence that opens with"}
 _MOST_CLUES = 3
 _LONGEST_EVIDENCE = 80
 
@@ -88,7 +89,7 @@ def _clues(
         if lag >= 0 or len(clues) == _MOST_CLUES:
             break
         kind = name.removeprefix("early ")
-        label = PHRASES.get(kind) or TRAITS.get(kind) or "wording"
+        label = PHRASES.get(kind) or TRAITS.get(kind) or _WORDING.get(name[:2], "uses the words")
         words = features[name]
         evidence = turn.tokens.text[slice(*turn.tokens.span(*words))][:_LONGEST_EVIDENCE] if words else ""
         is_shown = any(evidence in clue.evidence if words else label == clue.label for clue in clues)
