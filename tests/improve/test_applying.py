@@ -10,7 +10,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder, settings_file
 from threescore.improve import applying
 from threescore.improve.applied import applied_changes, record_file
-from threescore.improve.edits import LineEdit, SettingEdit
+from threescore.improve.edits import HooksEdit, LineEdit, SettingEdit
 from threescore.improve.finding import ImproveFinding, ProposedChange
 
 COMPACT = "compact-earlier-claude-code"
@@ -207,3 +207,18 @@ def test_forgetting_leaves_no_copy_of_a_rule(planted_rule, repo, threescore, wha
         path for path in Path(data_folder()).rglob("*") if path.is_file() and b"pnpm" in path.read_bytes()
     ]
     assert planted_rule in (repo / "CLAUDE.md").read_text()
+
+
+def test_hooks_stay_while_another_change_needs_them(home):
+    hooks, hold = (
+        HooksEdit.if_missing("codex"),
+        SettingEdit(settings_file(), ("advice", "hold_cold_prompts"), True),
+    )
+    apply(hooks, "summaries")
+    change = ProposedChange("", [hold])
+    fresh = ImproveFinding("fresh-start", "fresh-start", "", "", change, [], ["codex"], needs_hooks=True)
+    applying.apply(fresh, applying.plan_apply(fresh))
+    undo("summaries")
+    assert HooksEdit.if_missing("codex") is None
+    undo("fresh-start")
+    assert not (home / ".codex").exists()

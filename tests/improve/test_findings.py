@@ -54,8 +54,9 @@ def test_a_long_conversation_should_compact_earlier(long_session, threescore):
     assert "The effect on quality is not known" in text and "(cautious)" in text
 
 
-def test_a_setting_that_is_already_as_low_is_not_offered(long_session, home):
-    (home / ".claude/settings.json").write_text('{"autoCompactWindow": 100000}')
+@pytest.mark.parametrize("settings", [{"autoCompactWindow": 100_000}, {"autoCompactEnabled": False}])
+def test_a_setting_that_would_do_nothing_is_not_offered(long_session, home, settings):
+    (home / ".claude/settings.json").write_text(json.dumps(settings))
     assert found("compact-earlier") == []
 
 
@@ -206,6 +207,15 @@ def test_broken_settings_are_reported_and_hold_up_nothing_else(long_session, pla
     report = improvements()
     assert [finding.kind for finding in report.findings] == ["standing-rule"]
     assert "settings.json" in report.problems[0]
+
+
+def test_an_unusable_repository_or_config_does_not_stop_the_report(long_session, home, repo):
+    for folder in (str(repo), "/" + "x" * 300):
+        CodexLog(home, folder=folder).ask("port the parser").save()
+    (home / ".codex/config.toml").write_text("= oops")
+    report = improvements()
+    assert [finding.id for finding in report.findings] == ["compact-earlier-claude-code"]
+    assert "config.toml" in report.problems[0]
 
 
 def test_a_team_learns_only_the_kinds(long_session, planted_rule):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from threescore.agents.live.setup.tuning import tuning_of
 from threescore.agents.reading.context import LoadedItem
 from threescore.agents.reading.events import Response
+from threescore.base.errors import ThreescoreError
 from threescore.history.calls import responses_in
 from threescore.history.reports.filters import Filters
 from threescore.history.store.chunks import all_events, load_families, share_out
@@ -74,7 +76,9 @@ class Past:
                 [place] = store.rows("SELECT day, repo, repo_name FROM overviews WHERE session = ?", (key,))
                 loaded = [item for one in responses if not one.context for item in one.loaded]
                 if not any(item.kind == "instructions" for item in loaded):
-                    contexts = [_with_file_on_disk(one, session.agent, place[1]) for one in contexts]
+                    # The kinds that need the agent's settings report what is wrong with them.
+                    with suppress(ThreescoreError, OSError):
+                        contexts = [_with_file_on_disk(one, session.agent, place[1]) for one in contexts]
                 bills = list(map(real_bill, contexts))
                 yield PastSession._make((key, session.id, session.agent, *place, contexts, bills, loaded))
 

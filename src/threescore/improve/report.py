@@ -18,6 +18,8 @@ from threescore.scoring.spend.replay_terms import joined
 # To be worth a person's attention, a change must gain this much at its cautious end, and this share at best.
 LEAST_DOLLARS = 0.10
 LEAST_SHARE = 0.01
+# This much is worth it, whatever the bill.
+PLENTY_OF_DOLLARS = 5
 _LAST_FILTERS = "kept improve filters"
 
 
@@ -53,12 +55,16 @@ def look_for(past: Past, kinds: Iterable[str]) -> tuple[list[ImproveFinding], li
             found.extend(KINDS[kind].find(past))
         except ThreescoreError as error:
             problems.append(f"{kind} was not fully checked. {error.cause} {error.fix}")
+        except OSError as error:
+            problems.append(f"{kind} was not fully checked. Cannot read {error.filename}: {error.strerror}.")
     return sorted(found, key=_rank), problems
 
 
 def pays(finding: ImproveFinding) -> bool:
     saving = finding.saving
-    return saving is None or (saving.low >= LEAST_DOLLARS and saving.high >= LEAST_SHARE * finding.bill)
+    if saving is None or saving.low >= PLENTY_OF_DOLLARS:
+        return True
+    return saving.low >= LEAST_DOLLARS and saving.high >= LEAST_SHARE * finding.bill
 
 
 def _rank(finding: ImproveFinding) -> tuple[bool, float, str]:

@@ -9,6 +9,7 @@ from threescore.improve.outcomes import ChangeOutcome, PeriodOutcome
 from threescore.improve.report import Improvements
 from threescore.scoring.notation import day, dollars, percent
 from threescore.scoring.rate import FEWEST_TASKS_TO_COMPARE, Rate
+from threescore.scoring.spend.calls import LIST_PRICES
 from threescore.scoring.view import Badge, Figure, PageLink, Quote, Section, rate_figure
 
 _ID_CHARACTERS = 13
@@ -51,7 +52,7 @@ def _headline(found: Improvements) -> Section:
         "You could have saved",
         value=str(found.saving),
         text=f"That is {_shares(found.saving, found.bill)} of {bill}, from cautious to hopeful.{together}",
-        closing=f"{_CAVEAT} {problems}".strip(),
+        closing=f"{_CAVEAT} {LIST_PRICES} {problems}".strip(),
         wide=True,
     )
 
@@ -92,11 +93,7 @@ def _evidence(one: SessionEvidence) -> Quote:
 def _declined(findings: Sequence[ImproveFinding]) -> list[Section]:
     facts = [Figure(str(finding.saving), "", finding.title) for finding in findings]
     return (
-        [
-            Section(
-                "Not offered", "These could lose money, or save under 1% of the bill.", facts=facts, wide=True
-            )
-        ]
+        [Section("Not offered", "These could lose money, or would save too little.", facts=facts, wide=True)]
         if facts
         else []
     )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from threescore.agents.claude_code.hooks import folder, user_settings
+from threescore.agents.live.setup.agent import read_document
 from threescore.agents.live.setup.tuning import (
     AgentSetting,
     AgentTuning,
@@ -27,7 +28,9 @@ def _instructions(repo: Path) -> InstructionFiles:
     return InstructionFiles(target, [*(repo / name for name in _OWN_FILES), *above, *rules])
 
 
-def _compaction(tokens: int) -> CompactionChoice:
+def _compaction(tokens: int) -> CompactionChoice | None:
+    if read_document(Path(user_settings())).get(("autoCompactEnabled",)) is False:
+        return None
     window = max(round(tokens + _RESERVE, -4), _SMALLEST_WINDOW)
     setting = AgentSetting(Path(user_settings()), ("autoCompactWindow",), window)
     return CompactionChoice(CompactionHabit(window - _RESERVE), setting)
