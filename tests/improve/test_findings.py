@@ -215,7 +215,7 @@ def test_an_unusable_repository_or_config_does_not_stop_the_report(long_session,
     (home / ".codex/config.toml").write_text("= oops")
     report = improvements()
     assert [finding.id for finding in report.findings] == ["compact-earlier-claude-code"]
-    assert "config.toml" in report.problems[0]
+    assert report.problems == []
 
 
 def test_a_team_learns_only_the_kinds(long_session, planted_rule):

@@ -12,4 +12,4 @@ def _instructions(repo: Path) -> InstructionFiles:
     return InstructionFiles(target, [own])
 
 
-TUNING = AgentTuning(_instructions)
+TUNING = AgentTuning(_instructions, can_hold_prompts=False)

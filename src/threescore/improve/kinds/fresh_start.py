@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from threescore.agents import agents_with, title_of
+from threescore.agents import title_of
+from threescore.agents.live.setup.tuning import tuning_of
 from threescore.base.folders import settings_file
 from threescore.base.text import counted, listed
 from threescore.improve.edits import Edit, HooksEdit, SettingEdit
@@ -24,7 +25,8 @@ def find(past: Past) -> Iterator[ImproveFinding]:
     habits = {
         agent: _HABITS
         for agent, sessions in past.by_agent.items()
-        if agent in agents_with("hooks")
+        if (tuning := tuning_of(agent))
+        and tuning.can_hold_prompts
         and any(call.new_work for one in sessions for context in one.contexts for call in context.calls)
     }
     hold = SettingEdit(settings_file(), ("advice", "hold_cold_prompts"), True)

@@ -48,6 +48,7 @@ class AgentTuning:
     compaction: Callable[[int], CompactionChoice | None] = lambda tokens: None
     cache_lifetime: Callable[[int], AgentSetting | None] = lambda seconds: None
     turn_off: Callable[[str, str], AgentSetting | None] = lambda kind, name: None
+    can_hold_prompts: bool = True
 
 
 def tuning_of(agent: str) -> AgentTuning | None:
