@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import click
+from rich.text import Text
 
 from threescore.agents.live.setup.changes import backups_folder
 from threescore.agents.live.setup.diagnosis import problems_of_agent
@@ -52,8 +53,7 @@ def improve(filters: Filters, as_json: bool, no_sync: bool) -> None:
         return
     terminal = console()
     scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
-    terminal.print("Improve", style="bold cyan", end="  ")
-    terminal.print(one_line(" · ".join(scope), 120), style="dim")
+    terminal.print(Text.assemble(("Improve  ", "bold cyan"), (one_line(" · ".join(scope), 120), "dim")))
     print_view(lambda width: draw_sections(improve_sections(found, outcomes), width))
     if has_other_calls:
         terminal.print("\nYou have calls at other times. Try --since all.")

@@ -83,7 +83,7 @@ def agree(one: Concepts, other: Concepts) -> bool:
     shared, fewer, more = len(one & other), *sorted((len(one), len(other)))
     if shared == 1:
         return fewer == 1 and more <= 3
-    return shared >= 2 and shared >= 0.6 * fewer and shared >= 0.4 * more
+    return shared >= 2 and (shared > 0.5 * more or (shared == fewer and shared >= 0.4 * more))
 
 
 def _stem(word: str) -> str:
