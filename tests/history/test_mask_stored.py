@@ -9,7 +9,7 @@ from tests.history.test_forget import stored_bytes
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.shell import commands, pytest_output
 from tests.support.stored import EVERYTHING, exported, texts
-from threescore.agents.live.turns import prompt_submitted
+from threescore.agents.live.turns import LiveSession, prompt_submitted
 from threescore.history.reports.sessions import list_sessions, session_report
 from threescore.history.store.database import open_store
 from threescore.history.sync.update import catch_up, sync
@@ -27,7 +27,7 @@ def test_no_byte_of_a_secret_is_left_and_nothing_else_is_lost(home, update):
     caller = Caller("s1", "codex")
     with patch("threescore.base.redaction._names_with_values", return_value=[]), open_store() as store:
         observe(f"{SECRET} pytest", pytest_output(f"test_login[{SECRET}]"), 1, caller=caller, cwd=".")
-        prompt_submitted(caller, f"use {SECRET}", ".")
+        prompt_submitted(caller, f"use {SECRET}", ".", LiveSession(log=""))
         sync(store)
         for session in list_sessions(store, EVERYTHING):
             session_report(store, session)

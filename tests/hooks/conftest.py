@@ -32,3 +32,12 @@ def hook(monkeypatch, capfd):
 @pytest.fixture(autouse=True)
 def _own_temp_folder(home, monkeypatch, tmp_path_factory):
     monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temp")))
+
+
+@pytest.fixture
+def set_settings(home):
+    def write(text):
+        (home / ".config/threescore").mkdir(parents=True, exist_ok=True)
+        (home / ".config/threescore/settings.toml").write_text(text)
+
+    return write

@@ -30,6 +30,8 @@ class Settings:
         self.run_keep_megabytes = 500
         self.advice_when = "sparing"
         self.advice_hold_cold_prompts = False
+        self.budget_weekly = 0.0
+        self.budget_monthly = 0.0
         self.prices_models: dict[str, dict[str, Any]] = {}
         self.team_server = ""
         self.team_token = ""
@@ -92,6 +94,9 @@ def _check(dotted: str, value: object, default: object) -> tuple[str, bool]:
         return "a list of strings", _is_list_of(str, value)
     if isinstance(default, bool):
         return "true or false", isinstance(value, bool)
+    if isinstance(default, float):
+        fits = isinstance(value, int | float) and value is not True and 0 <= value < float("inf")
+        return "a number of dollars, such as 50", fits
     if isinstance(default, int):
         return "a whole number, 0 or more", type(value) is int and value >= 0
     return "a string", isinstance(value, str)

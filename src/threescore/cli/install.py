@@ -65,7 +65,7 @@ def install(agents: Sequence[str], project: bool, yes: bool, dry_run: bool, allo
         if will_offer:
             changes = {request: _offer_rule(request, change) for request, change in changes.items()}
         _apply(changes, "Installed in")
-        for problem in (problem for request in changes for problem in problems_of_agent(request)):
+        for problem in dict.fromkeys(found for request in changes for found in problems_of_agent(request)):
             click.echo(printable(f"\n{problem.message}\n{problem.fix}\n"))
         if changes:
             click.echo("Hooks start with each agent's next session. To check them: threescore doctor")
@@ -125,8 +125,10 @@ def hook(agent: str, event: str, project: bool) -> int:
 
 def _requests(agents: Sequence[str], project: bool, *, allow_show: bool = False) -> list[InstallRequest]:
     return [
-        InstallRequest(agent, find_program(), project_root() if project else None, allow_show)
+        InstallRequest(agent, find_program(), project_root() if project else None, allow_show, status_line)
         for agent in agents
+        for status_line in (False, True)
+        if not status_line or (setup_of(agent).has_status_line_apart and not project)
     ]
 
 
@@ -137,7 +139,9 @@ def _plan(
     changes, refusals = {}, []
     for request in requests:
         try:
-            changes[request] = plan_change(setup_of(request.agent).target(request), install=install)
+            change = plan_change(setup_of(request.agent).target(request), install=install)
+            if not request.status_line or change.added or change.removed:
+                changes[request] = change
         except ThreescoreError as error:
             refusals.append(error)
     return changes, refusals
@@ -185,7 +189,7 @@ def _apply(changes: dict[InstallRequest, SettingsChange], done: str) -> None:
     needed = {request: change for request, change in changes.items() if change.is_needed}
     backups = [apply_change(change) for change in needed.values()]
     if needed:
-        click.echo(f"{done} {', '.join(title_of(request.agent) for request in needed)}.")
+        click.echo(f"{done} {', '.join(dict.fromkeys(title_of(request.agent) for request in needed))}.")
     if any(backups):
         click.echo(printable(f"Backups are in {backups_folder()}"))
 

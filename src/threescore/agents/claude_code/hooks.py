@@ -10,8 +10,17 @@ import os
 
 from threescore.agents.claude_code import OUTPUT_LIMITS
 from threescore.agents.live.commands import command_finished, saved_output
-from threescore.agents.live.payload import dig, folder_from, hook_output, read_file, text_at, working_folder
-from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.agents.live.payload import (
+    dig,
+    folder_from,
+    hook_output,
+    number_at,
+    prompt_output,
+    read_file,
+    text_at,
+    working_folder,
+)
+from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -32,7 +41,21 @@ def user_settings() -> str:
     return os.path.join(folder(), "settings.json")
 
 
-def _session_start(payload: Payload) -> None:
+def _session_start(payload: Payload) -> Answer:
+    _prepare_shell(payload)
+    if text_at(payload, "source") not in ("resume", "fork"):
+        return None
+    if payload.get("prompt_cache_likely_expired") is False:
+        return None
+    from threescore.agents.live.spend.cold import resume_message
+
+    tokens = number_at(payload, "context_tokens")
+    rate = tokens and number_at(payload, "estimated_cache_write_usd") / tokens
+    message = resume_message(_caller(payload), text_at(payload, "transcript_path"), rate, "claude-")
+    return {"systemMessage": message} if message else None
+
+
+def _prepare_shell(payload: Payload) -> None:
     """Claude Code runs the file that CLAUDE_ENV_FILE names before each command."""
     from threescore.agents.callers import SESSION_VARIABLES
     from threescore.agents.live.notes import note_session_start
@@ -58,8 +81,16 @@ def _prompt(payload: Payload) -> Answer:
     if text_at(payload, "source") in ("loop_wakeup", "schedule_wakeup", "system"):
         return None  # nobody typed it
     prompt = typed_text([text_at(payload, "prompt")])
-    advice = prompt_submitted(_caller(payload), prompt, working_folder(text_at(payload, "cwd")))
-    return {"systemMessage": advice} if advice else None
+    # It renames its process, which can hide the arguments. But it says how it was started.
+    is_interactive = os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
+    session = LiveSession(
+        log=text_at(payload, "transcript_path"),
+        program="claude",
+        headless_words=("-p", "--print") if is_interactive else (),
+        warns_on_resume=True,
+    )
+    cwd = working_folder(text_at(payload, "cwd"))
+    return prompt_output(prompt_submitted(_caller(payload), prompt, cwd, session))
 
 
 def _tool_passed(payload: Payload) -> Answer:
@@ -122,9 +153,18 @@ def _shell_exit(payload: Payload) -> None:
 
 
 def _status_line(payload: Payload) -> Answer:
+    from threescore.agents.live.spend.figures import AgentFigures
     from threescore.agents.live.status import status_line
 
-    return status_line(_caller(payload))
+    usage = dig(payload, "context_window", "current_usage")
+    kinds = ("input", "cache_read_input", "cache_creation_input", "output")
+    told = AgentFigures(
+        log=text_at(payload, "transcript_path"),
+        context_tokens=sum(number_at(usage, f"{kind}_tokens") for kind in kinds),
+        cost_usd=number_at(payload, "cost", "total_cost_usd"),
+        is_warm=dig(payload, "prompt_cache", "warm") is True,
+    )
+    return status_line(_caller(payload), told)
 
 
 def _caller(payload: Payload) -> Caller:

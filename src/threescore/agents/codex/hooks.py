@@ -12,9 +12,9 @@ from threescore.agents.codex import OUTPUT_LIMITS
 from threescore.agents.codex.policy import folder, line_of, rewritten
 from threescore.agents.live.commands import command_finished
 from threescore.agents.live.notes import delete_note, note_session_start, write_note
-from threescore.agents.live.payload import hook_output, text_at, working_folder
+from threescore.agents.live.payload import hook_output, prompt_output, text_at, working_folder
 from threescore.agents.live.program import own_program
-from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.base import quick_json
 from threescore.shell.caller import Caller
 
@@ -32,8 +32,11 @@ def user_settings() -> str:
 def _prompt(payload: Payload) -> Answer:
     if payload.get("agent_id"):  # written by the main agent, for a subagent
         return None
-    advice = prompt_submitted(_caller(payload), text_at(payload, "prompt"), _cwd(payload))
-    return {"systemMessage": advice} if advice else None
+    log = text_at(payload, "transcript_path")
+    session = LiveSession(log=log, program="codex", headless_words=("exec", "e", "review", "mcp-server"))
+    return prompt_output(
+        prompt_submitted(_caller(payload), text_at(payload, "prompt"), _cwd(payload), session)
+    )
 
 
 def _before_tool(payload: Payload) -> Answer:

@@ -6,8 +6,8 @@ import os
 
 from threescore.agents.copilot_cli import OUTPUT_LIMITS
 from threescore.agents.live.commands import command_finished, file_read, saved_output
-from threescore.agents.live.payload import folder_from, text_at, working_folder
-from threescore.agents.live.turns import prompt_submitted, turn_ended
+from threescore.agents.live.payload import folder_from, number_at, text_at, working_folder
+from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -36,10 +36,25 @@ def user_settings() -> str:
 def _prompt(payload: Payload) -> Answer:
     if payload.get("agentId"):  # written by the main agent, for a subagent
         return None
-    advice = prompt_submitted(
-        _caller(payload), text_at(payload, "prompt"), working_folder(text_at(payload, "cwd"))
-    )
-    return {"type": "progress", "message": advice} if advice else None
+    caller, cwd = _caller(payload), working_folder(text_at(payload, "cwd"))
+    session = LiveSession(log=_log(caller), program="copilot", headless_words=("-p", "--prompt", "--acp"))
+    answer = prompt_submitted(caller, text_at(payload, "prompt"), cwd, session)
+    if answer.held:
+        return {"decision": "block", "reason": answer.held}
+    return {"type": "progress", "message": answer.message} if answer.message else None
+
+
+def _status_line(payload: Payload) -> Answer:
+    from threescore.agents.live.spend.figures import AgentFigures
+    from threescore.agents.live.status import status_line
+
+    caller = Caller(text_at(payload, "session_id"), "copilot-cli")
+    tokens = number_at(payload, "context_window", "current_context_tokens")
+    return status_line(caller, AgentFigures(log=_log(caller), context_tokens=tokens))
+
+
+def _log(caller: Caller) -> str:
+    return os.path.join(folder(), "session-state", caller.session, "events.jsonl")
 
 
 def _after_tool(payload: Payload) -> Answer:
@@ -87,4 +102,5 @@ EVENTS: dict[str, Callable[[Payload], Answer]] = {
     "userPromptSubmitted": _prompt,
     "postToolUse": _after_tool,
     "agentStop": lambda payload: turn_ended(_caller(payload)),
+    "statusLine": _status_line,
 }

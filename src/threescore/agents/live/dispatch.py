@@ -17,7 +17,7 @@ def handle(arguments: list[str]) -> int:
     try:
         _answer(arguments)
     except BaseException as error:  # any other exit can block the agent's tool or the user's prompt
-        _report(arguments, error)
+        report_failure(arguments, error)
     return 0
 
 
@@ -51,7 +51,7 @@ def _answer(arguments: list[str]) -> None:
         write_all(sys.stdout.fileno(), f"{text}\n".encode())
 
 
-def _report(arguments: list[str], error: BaseException) -> None:
+def report_failure(arguments: list[str], error: BaseException) -> None:
     """Only our own errors and the system's are quoted, since another's message could hold a prompt."""
     try:
         from threescore.base.errors import ThreescoreError

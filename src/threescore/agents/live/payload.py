@@ -8,6 +8,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from threescore.agents.live.turns import PromptAnswer
+
     Payload = dict[str, Any]
     # JSON for the agent, a line of text, or nothing to say.
     Answer = dict[str, Any] | str | None
@@ -27,6 +29,12 @@ def text_at(value: object, *keys: str) -> str:
     return found if isinstance(found, str) else ""
 
 
+def number_at(value: object, *keys: str) -> float:
+    """0 for anything but a positive number."""
+    found = dig(value, *keys)
+    return found if type(found) in (int, float) and 0 < found < float("inf") else 0
+
+
 def joined_text(content: object) -> str:
     """The text of a message, which is a string or a list of parts."""
     if isinstance(content, list):
@@ -42,6 +50,13 @@ def working_folder(*paths: str) -> str:
 def hook_output(event: str, **fields: object) -> Answer:
     """The envelope that Claude Code, Codex and Gemini CLI have in common."""
     return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def prompt_output(answer: PromptAnswer) -> Answer:
+    """As Claude Code, Codex and Gemini CLI take it. Neither text reaches the model."""
+    if answer.held:
+        return {"decision": "block", "reason": answer.held}
+    return {"systemMessage": answer.message} if answer.message else None
 
 
 def read_file(path: str) -> str:

@@ -1,7 +1,8 @@
-"""The status line: the latest prompt's band, the tokens saved and the session's grade."""
+"""The status line: what the session holds and costs, the latest prompt's band, the saving and the grade."""
 
 from collections import Counter
 
+from threescore.agents.live.spend.figures import AgentFigures, budget_figures, session_figures
 from threescore.agents.live.task_state import load_task
 from threescore.scoring.notation import compact
 from threescore.shell.caller import Caller
@@ -9,9 +10,10 @@ from threescore.shell.storage.journal import session_records
 from threescore.shell.storage.records import CommandRecord, FetchRecord
 
 
-def status_line(caller: Caller) -> str:
+def status_line(caller: Caller, told: AgentFigures) -> str:
     task = load_task(caller)
-    parts = ["threescore", *([f"prompt {task.band}"] if task and task.band else [])]
+    parts = ["threescore", *session_figures(caller, told), *budget_figures()]
+    parts += [f"prompt {task.band}"] if task and task.band else []
     records = session_records(caller.session)
     if any(isinstance(record, CommandRecord) for record in records):
         parts += [f"{compact(_saved_tokens(records))} tokens saved", _grade(records)]

@@ -45,6 +45,16 @@ def idle_ms(caller: Caller) -> float:
     return 1000 * (time.time() - os.stat(_path(caller)).st_mtime)
 
 
+def keep_held_prompt(caller: Caller, prompt: str) -> str:
+    """Returns the copy's path. It expires, and is forgotten, with the tasks."""
+    from threescore.base.redaction import mask_secrets
+
+    path = os.path.join(_folder(), f"held-{digest_of(caller.agent, caller.session)[:8]}.txt")
+    make_private_folder(_folder())
+    write_atomically(path, mask_secrets(prompt).encode(errors="replace"))
+    return path
+
+
 def note_activity(caller: Caller) -> None:
     try:
         os.utime(_path(caller))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 from threescore.agents.live import task_state
 from threescore.agents.live.task_state import TaskState
+from threescore.shell.storage.records import PlainRecord
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,14 +17,56 @@ if TYPE_CHECKING:
 _KEPT_TURNS = 6
 _KEPT_CHARACTERS = 2_000
 _MASKED_CHARACTERS = 20_000  # well beyond what is kept, so that no secret is cut in half before it is masked
+_SHORTEST_CACHE_SECONDS = 300
+_SMALLEST_LARGE_LOG = 100_000  # bytes; no log holds a large conversation in fewer
 
 
-def prompt_submitted(caller: Caller, prompt: str, cwd: str) -> str | None:
-    """The line of advice to show to the user, if there is one."""
+class LiveSession(PlainRecord):
+    """Where to learn whether a session's cache is cold, and what its agent lets us do about it."""
+
+    log: str
+    program: str = ""
+    headless_words: tuple[str, ...] = ()  # Arguments of a headless run. With none, no prompt is held.
+    warns_on_resume: bool = False
+
+
+class PromptAnswer(PlainRecord):
+    """For the user alone. `held` is why the prompt is not sent; it comes with no other message."""
+
+    message: str = ""
+    held: str = ""
+
+
+def prompt_submitted(caller: Caller, prompt: str, cwd: str, session: LiveSession) -> PromptAnswer:
     from threescore.agents.reading.injected import is_typed  # Tool hooks load this module too.
 
     if not (caller.session and prompt.strip()) or _is_slash_command(prompt) or not is_typed(prompt):
-        return None
+        return PromptAnswer()
+    warning = None
+    if idle_seconds := _pause_in_large_log(caller, session.log):
+        from threescore.agents.live.spend.cold import hold_message, late_message
+
+        # A held prompt is not scored, or sending it again would look like a blind retry.
+        if held := hold_message(caller, session, prompt):
+            return PromptAnswer(held=held)
+        warning = late_message(caller, session, idle_seconds)
+    return PromptAnswer(message="\n".join(filter(None, (warning, _advice_on(caller, prompt, cwd)))))
+
+
+def _pause_in_large_log(caller: Caller, log: str) -> float:
+    """How long the pause may have been, or 0 where there can be no cold cache worth a word."""
+    try:
+        seconds = task_state.idle_ms(caller) / 1000
+    except OSError:  # This is the first prompt that we see, or the last was hours ago.
+        seconds = float("inf")
+    if seconds < _SHORTEST_CACHE_SECONDS or not os.path.isfile(log):
+        return 0
+    from threescore.agents.live.spend.gauges import size_of
+
+    return seconds if size_of(log) >= _SMALLEST_LARGE_LOG else 0
+
+
+def _advice_on(caller: Caller, prompt: str, cwd: str) -> str | None:
     from threescore.base.redaction import mask_secrets
     from threescore.base.settings import load_settings
     from threescore.scoring.prompt import score_prompt

@@ -1,5 +1,6 @@
 """Pulse in the form that scripts read. It holds no prompt text."""
 
+from threescore.history.reports.budget import budgets_json
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
 from threescore.history.reports.pulse_groups import pulse_groups
@@ -30,6 +31,7 @@ def pulse_json(store: Store, filters: Filters) -> dict[str, object]:
         "noCorrectionRateBefore": pulse.uncorrected_before,
         "corrections": pulse.corrections,
         "correctedTasks": pulse.corrected_tasks,
+        "budgets": budgets_json(store),
         "reworkCost": rework_cost(store, filters),
         "costliestCorrections": [
             {"sessionId": one.session_id, "task": one.task, "turn": one.turn, "cost": one.cost}

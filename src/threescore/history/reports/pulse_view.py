@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from threescore.base.text import counted, one_line
+from threescore.history.reports.budget import budget_sections
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
 from threescore.history.reports.pulse_groups import pulse_groups
@@ -39,6 +40,8 @@ def pulse_view(
         sections = group_sections(by, pulse_groups(store, filters, by))
     else:
         sections = pulse_sections(local.pulse, _own_history(store, filters, local.pulse, with_prompts))
+        if sections and with_prompts:  # It covers all repositories, so a page that is passed on goes without.
+            sections += budget_sections(store)
     elsewhere, scripted = local.outside_period, local.scripted_left_out
     return PulseView(
         sections,

@@ -43,6 +43,7 @@ class AgentSetup:
     check: Callable[[InstallRequest], Iterable[Diagnosis]] = lambda request: ()
     # Whether all that `install` would change is what earlier versions did without.
     is_older_form: Callable[[SettingsChange], bool] = lambda change: False
+    has_status_line_apart: bool = False
 
 
 def setup_of(agent: str) -> AgentSetup:

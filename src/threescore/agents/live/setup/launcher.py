@@ -22,6 +22,7 @@ class InstallRequest:
     program: str
     project: Path | None = None  # None for the user's own settings
     allow_show: bool = False
+    status_line: bool = False  # for its own file, where the agent keeps it apart from the hooks
 
     def command(self, event: str) -> str:
         # Gemini CLI expands $NAME in its settings, even inside quotes, so the quotes break after a $.

@@ -11,6 +11,7 @@ from threescore.agents.live.setup.jsonc import Document, Place
 from threescore.agents.live.setup.launcher import InstallRequest, program_in
 
 _STATUS_LINE = ("statusLine",)
+_REFRESH_SECONDS = 30  # A cache goes cold while nothing happens that would redraw the line.
 _ALLOW = ("permissions", "allow")
 
 
@@ -72,7 +73,8 @@ class SharedSettings:
                 group = {"matcher": matcher, **hooks} if matcher else hooks
                 document = document.with_item(("hooks", event), group)
         if self.status_line and "statusLine" not in document.value:
-            document = document.with_member(_STATUS_LINE, self._handler("statusLine"))
+            line = {**self._handler("statusLine"), "refreshInterval": _REFRESH_SECONDS}
+            document = document.with_member(_STATUS_LINE, line)
         if self.show_rule and self.request.allow_show and not self._rule_place(document):
             document = document.with_item(_ALLOW, self.show_rule)
         return document.text
