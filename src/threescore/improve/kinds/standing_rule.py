@@ -58,7 +58,7 @@ def _finding(store: Store, id: str, repo: str, rule: RecurringRule) -> Iterator[
     lacking = {agent: its for agent, its in files.items() if not rule.is_stated_in(_instructions(repo, its))}
     if not lacking:
         return
-    why = f"You asked for this in {counted(len(sessions_of(rule.sayings)), 'session')} of {shown_path(repo)}."
+    why = f"This came up in {counted(len(sessions_of(rule.sayings)), 'session')} of {shown_path(repo)}."
     yield ImproveFinding(
         id,
         "standing-rule",
