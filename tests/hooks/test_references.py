@@ -1,6 +1,7 @@
 """What an agent's log must say before output is replaced by a reference, live and in a projection."""
 
 import json
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -33,7 +34,9 @@ def answer(hook, tmp_path):
     log = tmp_path / "session.jsonl"
 
     def start():
+        time.sleep(0.002)  # Logs tell the time in milliseconds.
         hook("claude-code", "SessionStart", {"transcript_path": str(log)})
+        time.sleep(0.002)
 
     def second_read(*between, shown=TEXT, is_started=True, is_resumed=False, **changes):
         if is_started:
