@@ -76,7 +76,7 @@ def _prepare_shell(payload: Payload) -> None:
 
 
 def _prompt(payload: Payload) -> Answer:
-    from threescore.agents.claude_code.log_text import typed_text
+    from threescore.agents.claude_code.own_words import typed_text
 
     if text_at(payload, "source") in ("loop_wakeup", "schedule_wakeup", "system"):
         return None  # nobody typed it

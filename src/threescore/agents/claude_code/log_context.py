@@ -15,6 +15,7 @@ from threescore.agents.claude_code.log_records import (
     ToolInput,
     texts_of,
 )
+from threescore.agents.claude_code.own_words import typed_text
 from threescore.agents.reading.context import ContextCause
 from threescore.agents.reading.context_tracker import IMAGE_CHARACTERS, ContextTracker, ToolKind
 from threescore.agents.reading.documents import first_text, object_in
@@ -132,7 +133,7 @@ def _note_text(context: ContextTracker, record: ClaudeRecord, text: str) -> None
     elif written := next((kind for openings, kind in _WRITTEN.items() if text.startswith(openings)), None):
         context.add_as(written, len(text))
     else:
-        words = log_text.typed_text([text])
+        words = typed_text([text])
         typed = len(log_text.aside_as_typed(words) if log_text.is_aside(words) else words)
         context.add("tools" if record.source_tool_use_id else "prompts", typed, "prompt")
         context.add("fixed", len(text.strip()) - typed, "reminders")

@@ -1,35 +1,14 @@
-"""Tells what a person typed from what Claude Code wrote in the person's name."""
+"""Tells slash commands, refusals and corrections from the other text in a person's name."""
 
 import re
 
-from threescore.agents.reading.injected import strip_tags
+from threescore.agents.claude_code.own_words import typed_text
 
 INTERRUPT = "[Request interrupted by user"
 INVALID_CALL = "<tool_use_error>"
 PLAN = "Implement the following plan:"
 
 _ASIDES = ("<command-name>", "<command-message>", "<command-args>", "<bash-input>", "/compact ")
-_INJECTED = (
-    "<local-command-",
-    "<bash-stdout>",
-    "<bash-stderr>",
-    "<task-notification",
-    "<agent-notification",
-    "<bash-notification",
-    "<teammate-message",
-    "<user-memory-input>",
-    "This session is being continued",
-    "Caveat: The messages below were generated",
-    "Stop hook feedback",
-    "Operation stopped by hook",
-)
-_SHARED_TAGS = (
-    "system-reminder",
-    "ide_opened_file",
-    "ide_selection",
-    "ide_diagnostics",
-    "user-prompt-submit-hook",
-)
 _ASIDE_PART = re.compile(r"<(command-(?:name|message|args)|bash-input)>(.*?)(?:</\1>|\Z)", re.DOTALL)
 _SLASH_COMMAND = re.compile(r"/[a-z][\w:-]*(?=\s|$)")
 
@@ -48,12 +27,6 @@ _CORRECTION = re.compile(r":(?:(?<=the user said:)|(?<=reason for the rejection:
 _AFTER_CORRECTION = "\n\nNote: The user's next message"
 _BARE_CORRECTION_VERSIONS = re.compile(r"2\.0\.[12]?\d$")
 _SPOKEN = re.compile(r"\b(?:please|instead|let's|don't|[Ww]ait|I|we)\b")
-
-
-def typed_text(texts: list[str]) -> str:
-    """The person's own words among the text blocks of a record."""
-    stripped = (strip_tags(text, _SHARED_TAGS).strip() for text in texts)
-    return "\n".join(text for text in stripped if text and not text.startswith(_INJECTED))
 
 
 def is_aside(text: str, *, queued: bool = False) -> bool:

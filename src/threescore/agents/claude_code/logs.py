@@ -20,6 +20,7 @@ from threescore.agents.claude_code.log_records import (
 )
 from threescore.agents.claude_code.log_rounds import Rounds
 from threescore.agents.claude_code.log_tools import ClaudeTools
+from threescore.agents.claude_code.own_words import typed_text
 from threescore.agents.reading.context import ContextPiece, ResetKind
 from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.json_lines import JsonLines
@@ -189,7 +190,7 @@ class _Session:
                 call = block.tool_use_id or self._made_up_id("result")
                 self.tools.result(call, block, record.version, self.state.scripted)
         only_a_result = is_result and len(content or ()) == 1
-        if only_a_result or self.log.here.subagent or not (text := log_text.typed_text(texts_of(content))):
+        if only_a_result or self.log.here.subagent or not (text := typed_text(texts_of(content))):
             return
         id = record.uuid or self._made_up_id(text)
         if text.startswith(log_text.INTERRUPT):
@@ -220,7 +221,7 @@ class _Session:
         self.log.prompt(id, text, handoff=handoff, scripted=self.state.scripted)
 
     def _queue_operation(self, record: ClaudeRecord) -> None:
-        queue, text = self.state.queue, log_text.typed_text(texts_of(record.content))
+        queue, text = self.state.queue, typed_text(texts_of(record.content))
         if record.operation == "enqueue":
             is_prompt = text and not log_text.is_aside(text, queued=True) and _is_persons(record)
             id = f"queued:{record.timestamp}:{text_key(text)}" if is_prompt else None
@@ -241,7 +242,7 @@ class _Session:
             log_context.note_attachment(self.context, attached, record.rendered)
         if not attached or attached.type != "queued_command":
             return
-        text = log_text.typed_text(texts_of(attached.prompt))
+        text = typed_text(texts_of(attached.prompt))
         self._withdraw_queued(text)
         typed = (
             attached.command_mode in (None, "prompt") and not attached.is_meta and _is_human(attached.origin)

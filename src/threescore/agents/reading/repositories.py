@@ -5,7 +5,7 @@ import re
 
 from threescore.base.checkouts import checkout_root, main_checkout
 
-_WORKTREE_SHAPE = re.compile(r"(?:/\.claude/worktrees|/\.worktrees|\.worktrees)/[^/]")
+_WORKTREE_SHAPE = r"(?:/\.claude/worktrees|/\.worktrees|\.worktrees)/[^/]"
 
 
 def repository_of(folder: str, previous: str | None = None, remote: str | None = None) -> str:
@@ -19,7 +19,7 @@ def repository_of(folder: str, previous: str | None = None, remote: str | None =
         folder = folder[0].upper() + folder[1:]
     if checkout := _checkout_on_disk(folder):
         return checkout
-    if shape := _WORKTREE_SHAPE.search(folder):
+    if "worktrees/" in folder and (shape := re.search(_WORKTREE_SHAPE, folder)):
         return folder[: shape.start()] or folder
     if remote and "worktree" in folder.lower():
         return (

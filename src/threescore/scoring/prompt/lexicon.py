@@ -79,6 +79,11 @@ def _options(part: str, language: str) -> list[str]:
 
 
 @cache
+def _first_words(part: str, language: str) -> set[str]:
+    return {one[0] if is_ideographic(one[0]) else one.partition("_")[0] for one in _options(part, language)}
+
+
+@cache
 def _choice(part: str, language: str) -> Alternatives:
     return Alternatives(_options(part, language))
 
@@ -116,8 +121,7 @@ class Lexicon(dict[str, Alternatives]):
     def _index(self, language: str, section: str) -> None:
         for line in lines(language, section):
             phrase = _Phrase(section.removeprefix("phrases: "), line, language)
-            options = _options(phrase.parts[0], language)
-            for first in {one[0] if is_ideographic(one[0]) else one.partition("_")[0] for one in options}:
+            for first in _first_words(phrase.parts[0], language):
                 self._phrases.setdefault(first, []).append(phrase)
 
     def __missing__(self, name: str) -> Alternatives:

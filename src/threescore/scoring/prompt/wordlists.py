@@ -18,7 +18,7 @@ class Alternatives:
         self.singles: set[str] = set()
         self._runs: dict[str, list[list[str]]] = {}
         for option in options:
-            if "_" in option or (len(option) > 1 and is_ideographic(option[0])):
+            if "_" in option or (not option.isascii() and len(option) > 1 and is_ideographic(option[0])):
                 run = option.split("_") if "_" in option else list(option)
                 self._runs.setdefault(run[0], []).append(run)
             else:
@@ -49,6 +49,7 @@ def lines(language: str, section: str) -> list[str]:
     return [line for line in body.split("\n") if line and not line.startswith("# ")]
 
 
+@cache
 def entries(language: str, section: str) -> list[str]:
     """The entries of a word list, each with the endings that the language gives that list."""
     listed = " ".join(lines(language, section)).split()
