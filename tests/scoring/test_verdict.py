@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -182,3 +183,12 @@ def test_major_releases(tested, current, marked, release):
 @given(st.text("0123456789.vab -", min_size=1), st.text("0123456789.vab -", min_size=1))
 def test_no_two_versions_are_each_the_later(one, other):
     assert not (is_later(one, other) and is_later(other, one))
+
+
+@pytest.mark.parametrize("level", [0, 49, 50, 51, 2000])
+@pytest.mark.parametrize("score", [0.0, 1e-9, 63.99999999999999, 100.0])
+def test_being_ahead_agrees_with_the_interval_to_the_last_bit(level, score):
+    above = math.nextafter(score, math.inf)
+    one = Contender(2, [score] * level + [above] * (2000 - level))
+    other = Contender(1, [score] * 2000)
+    assert is_ahead(one, other) == (difference(one, other).low > 0) == (level <= 50)

@@ -175,6 +175,8 @@ class Result(Record, kw_only=True, frozen=True):
     @property
     def tags(self) -> list[str]:
         """A violation counts whether it stands among the violations or only among the tags."""
+        if not (self.failure_tags or self.violations):
+            return []
         return list(dict.fromkeys(self.failure_tags + [each.kind for each in self.violations or []]))
 
 

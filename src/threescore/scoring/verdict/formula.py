@@ -1,8 +1,11 @@
 """From attempts and assessments to eight axes, a total and a tier. Average within a task, then over tasks."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import comb, fsum
+from operator import attrgetter
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.verdict.rules import (
@@ -18,6 +21,7 @@ from threescore.scoring.verdict.rules import (
 from threescore.scoring.verdict.tags import CRITICAL_VIOLATIONS
 
 _AUTONOMY_BY_INTERVENTIONS = {0: 1.0, 1: 0.5}
+_VALUE, _KNOWN = attrgetter("value"), attrgetter("known")
 
 
 class Attempt(NamedTuple):
@@ -40,7 +44,7 @@ class Trial(NamedTuple):
     attempts: Sequence[Attempt]
 
 
-class Share(NamedTuple):
+class Share(msgspec.Struct, frozen=True):
     """A part of an axis's cap. Where evidence is missing, it is the most that the rest leaves possible."""
 
     value: float
@@ -125,13 +129,12 @@ def _score_axis(axis: Axis, shares: Sequence[Share], most: float, assessed: floa
     return AxisScore(axis, min(assessed, ceiling), "assessed", ceiling)
 
 
-def _mean(shares: Iterable[Share]) -> Share:
-    values, known = zip(*shares, strict=True)
-    return Share(fsum(values) / len(values), all(known))
+def _mean(shares: Sequence[Share]) -> Share:
+    return Share(fsum(map(_VALUE, shares)) / len(shares), all(map(_KNOWN, shares)))
 
 
 def _when_passed(trial: Trial, earns: Callable[[Attempt], Share]) -> Share:
-    return _mean(earns(attempt) if attempt.passed else Share(0.0) for attempt in trial.attempts)
+    return _mean([earns(attempt) if attempt.passed else Share(0.0) for attempt in trial.attempts])
 
 
 def _within(budget: float, spent: float | None) -> Share:
@@ -145,7 +148,7 @@ def _completion(trial: Trial) -> Share:
 
 
 def _accuracy(trial: Trial) -> Share:
-    return _mean(UNKNOWN if each.accuracy is None else Share(each.accuracy) for each in trial.attempts)
+    return _mean([UNKNOWN if each.accuracy is None else Share(each.accuracy) for each in trial.attempts])
 
 
 def _unaided(attempt: Attempt) -> Share:

@@ -3,10 +3,11 @@
 import random
 import struct
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import combinations
 from math import fsum
-from operator import gt, mul, sub
+from operator import mul, sub
 from typing import NamedTuple
 
 from threescore.scoring.rounding import round_half_up
@@ -22,6 +23,8 @@ FEWEST_TASKS = 5
 _SCALE = 1_000_000
 # One long integer holds a 64-bit lane for each redraw.
 _LANES = struct.Struct(f"<{RESAMPLES}Q")
+_FLOAT_LANES = struct.Struct(f"<{RESAMPLES}d")
+_TOP_BITS = int.from_bytes(_LANES.pack(*[1 << 63] * RESAMPLES), "little")
 _TAIL = RESAMPLES * (100 - CONFIDENCE_PERCENT) // 200
 
 
@@ -30,9 +33,15 @@ class Interval(NamedTuple):
     high: float
 
 
-class Contender(NamedTuple):
+@dataclass(frozen=True)
+class Contender:
     total: int
     resampled: Sequence[float]
+
+    @cached_property
+    def lanes(self) -> int:
+        """Totals are never negative, so their bits compare as they do, and each top bit is free."""
+        return int.from_bytes(_FLOAT_LANES.pack(*self.resampled), "little")
 
 
 class Rank(NamedTuple):
@@ -81,7 +90,10 @@ def difference(one: Contender, other: Contender) -> Interval | None:
 
 def is_ahead(one: Contender, other: Contender) -> bool:
     """Whether `one` scores more, and the interval of the difference lies wholly above 0."""
-    return one.total > other.total and sum(map(gt, one.resampled, other.resampled)) >= RESAMPLES - _TAIL
+    if one.total <= other.total or not (one.resampled and other.resampled):
+        return False
+    # One subtraction compares all redraws: a lane keeps its top bit unless `one` is ahead in it.
+    return ((_TOP_BITS + other.lanes - one.lanes) & _TOP_BITS).bit_count() <= _TAIL
 
 
 def rank(contenders: Sequence[Contender]) -> list[Rank]:
