@@ -11,6 +11,7 @@ import pytest
 from tests.support.hook_payloads import sample
 from tests.support.logs.claude_code import ClaudeLog
 from tests.support.logs.codex import CodexLog
+from tests.support.logs.opencode import OpenCodeLog
 from threescore.agents.live.task_state import forget_tasks
 from threescore.history.live.session import gauge_of_log
 
@@ -117,6 +118,11 @@ def test_codex_is_told_once_with_the_first_prompt_after_an_hour(home, call):
     answer = json.loads(call(log, "UserPromptSubmit", prompt=PROMPT))
     assert list(answer) == ["systemMessage"] and "Going on costs about $0.18" in answer["systemMessage"]
     assert "cold" not in call(log, "UserPromptSubmit", prompt=PROMPT)
+
+
+def test_one_session_is_read_from_opencodes_database(home):
+    logs = [OpenCodeLog(home).prompt("go").reply(size, 1_000, 0).save() for size in (60_000, 90_000)]
+    assert [gauge(log).context_tokens for log in logs] == [61_000, 91_000]
 
 
 def test_no_prompt_is_held_by_default(home, call, attended):

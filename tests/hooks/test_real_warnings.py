@@ -30,7 +30,6 @@ RESUME_HEADLESS = {
     "gemini-cli": ["--resume", "latest", "-p"],
     "copilot-cli": ["--continue", *UNATTENDED["copilot-cli"]],
 }
-READY = {"gemini-cli": "Type your message"}
 LOGS = (".claude/projects", ".codex/sessions", ".gemini/tmp", ".copilot/session-state")
 PROMPT = "now round the cart total in cart.py"
 OUR_WORDS = ("likely cold", "cache cold", "held this prompt", "afresh", "150k context", "of $50")
@@ -121,7 +120,7 @@ def test_copilot_shows_the_status_line(desk):
 def test_the_others_give_the_prices_with_the_first_prompt(desk, agent):
     settings(desk, '[prices.models."m1"]\ninput = 2\noutput = 8')
     with AgentTerminal(desk, *RESUME[agent]) as terminal:
-        terminal.wait_for(READY.get(agent, "FIRST-REPLY"))
+        terminal.wait_for("FIRST-REPLY")
         terminal.send(PROMPT)
         assert "afresh" in terminal.wait_for("After 3 hours")
         terminal.wait_for("SECOND-REPLY")
@@ -131,7 +130,7 @@ def test_the_others_give_the_prices_with_the_first_prompt(desk, agent):
 def test_a_cold_prompt_is_held_once_and_can_be_brought_back(desk, agent):
     settings(desk, "advice.hold_cold_prompts = true")
     with AgentTerminal(desk, *RESUME[agent]) as terminal:
-        terminal.wait_for(READY.get(agent, "FIRST-REPLY"))
+        terminal.wait_for("FIRST-REPLY")
         terminal.send(PROMPT)
         assert "Going on costs about $" in terminal.wait_for("Up brings it back")
         assert not was_sent(desk)

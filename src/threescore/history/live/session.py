@@ -28,7 +28,8 @@ def gauge_of_log(agent: str, session: str, path: str) -> SessionGauge:
 
 def _sources(agent: str, session: str, path: str) -> Iterator[Source]:
     if path.endswith(".db"):
-        yield from (one for one in reader_for(agent).find(Path(path), lambda _: None) if one.part == session)
+        found = reader_for(agent).find(Path(path), lambda _: None)
+        yield from (source for source in found if session in source.part.split())
     else:
         yield file_source(path, os.stat(path))
 
