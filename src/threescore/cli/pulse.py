@@ -80,6 +80,7 @@ def show_pulse(
         return
     from threescore.cli.drawing import draw_sections
     from threescore.cli.session_view import draw_recent
+    from threescore.history.reports.cost import session_costs
     from threescore.history.reports.sessions import list_sessions, summaries
 
     view, terminal = pulse_view(store, filters, by), console()
@@ -97,7 +98,10 @@ def show_pulse(
     if by:
         return
     sessions = list_sessions(store, filters, limit=_LATEST_SESSIONS)
-    print_view(lambda width: draw_recent(sessions, summaries(store, sessions), width))
+    costs = session_costs(store, (session.key for session in sessions))
+    # A projection would have to read the logs again, and says little to somebody who has no hooks yet.
+    live = {one.key: summaries(store, [one])[0] for one in sessions if one.live_commands}
+    print_view(lambda width: draw_recent(sessions, costs, live, width))
     if view.sections and not is_sample:
         terminal.print(
             "\n`threescore web` shows each task; `threescore pulse --html FILE` saves a page.", style="dim"

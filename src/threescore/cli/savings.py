@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 import click
+import msgspec
 from rich.console import RenderableType
 from rich.text import Text
 
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import csv_option, json_option, one_format, print_csv, print_json, print_view, warn
-from threescore.cli.session_view import draw_recent, draw_savings
+from threescore.cli.savings_view import draw_savings
+from threescore.cli.session_view import draw_recent
+from threescore.history.reports.cost import session_costs
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.savings import add_up_savings
 from threescore.history.reports.sessions import list_sessions, summaries
@@ -24,8 +27,8 @@ _LATEST_SESSIONS = 10
 def savings(filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> None:
     """What summaries saved, by family, and what they would have saved before threescore was installed.
 
-    It also lists waste, and the commands that print most and are summarised least. Fewer tokens need not
-    mean a lower bill: `threescore bench compare` measures that.
+    Savings are against what the agent would have shown its model, with an estimate of their share of the
+    bill. It also lists waste, and the commands that print most and are summarised least.
 
     \b
     Examples:
@@ -34,25 +37,38 @@ def savings(filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> Non
     """
     one_format(as_json, as_csv)
     with synced_store(no_sync) as opened:
-        sessions = list_sessions(opened.store, filters)
-        found = summaries(opened.store, sessions, TerminalProgress())
-    live = add_up_savings(summary for summary in found if not summary.projected)
-    projected = add_up_savings(summary for summary in found if summary.projected)
+        store = opened.store
+        sessions = list_sessions(store, filters)
+        scored = summaries(store, sessions, TerminalProgress())
+        found = {session.key: summary for session, summary in zip(sessions, scored, strict=True)}
+        live = add_up_savings(store, found, projected=False)
+        projected = add_up_savings(store, found, projected=True)
+        latest = sessions[:_LATEST_SESSIONS]
+        costs = session_costs(store, (session.key for session in latest))
 
     def view(width: int) -> Iterator[RenderableType]:
         yield Text.assemble(("Savings", "bold cyan"), (f"  {filters.describe_period()}", "dim"))
         for totals in (live, projected):
             if totals.sessions:
                 yield from draw_savings(totals, projected=totals is projected)
-        yield from draw_recent(sessions[:_LATEST_SESSIONS], found[:_LATEST_SESSIONS], width)
+        yield from draw_recent(latest, costs, found, width)
 
     if as_json:
         print_json({"live": live, "projected": projected})
     elif as_csv:
         print_csv(
-            ["basis", "family", "commands", "summarized", "rawTokens", "savedTokens"],
+            [
+                "basis",
+                "family",
+                "commands",
+                "summarized",
+                "rawTokens",
+                "savedTokens",
+                "shownTokens",
+                "savedAgainstShown",
+            ],
             (
-                [basis, row.name, row.commands, row.summarized, row.raw_tokens, row.saved_tokens]
+                [basis, *msgspec.structs.astuple(row)]
                 for basis, totals in (("live", live), ("projected", projected))
                 for row in totals.families
             ),

@@ -6,10 +6,13 @@ import click
 
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.files import read_text
-from threescore.cli.filters import filter_options, no_sync_option, synced_store
+from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import json_option, print_json, print_view, warn
-from threescore.cli.session_view import draw_score, draw_session
+from threescore.cli.session_view import draw_raw_families, draw_score, draw_session
+from threescore.history.reports.command_output import without_raw_copy
+from threescore.history.reports.cost import session_costs
 from threescore.history.reports.filters import Filters
+from threescore.history.reports.grade_reading import read_grade
 from threescore.history.reports.session_json import session_json
 from threescore.history.reports.sessions import find_session, latest_scored_session, session_report
 from threescore.scoring.rescoring import rescore
@@ -23,7 +26,7 @@ from threescore.scoring.submission import MAX_BYTES
 @json_option
 @no_sync_option
 def score(session_id: str | None, path: str | None, filters: Filters, as_json: bool, no_sync: bool) -> None:
-    """The latest session's score: its values, scores and weights, and its waste.
+    """The latest session's cost and score: how the score adds up, where it stands, and the waste.
 
     \b
     Examples:
@@ -40,6 +43,9 @@ def score(session_id: str | None, path: str | None, filters: Filters, as_json: b
         store = opened.store
         session = find_session(store, session_id) if session_id else latest_scored_session(store, filters)
         report = session_report(store, session)
+        cost = session_costs(store, [session.key]).get(session.key)
+        reading = [] if as_json else list(read_grade(store, session, report, TerminalProgress()))
+        without_copy = without_raw_copy(store, session, report.records)
     scored = report.scored
     if scored is None:
         raise ThreescoreError(
@@ -49,7 +55,11 @@ def score(session_id: str | None, path: str | None, filters: Filters, as_json: b
     if as_json:
         print_json(session_json(session, report, scored))
     else:
-        print_view(lambda width: draw_session(session, report, scored, width))
+        print_view(
+            lambda width: draw_session(
+                session, report, scored, width, cost=cost, reading=reading, without_copy=without_copy
+            )
+        )
 
 
 def _score_file(path: str, as_json: bool) -> None:
@@ -60,3 +70,4 @@ def _score_file(path: str, as_json: bool) -> None:
         print_json(rescored.submission)
     else:
         print_view(lambda width: draw_score(rescored.scored, width))
+        print_view(lambda _: draw_raw_families(rescored.scored.families))

@@ -1,5 +1,7 @@
 """A command's raw output and its summary, for a person to compare. Looking is not fetching back."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from threescore.agents.reading.events import Command
@@ -9,6 +11,7 @@ from threescore.history.reports.projections import logs_of
 from threescore.history.reports.sessions import SessionRow
 from threescore.history.store.chunks import events_of
 from threescore.history.store.database import Store
+from threescore.shell.storage.raw import find_raw
 from threescore.shell.storage.records import CommandRecord
 from threescore.shell.storage.show import read_answer, read_raw
 from threescore.summaries import as_bytes, summarize
@@ -46,6 +49,23 @@ def output_of(store: Store, session: SessionRow, record: CommandRecord) -> Comma
     return CommandOutput(
         None if raw is None else _excerpt(raw), None if summary is None else _excerpt(as_bytes(summary))
     )
+
+
+def without_raw_copy(store: Store, session: SessionRow, records: Iterable[CommandRecord]) -> set[str]:
+    """The ids of the commands for which `output_of` would find no raw output. It opens no log."""
+    sources = logs_of(store, session.key, session.agent).sources
+    events = events_of(store, session.key) if any(os.path.exists(one.path) for one in sources) else []
+    logged = {
+        id for one in events if type(one) is Command and one.ended for id in (one.id, one.call_id) if id
+    }
+
+    def has_copy(record: CommandRecord) -> bool:
+        if record.raw_id:
+            return find_raw(record.raw_id) is not None
+        was_replaced = record.summarized and record.source != "log"
+        return not was_replaced and not logged.isdisjoint((record.id, record.call_id))
+
+    return {record.id for record in records if not has_copy(record)}
 
 
 def _logged_output(store: Store, session: SessionRow, record: CommandRecord) -> bytes | None:

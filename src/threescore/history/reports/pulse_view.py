@@ -8,6 +8,7 @@ from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
 from threescore.history.reports.pulse_groups import pulse_groups
 from threescore.history.reports.pulse_groups_view import group_sections
+from threescore.history.reports.pulse_spend_view import spend_section
 from threescore.history.reports.rework import Correction, costliest_corrections, rated_cost, rework_cost
 from threescore.history.store.database import Store
 from threescore.scoring.notation import compact, percent
@@ -42,6 +43,8 @@ def pulse_view(
         sections = pulse_sections(local.pulse, _own_history(store, filters, local.pulse, with_prompts))
         if sections and with_prompts:  # It covers all repositories, so a page that is passed on goes without.
             sections += budget_sections(store)
+        if sections and (spend := spend_section(store, filters)):
+            sections.insert(1, spend)
     elsewhere, scripted = local.outside_period, local.scripted_left_out
     return PulseView(
         sections,

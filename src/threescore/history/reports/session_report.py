@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from threescore.agents.reading.events import Command, Event, FileUse, Prompt
 from threescore.history.reports.projections import Projections
@@ -31,14 +32,26 @@ class SessionReport:
         """What the agent would have shown its model by itself, after its own limits."""
         return sum(record.shown_tokens for record in self.records)
 
+    @cached_property
+    def savings(self) -> list[int]:
+        """For each record, against what the agent would have shown.
+
+        Below 0 when a summary and fetching back gave the model more than the agent's cut would have.
+        """
+        return [
+            record.shown_tokens - one.returned_tokens - one.fetched_back_tokens if record.summarized else 0
+            for record, one in zip(self.records, self.figures, strict=True)
+        ]
+
     @property
     def saved_against_shown(self) -> int:
-        """Below 0 when summaries and fetching back gave the model more than the agent's cut would have."""
-        return sum(
-            record.shown_tokens - figures.returned_tokens - figures.fetched_back_tokens
-            for record, figures in zip(self.records, self.figures, strict=True)
-            if record.summarized
-        )
+        return sum(self.savings)
+
+    @property
+    def best_score(self) -> SessionScore:
+        """For the same commands, had none been waste and no output been fetched back."""
+        flawless = (one._replace(waste_patterns=0, fetched_back_tokens=0) for one in self.figures)
+        return score_session(*add_up(flawless))
 
     @property
     def undeliverable_tokens(self) -> int:

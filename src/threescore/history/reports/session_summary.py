@@ -1,11 +1,15 @@
 """What lists and totals need of a session's report, small enough to store."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from operator import add
 
 import msgspec
 
 from threescore.base.command_line import read_line
 from threescore.base.command_line.steps import is_launcher
+from threescore.history.reports.carried_savings import CarriedSaving
 from threescore.history.reports.session_report import SessionReport
 from threescore.scoring.session import Family, SessionScore, Totals, add_up, score_session
 
@@ -34,18 +38,17 @@ _WITH_SUBCOMMANDS = frozenset(
 
 
 class CommandTotals(msgspec.Struct, array_like=True):
-    """A kind of command, added up."""
+    """A kind of command, added up. `saved_tokens` is against the raw output, as the score counts it."""
 
     commands: int = 0
     summarized: int = 0
     raw_tokens: int = 0
     saved_tokens: int = 0
+    shown_tokens: int = 0
+    saved_against_shown: int = 0
 
-    def add(self, commands: int, summarized: int, raw_tokens: int, saved_tokens: int) -> None:
-        self.commands += commands
-        self.summarized += summarized
-        self.raw_tokens += raw_tokens
-        self.saved_tokens += saved_tokens
+    def __add__(self, other: "CommandTotals") -> "CommandTotals":
+        return CommandTotals(*map(add, msgspec.structs.astuple(self), msgspec.structs.astuple(other)))
 
 
 class WasteTotal(msgspec.Struct, array_like=True):
@@ -64,6 +67,9 @@ class SessionSummary(msgspec.Struct):
     programs: dict[str, CommandTotals]
     waste: dict[str, WasteTotal]
     undeliverable_tokens: int = 0
+    by_family: dict[str, CommandTotals] = {}
+    fetched_back: list[int] = []  # The tokens, for each command whose raw output was asked for.
+    carried: Sequence[CarriedSaving] = ()
 
     @property
     def deliverable_tokens(self) -> int:
@@ -75,11 +81,8 @@ class SessionSummary(msgspec.Struct):
         return score_session(self.totals, self.families) if self.known else None
 
 
-def summary_of(report: SessionReport) -> SessionSummary:
-    programs: dict[str, CommandTotals] = {}
-    for record, figures in zip(report.records, report.figures, strict=True):
-        usage = programs.setdefault(program_of(record.command), CommandTotals())
-        usage.add(1, figures.summarized, figures.raw_tokens, figures.saved_tokens)
+def summary_of(report: SessionReport, carried: Sequence[CarriedSaving] = ()) -> SessionSummary:
+    programs = [program_of(record.command) for record in report.records]
     waste: dict[str, WasteTotal] = {}
     for found in report.waste:
         total = waste.setdefault(found.kind, WasteTotal())
@@ -93,10 +96,30 @@ def summary_of(report: SessionReport) -> SessionSummary:
         families,
         report.shown_tokens,
         report.saved_against_shown,
-        programs,
+        totals_by_name(zip(programs, _each_command(report), strict=True)),
         waste,
         report.undeliverable_tokens,
+        family_totals(report),
+        [one.fetched_back_tokens for one in report.figures if one.fetched_back_tokens],
+        carried,
     )
+
+
+def family_totals(report: SessionReport) -> dict[str, CommandTotals]:
+    return totals_by_name(zip((one.family for one in report.figures), _each_command(report), strict=True))
+
+
+def totals_by_name(named: Iterable[tuple[str, CommandTotals]]) -> dict[str, CommandTotals]:
+    """Those that showed the model most come first."""
+    totals = defaultdict[str, CommandTotals](CommandTotals)
+    for name, one in named:
+        totals[name] += one
+    return dict(sorted(totals.items(), key=lambda item: (-item[1].shown_tokens, item[0])))
+
+
+def _each_command(report: SessionReport) -> Iterator[CommandTotals]:
+    for record, one, saved in zip(report.records, report.figures, report.savings, strict=True):
+        yield CommandTotals(1, one.summarized, one.raw_tokens, one.saved_tokens, record.shown_tokens, saved)
 
 
 def program_of(line: str) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import msgspec
 
 from threescore.base.errors import ThreescoreError
-from threescore.base.text import well_formed
+from threescore.base.text import counted, well_formed
 from threescore.history.progress import Progress
+from threescore.history.reports.carried_savings import carry_savings
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.projections import (
     Logs,
@@ -24,7 +25,10 @@ from threescore.history.store.database import Store
 from threescore.history.workers import in_batches, run_in_order
 from threescore.scoring.session import RULES_VERSION
 
-_SESSIONS_PER_JOB = 20
+# The work goes by the commands to project. A session takes as long as a few of them.
+_COMMANDS_PER_JOB = 100
+_COMMANDS_PER_SESSION = 5
+_FEWEST_JOBS_TO_SPREAD = 4
 _decode_summary = msgspec.msgpack.Decoder(SessionSummary).decode
 
 
@@ -99,10 +103,12 @@ def summaries(
     found = {session.key: store.value(stored, (session.key,)) for session in sessions}
     if unscored := [session for session in sessions if found[session.key] is None]:
         progress = progress or Progress()
-        with store.only_writer(progress.waiting), progress.step("Scoring sessions", len(unscored)) as advance:
+        work = {session.key: _work(session) for session in unscored}
+        step = progress.step(f"Scoring {counted(len(unscored), 'session')}", sum(work.values()))
+        with store.only_writer(progress.waiting), step as advance:
             for batch in _score(store, unscored):
                 found |= batch
-                advance(len(batch))
+                advance(sum(work[key] for key in batch))
     return [_decode_summary(found[session.key]) for session in sessions]
 
 
@@ -120,9 +126,15 @@ def _jobs(store: Store, sessions: list[SessionRow]) -> Iterator[_Job]:
         )
 
 
+def _work(session: SessionRow) -> int:
+    return _COMMANDS_PER_SESSION + (0 if session.live_commands else session.commands)
+
+
 def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes]]:
-    batches = in_batches(_jobs(store, sessions), lambda job: len(job[1]), _SESSIONS_PER_JOB)
-    for batch in run_in_order(_score_batch, batches, parallel=len(sessions) > 3 * _SESSIONS_PER_JOB):
+    jobs = _jobs(store, sessions)
+    batches = in_batches(jobs, lambda job: sum(_work(one) for one, _, _ in job[1]), _COMMANDS_PER_JOB)
+    parallel = len(sessions) > 1 and sum(map(_work, sessions)) > _FEWEST_JOBS_TO_SPREAD * _COMMANDS_PER_JOB
+    for batch in run_in_order(_score_batch, batches, parallel=parallel):
         encoded = {}
         with store.transaction():
             for key, projections, summary in batch:
@@ -140,5 +152,6 @@ def _score_batch(jobs: list[_Job]) -> list[tuple[int, Projections, SessionSummar
         for session, known, logs in wanted:
             events = owned[session.key]
             new = project_missing(session.id, events, known, logs)
-            results.append((session.key, new, summary_of(report_on(events, known | new))))
+            report = report_on(events, known | new)
+            results.append((session.key, new, summary_of(report, carry_savings(events, report))))
     return results

@@ -16,7 +16,7 @@ from threescore.scoring.prompt import RULES_VERSION
 from threescore.scoring.pulse import add_up_by
 
 # Raise it when a change to tasks, tallies or rows should apply to history that is already stored.
-DERIVATION_VERSION = 5
+DERIVATION_VERSION = 6
 _BATCH_BYTES = 1_000_000
 _FEWEST_SESSIONS_FOR_WORKERS = 150
 

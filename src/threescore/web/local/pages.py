@@ -10,7 +10,7 @@ from litestar.params import PathParameter
 
 from threescore.history.progress import Progress
 from threescore.history.reports import task_search
-from threescore.history.reports.command_output import output_of
+from threescore.history.reports.command_output import output_of, without_raw_copy
 from threescore.history.reports.contents import (
     FilterChoices,
     count_sessions,
@@ -18,10 +18,13 @@ from threescore.history.reports.contents import (
     filter_choices,
     is_empty,
 )
-from threescore.history.reports.cost import task_costs, total_cost
+from threescore.history.reports.cost import session_costs, task_costs, total_cost
 from threescore.history.reports.filters import Filters
+from threescore.history.reports.grade_reading import MEASURES, OUR_CACHE, read_grade
 from threescore.history.reports.pulse_groups import GROUPINGS
 from threescore.history.reports.pulse_view import pulse_view
+from threescore.history.reports.savings import rows_of
+from threescore.history.reports.session_summary import family_totals
 from threescore.history.reports.sessions import list_sessions, session_by_key, session_report, summaries
 from threescore.history.reports.task_detail import turns_of
 from threescore.history.reports.task_search import Search, find_task, search_tasks, tasks_in_session
@@ -121,7 +124,8 @@ def sessions(request: AnyRequest) -> Response[str]:
             (row, summary, tasks_in_session(store, row.key, limit=1))
             for row, summary in zip(listed, summaries(store, listed), strict=True)
         ]
-        return filtered_page(visit, "sessions", rows=rows, paging=paging)
+        costs = session_costs(store, (row.key for row in listed))
+        return filtered_page(visit, "sessions", rows=rows, costs=costs, paging=paging, measures=MEASURES)
 
 
 @get("/sessions/{key:int}", sync_to_thread=True)
@@ -133,6 +137,10 @@ def session(request: AnyRequest, key: Number) -> Response[str]:
             "session",
             session=row,
             report=report,
+            reading=list(read_grade(visit.store, row, report)),
+            our_cache=OUR_CACHE,
+            families=rows_of(family_totals(report)),
+            without_copy=without_raw_copy(visit.store, row, report.records),
             story=story_of(visit.store, key),
             timeline=timeline_of(report),
             paging=visit.address.paging(COMMANDS_A_PAGE, len(report.records)),

@@ -19,7 +19,7 @@ class Bar:
     width: float
     first: int
     last: int
-    raw_tokens: int
+    shown_tokens: int
     kept_tokens: int
     has_waste: bool
 
@@ -40,7 +40,7 @@ class CommandChart:
 
     @property
     def tallest(self) -> int:
-        return max((bar.raw_tokens for bar in self.bars), default=0)
+        return max((max(bar.shown_tokens, bar.kept_tokens) for bar in self.bars), default=0)
 
     @property
     def waste_by_number(self) -> dict[int, Waste]:
@@ -61,10 +61,10 @@ def _bars(report: SessionReport, wasted: set[int]) -> list[Bar]:
     width = min(slot, 100 / _FEWEST_SLOTS) * _BAR_SHARE
     bars = []
     for index, start in enumerate(starts):
-        group = report.figures[start : start + per_bar]
+        group = report.records[start : start + per_bar]
         numbers = range(start + 1, start + len(group) + 1)
-        raw = sum(figures.raw_tokens for figures in group)
-        kept = raw - sum(figures.saved_tokens for figures in group)
+        shown = sum(record.shown_tokens for record in group)
+        kept = shown - sum(report.savings[start : start + per_bar])
         x = (index + 0.5) * slot - width / 2
-        bars.append(Bar(x, width, numbers[0], numbers[-1], raw, kept, not wasted.isdisjoint(numbers)))
+        bars.append(Bar(x, width, numbers[0], numbers[-1], shown, kept, not wasted.isdisjoint(numbers)))
     return bars

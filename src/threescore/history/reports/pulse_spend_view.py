@@ -1,0 +1,39 @@
+"""Pulse's three lines on where the money goes."""
+
+from threescore.base.text import counted
+from threescore.history.reports.cost import total_cost
+from threescore.history.reports.filters import Filters
+from threescore.history.reports.spend import cause_rows, rebuild_totals
+from threescore.history.store.database import Store
+from threescore.scoring.notation import dollars, percent
+from threescore.scoring.spend.calls import CAUSE_TITLES, LIST_PRICES
+from threescore.scoring.view import Figure, PageLink, Section, Tone
+
+_LINES = 3
+
+
+def spend_section(store: Store, filters: Filters) -> Section | None:
+    """The largest causes, and rebuilt caches if there were any. None when nothing has a price."""
+    total = total_cost(store, filters)
+    if not total.known_cost_usd:
+        return None
+
+    def line(label: str, amount: float, aside: str, tone: Tone = "accent") -> Figure:
+        share = amount / total.known_cost_usd
+        return Figure(label, percent(share), aside, round(100 * share), tone=tone)
+
+    causes = sorted(cause_rows(store, filters).get(None, []), key=lambda row: -row.known_cost_usd)
+    lines = [
+        line(CAUSE_TITLES[row.name or ""], row.known_cost_usd, row.price)
+        for row in causes[:_LINES]
+        if row.known_cost_usd
+    ]
+    rebuilds = rebuild_totals(store, filters)
+    if extra := sum(one.extra_usd for one in rebuilds):
+        times = counted(sum(one.count for one in rebuilds), "time")
+        aside = f"{dollars(extra)} across causes, {times}"
+        lines[_LINES - 1 :] = [line("Rebuilding the cache", extra, aside, "watch")]
+    links = [PageLink("Cost by cause and session →", "/cost")]
+    return Section(
+        "Where the money goes", value=total.price, text=LIST_PRICES, bars=lines, links=links, wide=True
+    )
