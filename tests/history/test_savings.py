@@ -18,8 +18,9 @@ def said(done):
     return " ".join(done.out.split())
 
 
-def run_live(output=FAILING_TESTS, session="s1", agent="codex"):
-    return observe("pytest", output, 1, caller=Caller(session, agent, "c1"), cwd=str(Path.cwd()))
+def run_live(output=FAILING_TESTS, session="s1", limit=None):
+    caller = Caller(session, "codex", "c1")
+    return observe("pytest", output, 1, caller=caller, cwd=str(Path.cwd()), limit=limit)
 
 
 def test_a_saving_is_billed_until_the_compaction(home, threescore):
@@ -47,7 +48,7 @@ def test_fetching_back_is_counted_and_a_bill_without_calls_is_unknown(threescore
 
 
 def test_no_report_counts_output_that_the_agent_would_have_cut(threescore):
-    run_live("same line\n" * 150_000 + FAILING_TESTS, agent="claude-code")
+    run_live("same line\n" * 150_000 + FAILING_TESTS, limit=2_000)
     total = threescore("savings", "--json").json["live"]["total"]
     assert total["savedTokens"] > 200_000 > 10_000 > total["shownTokens"] >= total["savedAgainstShown"]
     with synced_pages() as pages:

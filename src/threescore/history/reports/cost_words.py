@@ -62,7 +62,7 @@ def reasons(report: CostReport, found: PostMortem) -> Iterator[str]:
         f" The largest part was {CAUSE_TITLES[row.name or ''].lower()}, {of_bill(row.known_cost_usd)}."
         for row in carried[:1]
     )
-    counted_in_part = " of what is known" if total.cost_usd is None else ""
+    counted_in_part = " of what is known" if total.is_floor else ""
     yield f"Sending context cost {of_bill(total.known_cost_usd - output)}{counted_in_part}.{most}"
     for one in report.rebuilds:
         if matters(one.extra_usd):

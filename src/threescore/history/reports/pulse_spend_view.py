@@ -10,6 +10,7 @@ from threescore.scoring.spend.calls import CAUSE_TITLES, LIST_PRICES
 from threescore.scoring.view import Figure, PageLink, Section, Tone
 
 _LINES = 3
+_GLOSSES: dict[str | None, str] = {"fixed": " on the system prompt and tools"}
 
 
 def spend_section(store: Store, filters: Filters) -> Section | None:
@@ -24,7 +25,7 @@ def spend_section(store: Store, filters: Filters) -> Section | None:
 
     causes = sorted(cause_rows(store, filters).get(None, []), key=lambda row: -row.known_cost_usd)
     lines = [
-        line(CAUSE_TITLES[row.name or ""], row.known_cost_usd, row.price)
+        line(CAUSE_TITLES[row.name or ""], row.known_cost_usd, row.price + _GLOSSES.get(row.name, ""))
         for row in causes[:_LINES]
         if row.known_cost_usd
     ]

@@ -54,7 +54,7 @@ def story_of(store: Store, key: int) -> SessionStory | None:
         list(_figures(bill, found)),
         list(reasons(bill, found)),
         list(caveats(bill)),
-        context_chart(found, [turn.start for turn in turns]),
+        context_chart(found, [turn.start for turn in turns] if len(turns) > 1 else []),
         turns,
         len(found.spend.turns),
         list(zip(names_of(things), things, strict=True)),

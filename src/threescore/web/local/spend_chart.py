@@ -70,7 +70,7 @@ def spend_chart(store: Store, filters: Filters) -> SpendChart | None:
             max(start, filters.since or start),
             min(end, filters.until or end),
             total,
-            any(row.cost_usd is None for row in causes),
+            any(row.is_floor for row in causes),
             _parts(causes, scale),
         )
         for index, ((start, end), causes, total) in enumerate(zip(spans, rows, totals, strict=True))
