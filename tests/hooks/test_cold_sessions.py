@@ -164,8 +164,13 @@ def test_the_status_line_prices_the_next_prompt_only_while_the_cache_is_cold(hom
     start, end = "threescore · 150k context · $4.20 so far", "no commands yet\n"
     assert call(log, "statusLine", **told) == f"{start} · cache cold, next prompt ≈ $0.56 · {end}"
     assert call(log, "statusLine", **told, prompt_cache={"warm": True}) == f"{start} · {end}"
-    log.wait(minutes=200).ask("go on").save()
+    log.wait(minutes=200).prompt("go on").reply(1_000, 149_000, 0).save()
     assert call(log, "statusLine", **told) == f"{start} · {end}"
+
+
+def test_the_size_beside_a_price_is_the_one_that_was_priced(home, call):
+    told = {"current_usage": {"input_tokens": 23_400}}
+    assert "150k context" in call(claude_log(home), "statusLine", context_window=told)
 
 
 def test_no_hook_loads_the_price_list_or_a_module_of_the_project(home, tmp_path):

@@ -33,10 +33,13 @@ def session_figures(caller: Caller, told: AgentFigures) -> list[str]:
     gauge = (
         session_gauge(caller, told.log, patience=_PATIENCE_SECONDS, every=_EVERY_SECONDS) if size else None
     )
-    tokens = told.context_tokens or (gauge and gauge.context_tokens)
+    is_current = gauge and size <= gauge.log_size <= size_of(told.log)
+    # The log has what was billed, which the price goes by. An agent's own count can be an estimate.
+    logged = gauge and gauge.context_tokens
+    tokens = (is_current and logged) or told.context_tokens or logged
     cost = dollars(told.cost_usd) if told.cost_usd else gauge and gauge.cost
     figures = [f"{compact(tokens)} context" if tokens else "", f"{cost} so far" if cost else ""]
-    if gauge and gauge.is_cold and size <= gauge.log_size <= size_of(told.log):
+    if gauge and is_current and gauge.is_cold:
         price = "" if gauge.cold_usd is None else f", next prompt ≈ {dollars(gauge.cold_usd)}"
         figures.append(f"cache cold{price}")
     return list(filter(None, figures))
