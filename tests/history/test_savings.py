@@ -83,6 +83,9 @@ def test_pulse_says_where_the_money_goes_and_projects_nothing(home, threescore):
     assert "Latest sessions" in printed and "projected" not in printed
     with open_store() as store:
         assert not store.value("SELECT 1 FROM session_scores")
+    assert said(threescore()) == printed
+    log.wait(minutes=20).prompt("and on").reply(0, 0, 5, cache_write=40_000).save()
+    assert "across causes, 2 times" in said(threescore())
 
 
 def test_commands_without_a_raw_copy_are_marked(home, threescore):
