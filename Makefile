@@ -22,7 +22,7 @@ lint: $(VENV)/.development
 	$(BIN)/lint-imports
 
 e2e: $(VENV)/.development
-	for tool in system agents harbor; do bash "scripts/install-$$tool.sh" || exit; done
+	for tool in system agents more-agents harbor; do bash "scripts/install-$$tool.sh" || exit; done
 	$(BIN)/pytest -q -n 2 -m e2e $(ARGS)
 
 bench: $(VENV)/.development

@@ -12,18 +12,23 @@ from tests.support.command import Finished
 from tests.support.places import TOOLS
 
 _MODULES = TOOLS / "agents" / "node_modules"
+_MORE_PROGRAMS = TOOLS / "more-agents" / "node_modules" / ".bin"
 PROGRAMS = {
     "claude-code": _MODULES / ".bin" / "claude",
     "codex": _MODULES / ".bin" / "codex",
     "gemini-cli": _MODULES / ".bin" / "gemini",
     "opencode": _MODULES / ".bin" / "opencode",
     "copilot-cli": _MODULES / ".bin" / "copilot",
+    "kilo": _MORE_PROGRAMS / "kilo",
+    "pi": _MORE_PROGRAMS / "pi",
+    "qwen-code": _MORE_PROGRAMS / "qwen",
+    "cline": _MORE_PROGRAMS / "cline",
     "mini-swe-agent": TOOLS / "mini-swe-agent" / "bin" / "mini",
 }
 
 
 def program(agent):
-    assert PROGRAMS[agent].exists(), f"{PROGRAMS[agent]} is missing: run scripts/install-agents.sh"
+    assert PROGRAMS[agent].exists(), f"{PROGRAMS[agent]} is missing: `make e2e` installs it"
     return PROGRAMS[agent]
 
 
@@ -59,6 +64,28 @@ def agent_environment(agent, url):
             "COPILOT_PROVIDER_API_KEY": "dummy",
             "COPILOT_MODEL": "gpt-4.1",
         },
+        "kilo": {
+            **{
+                f"KILO_DISABLE_{name}": "1"
+                for name in (*opencode_downloads, "SESSION_INGEST", "SHARE", "PRESENCE")
+            },
+            "KILO_TELEMETRY_LEVEL": "off",
+            "KILO_NO_DAEMON": "1",
+            "npm_config_offline": "true",
+        },
+        "pi": {"PI_OFFLINE": "1", "PI_TELEMETRY": "0"},
+        "qwen-code": {
+            "OPENAI_BASE_URL": f"{url}/v1",
+            "OPENAI_API_KEY": "dummy",
+            "OPENAI_MODEL": "m1",
+            "QWEN_TELEMETRY_ENABLED": "false",
+            "QWEN_USAGE_STATISTICS_ENABLED": "false",
+        },
+        "cline": {
+            "CLINE_NO_AUTO_UPDATE": "1",
+            "CLINE_TELEMETRY_DISABLED": "1",
+            "CLINE_SESSION_BACKEND_MODE": "local",
+        },
         "mini-swe-agent": {
             "OPENAI_API_BASE": f"{url}/v1",
             "OPENAI_API_KEY": "dummy",
@@ -89,14 +116,42 @@ def agent_files(agent, url, workspace):
             "privacy": {"usageStatisticsEnabled": False},
         }
         return {".gemini/settings.json": json.dumps(settings, indent=2)}
-    if agent == "opencode":
+    if agent in ("opencode", "kilo"):
         provider = {
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": f"{url}/v1", "apiKey": "dummy"},
             "models": {"m1": {"limit": {"context": 200_000, "output": 8000}}},
         }
         settings = {"model": "mock/m1", "provider": {"mock": provider}}
-        return {".config/opencode/opencode.json": json.dumps(settings, indent=2)}
+        if agent == "kilo":
+            settings["enabled_providers"] = ["mock"]
+        return {f".config/{agent}/{agent}.json": json.dumps(settings, indent=2)}
+    if agent == "pi":
+        models = [{"id": "m1", "contextWindow": 200_000}]
+        provider = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": "dummy", "models": models}
+        settings = {"defaultProvider": "mock", "defaultModel": "m1", "compaction": {"keepRecentTokens": 100}}
+        return {
+            ".pi/agent/models.json": json.dumps({"providers": {"mock": provider}}),
+            ".pi/agent/settings.json": json.dumps(settings),
+        }
+    if agent == "qwen-code":
+        settings = {
+            "general": {"enableAutoUpdate": False},
+            "security": {"auth": {"selectedType": "openai"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "model": {"generationConfig": {"contextWindowSize": 200_000}},
+        }
+        return {".qwen/settings.json": json.dumps(settings)}
+    if agent == "cline":
+        name = "openai-compatible"
+        model = {"provider": name, "apiKey": "dummy", "model": "m1", "baseUrl": f"{url}/v1"}
+        provider = {"settings": model | {"contextWindow": 20_000}, "updatedAt": "2026-01-01T00:00:00.000Z"}
+        providers = {"version": 1, "lastUsedProvider": name, "providers": {name: provider}}
+        settings = {"telemetryOptOut": True, "autoUpdateEnabled": False}
+        return {
+            ".cline/data/settings/providers.json": json.dumps(providers),
+            ".cline/data/settings/global-settings.json": json.dumps(settings),
+        }
     return {}
 
 
@@ -107,6 +162,8 @@ def prepare_home(agent, home, url, workspace):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(text)
     basics = {"HOME": str(home), "PATH": search_path(), "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+    if PROGRAMS[agent].parent == _MORE_PROGRAMS:
+        basics["PATH"] = f"{_MORE_PROGRAMS}{os.pathsep}{basics['PATH']}"  # for its newer Node
     return {**basics, "DO_NOT_TRACK": "1", **agent_environment(agent, url)}
 
 

@@ -166,11 +166,15 @@ class GenerateContent:
 
 
 class ChatCompletions:
-    """OpenCode, Copilot CLI and mini-swe-agent."""
+    """Every other agent."""
+
+    SHELL_TOOLS = ("bash", "run_shell_command", "run_commands")
 
     def __init__(self, body):
         self.body = body
-        self.offers_shell = any(t.get("function", {}).get("name") == "bash" for t in body.get("tools") or ())
+        offered = {tool.get("function", {}).get("name") for tool in body.get("tools") or ()}
+        self.shell = next((name for name in self.SHELL_TOOLS if name in offered), None)
+        self.offers_shell = self.shell is not None
         self.user_turns = [turn["content"] for turn in body["messages"] if turn["role"] == "user"]
 
     def results(self):
@@ -179,7 +183,8 @@ class ChatCompletions:
 
     def reply(self, step, call_id, tokens):
         if isinstance(step, Shell):
-            step = Tool("bash", _described(step))
+            takes_many = self.shell == "run_commands"
+            step = Tool(self.shell, {"commands": [step.command]} if takes_many else _described(step))
         if isinstance(step, Tool):
             function = {"name": step.name, "arguments": json.dumps(step.arguments)}
             call = {"index": 0, "id": call_id, "type": "function", "function": function}

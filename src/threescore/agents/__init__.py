@@ -22,6 +22,8 @@ AGENTS = {
     "gemini-cli": ("Gemini CLI", ("logs", "hooks", "headless")),
     "opencode": ("OpenCode", ("logs", "hooks", "headless")),
     "copilot-cli": ("Copilot CLI", ("logs", "hooks", "headless")),
+    "kilo": ("Kilo", ("logs",)),
+    "pi": ("pi", ("logs",)),
     "cursor": ("Cursor", ("logs",)),
     "aider": ("Aider", ("logs",)),
     "mini-swe-agent": ("mini-swe-agent", ("headless",)),

@@ -13,7 +13,9 @@ from tests.support.logs.codex import CodexLog
 from tests.support.logs.copilot_cli import CopilotLog
 from tests.support.logs.cursor import CursorEditorLog, CursorTranscript
 from tests.support.logs.gemini_cli import GeminiLog
+from tests.support.logs.kilo import KiloLog
 from tests.support.logs.opencode import OpenCodeLog
+from tests.support.logs.pi import PiLog
 from tests.support.stored import commands, exported, only_session, stored_tasks, synced, texts, tokens
 from threescore.agents import agents_with
 from threescore.agents.reading.reader import Source, reader_for
@@ -25,6 +27,8 @@ WRITERS = [
     GeminiLog,
     OpenCodeLog,
     CopilotLog,
+    KiloLog,
+    PiLog,
     CursorTranscript,
     CursorEditorLog,
     AiderLog,

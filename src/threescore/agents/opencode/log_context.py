@@ -10,14 +10,18 @@ TOOLS = ToolNames(
     shell=("bash", "shell"),
     edit=("edit", "write", "multiedit", "patch", "apply_patch"),
     read=("read",),
-    search=("grep", "glob", "list", "lsp"),
+    search=("grep", "glob", "list", "lsp", "codebase_search", "semantic_search"),
     web=("webfetch", "websearch", "codesearch"),
     subagent=("task", "subagent"),
     skill=("skill",),
     asking=("question", "plan_exit"),
 )
-# An MCP server's tools are named `server_tool`. Few of OpenCode's own have that shape.
-_OWN_WITH_UNDERSCORE = ("apply_patch", "plan_enter", "plan_exit")
+# An MCP server's tools are named `server_tool`. Few of OpenCode's own have that shape, and these of Kilo's.
+_OWN_WITH_UNDERSCORE = (
+    *("apply_patch", "plan_enter", "plan_exit"),
+    *("agent_manager", "background_process", "board_post", "board_read", "cancel_wakeup", "codebase_search"),
+    *("kilo_local_recall", "repo_clone", "repo_overview", "schedule_wakeup", "semantic_search"),
+)
 
 
 def times_pruned(stored: Stored) -> list[float]:

@@ -1,9 +1,6 @@
 """Reads OpenCode's sessions."""
 
-import os
 import re
-from collections.abc import Iterable
-from pathlib import Path
 
 from threescore.agents.opencode import log_storage
 from threescore.agents.opencode.log_context import (
@@ -13,6 +10,7 @@ from threescore.agents.opencode.log_context import (
     output_text,
     times_pruned,
 )
+from threescore.agents.opencode.log_places import DataPlaces
 from threescore.agents.opencode.log_records import (
     Cache,
     OpenCodeMessage,
@@ -25,7 +23,7 @@ from threescore.agents.opencode.log_records import (
 from threescore.agents.reading.context import BillingTerms, SideCall
 from threescore.agents.reading.context_tracker import ContextTracker
 from threescore.agents.reading.documents import first_text, object_in
-from threescore.agents.reading.reader import OnError, Source, folders_from
+from threescore.agents.reading.reader import Source
 from threescore.agents.reading.transcript import Transcript, text_key
 
 _NOT_PROMPTS = (
@@ -43,32 +41,8 @@ _FEEDBACK = "with the following feedback:"
 _QUOTED_BY_RUN = re.compile(r'"((?:[^"\\]|\\.)*+)"', re.DOTALL)
 # `opencode run` forbids questions, since nobody is there to answer.
 _UNATTENDED = re.compile(r"""question["'],[^}]{0,60}deny""")
-
-
-def folders() -> list[Path]:
-    data = folders_from("XDG_DATA_HOME", "~/.local/share")[0] / "opencode"
-    moved = os.environ.get("OPENCODE_DB")
-    return [data / moved, data] if moved and (data / moved).parent != data else [data]
-
-
-def find(folder: Path, on_error: OnError) -> Iterable[Source]:
-    """An upgrade copies the old data and leaves it in place, so the newest copy of a session is taken."""
-    newest: dict[str, Source] = {}
-    for database in [folder] if folder.is_file() else _databases(folder):
-        try:
-            for id, source in log_storage.sessions_in_database(database):
-                newest.setdefault(id, source)
-        except OSError as error:
-            on_error(error)
-    for id, source in log_storage.sessions_in_files(folder / "storage", on_error):
-        newest.setdefault(id, source)
-    return newest.values()
-
-
-def _databases(folder: Path) -> list[Path]:
-    named = [folder / (os.environ.get("OPENCODE_DB") or "opencode.db"), folder / "opencode.db"]
-    candidates = dict.fromkeys([*named, *sorted(folder.glob("opencode-*.db"))])
-    return [path for path in candidates if path.parent == folder and path.is_file()]
+_PLACES = DataPlaces("opencode", "OPENCODE_DB")
+folders, find = _PLACES.folders, _PLACES.find
 
 
 def read(source: Source, log: Transcript) -> None:

@@ -1,0 +1,9 @@
+"""Reads Kilo's sessions. It is built on OpenCode, and stores them in the same way."""
+
+from threescore.agents.opencode.log_places import DataPlaces
+from threescore.agents.opencode.logs import read
+
+__all__ = ["find", "folders", "read"]
+
+_PLACES = DataPlaces("kilo", "KILO_DB")
+folders, find = _PLACES.folders, _PLACES.find
