@@ -71,6 +71,10 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path, threescore):
     )
 
 
+def test_no_line_ends_in_padding(threescore):
+    assert [line for line in threescore("demo").out.splitlines() if line != line.rstrip()] == []
+
+
 def test_a_narrow_terminal_gets_the_figures_without_broken_bars(threescore):
     narrow = threescore("demo", env={"COLUMNS": 40}).out
     assert max(map(len, narrow.splitlines())) <= 40

@@ -30,7 +30,11 @@ def console(*, stderr: bool = False) -> "Console":
     """A console that reads no markup, so that users' text stays text. Style with `rich.text.Text`."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    from threescore.cli.trimming import TrimLines
+
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made.push_render_hook(TrimLines())
+    return made
 
 
 def table(*headings: str) -> "Table":
