@@ -142,3 +142,13 @@ def test_the_post_mortem_lists_the_calls_for_scripts(session, threescore):
 def test_an_empty_report_advises_only_what_would_help(session, threescore):
     assert "--since all" in threescore("cost", "--since", "2999-01-01").err
     assert "--since" not in threescore("cost", "--since", "all", "--branch", "other").err
+
+
+def test_a_windows_file_is_one_row_however_it_is_spelt(home):
+    log = ClaudeLog(home, folder="c:\\code\\shop").prompt("go")
+    for number, path in enumerate(["C:\\code\\shop\\cart.py", "c:/code/shop/cart.py"], 1):
+        use = {"type": "tool_use", "id": f"read-{number}", "name": "Read", "input": {"file_path": path}}
+        log.wait(seconds=1).reply(9_000 + 200 * number, 0, 5, blocks=[use]).last_call = use["id"]
+        log.result("x" * 700)
+    log.wait(seconds=1).reply(9_600, 0, 5).save()
+    assert [row.name for row in report("file").rows if "cart" in row.name] == ["C:/code/shop/cart.py"]

@@ -75,9 +75,9 @@ def threescore() -> None:
 
 def main(arguments: Sequence[str]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="replace"
-        )  # A terminal that is not UTF-8 loses a symbol, not the report.
+        # Windows would write redirected output in its legacy code page.
+        # Elsewhere, a terminal that is not UTF-8 loses a symbol, not the report.
+        sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     try:
         exit_code = threescore.main(arguments, prog_name="threescore", standalone_mode=False)
         sys.stdout.flush()

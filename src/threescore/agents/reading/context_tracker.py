@@ -7,6 +7,7 @@ import msgspec
 
 from threescore.agents.reading.context import ContextCause, ContextPiece, LoadedItem, ResetKind, UsedTool
 from threescore.agents.reading.questions import ends_by_asking
+from threescore.agents.reading.repositories import one_spelling
 
 CHARACTERS_PER_TOKEN = 4
 # Vendors scale a screenshot down to about 1,500 tokens, whatever the size of its file.
@@ -60,7 +61,8 @@ class ContextTracker(msgspec.Struct, omit_defaults=True):
     def add(self, cause: ContextCause, size: int, tool: str, path: str = "") -> None:
         if size > 0:
             tokens = (size - 1) // CHARACTERS_PER_TOKEN + 1
-            self.waiting.append(ContextPiece(cause, tokens, tool[:_LONGEST_NAME], path[:_LONGEST_NAME]))
+            path = path and one_spelling(path[:_LONGEST_NAME])
+            self.waiting.append(ContextPiece(cause, tokens, tool[:_LONGEST_NAME], path))
             if len(self.waiting) > _MOST_PIECES:
                 self.waiting = _joined(self.waiting)
 

@@ -14,9 +14,11 @@ def repository_of(folder: str, previous: str | None = None, remote: str | None =
     The folder may be gone or on another machine. Then its shape decides, or the logged `remote`, or else
     `previous`, the session's repository so far, when one of the two holds the other.
     """
-    folder = folder.replace("\\", "/").rstrip("/") or "/"
-    if folder[1:2] == ":":  # Editors write a drive letter in either case.
-        folder = folder[0].upper() + folder[1:]
+    if os.name == "nt" and os.path.isabs(folder):
+        folder = os.path.realpath(
+            folder
+        )  # A shell keeps the letter case that was typed, and this the disk's.
+    folder = one_spelling(folder).rstrip("/") or "/"
     if checkout := _checkout_on_disk(folder):
         return checkout
     if "worktrees/" in folder and (shape := re.search(_WORKTREE_SHAPE, folder)):
@@ -28,6 +30,12 @@ def repository_of(folder: str, previous: str | None = None, remote: str | None =
     if previous and (f"{folder}/".startswith(f"{previous}/") or previous.startswith(f"{folder}/")):
         return previous
     return folder
+
+
+def one_spelling(path: str) -> str:
+    """Windows takes either slash, and editors write a drive letter in either case."""
+    path = path.replace("\\", "/")
+    return path[0].upper() + path[1:] if path[1:2] == ":" else path
 
 
 def repository_name(repo: str) -> str:

@@ -163,8 +163,9 @@ def _write_like_before(path: Path, text: str, mode: int) -> None:
             file.truncate()
         return
     write_atomically(path, text.encode())
-    with suppress(PermissionError):
-        os.chown(path, before.st_uid, before.st_gid)
+    if hasattr(os, "chown"):
+        with suppress(PermissionError):
+            os.chown(path, before.st_uid, before.st_gid)
     path.chmod(stat.S_IMODE(before.st_mode))
 
 
