@@ -3,13 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-newest lint e2e bench pin
+.PHONY: run test test-newest lint e2e windows bench pin
 
 run: $(VENV)/.runtime
 	@$(BIN)/threescore $(ARGS)
 
 test: $(VENV)/.development
-	$(BIN)/pytest -q -n auto -m "not e2e" $(ARGS)
+	$(BIN)/pytest -q -n auto -m "not e2e and not windows" $(ARGS)
 
 test-newest:
 	bash scripts/install-newest-python.sh
@@ -24,6 +24,10 @@ lint: $(VENV)/.development
 e2e: $(VENV)/.development
 	for tool in system agents more-agents harbor; do bash "scripts/install-$$tool.sh" || exit; done
 	$(BIN)/pytest -q -n 2 -m e2e $(ARGS)
+
+windows: $(VENV)/.development
+	bash scripts/install-windows-python.sh
+	$(BIN)/pytest -q -m windows $(ARGS)
 
 bench: $(VENV)/.development
 	$(BIN)/python -m benchmarks $(ARGS)
