@@ -1,6 +1,11 @@
 import pytest
 
 from tests.support.local_pages import MARKUP, links_in, running, synced_pages
+from threescore.history.reports.filters import Filters
+from threescore.history.store.database import open_store
+from threescore.history.sync.update import sync
+from threescore.improve import top
+from threescore.scoring.view import Section
 
 
 def test_every_finding_has_its_evidence_a_click_away(long_session, planted_rule):
@@ -34,3 +39,13 @@ def test_the_page_is_accessible(long_session, planted_rule):
                 page.get_by_role("link", name="See all findings").click()
                 assert "You could have saved" in page.inner_text("main")
                 assert_accessible(page)
+
+
+def test_pulse_replays_only_the_latest_days_of_a_long_history_and_says_so(sit, long_session, monkeypatch):
+    sit(20).ask("add a page").save()
+    monkeypatch.setattr(top, "_MOST_CALLS", 100)
+    with open_store() as store:
+        sync(store)
+        finding = top.with_top_finding([Section("Prompts")], store, Filters())[-1]
+        since = store.value("SELECT min(day) FROM usage WHERE day > date('now', '-10 days')")
+    assert finding.note == f"What a replay of the calls since {since} saves."

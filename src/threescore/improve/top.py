@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -17,12 +19,17 @@ if TYPE_CHECKING:
 _KEPT = "kept top finding"
 # It is worked out again once history has grown by this share.
 _GROWTH = 0.2
+# A replay takes about a second for 10,000 calls, so Pulse's covers only the latest days that have this many.
+_MOST_CALLS = 30_000
 _NAMES_THINGS = ("standing-rule", "fixed-context")
 _FIRST_ADVICE = "Habit"
 
 
 class _Top(msgspec.Struct):
-    """`files` has when each file that the change would edit was last changed. No `kind` is no finding."""
+    """`files` has when each file that the change would edit was last changed. No `kind` is no finding.
+
+    `since` is there if the period's earlier days were not replayed.
+    """
 
     day: str
     calls: float
@@ -31,6 +38,7 @@ class _Top(msgspec.Struct):
     title: str = ""
     saving: str = ""
     why: str = ""
+    since: date | None = None
 
 
 def with_top_finding(
@@ -42,14 +50,13 @@ def with_top_finding(
     may_wait: bool = True,
 ) -> list[Section]:
     """Pulse's sections, with the finding before any other advice. Unless we `may_wait`, only a kept one."""
-    top = sections and (
-        _kept(store, filters) or (may_wait and keep_top(store, filters, _best(store, filters)))
-    )
+    top = sections and (_kept(store, filters) or (may_wait and _find_top(store, filters)))
     if not (top and top.kind) or (top.kind in _NAMES_THINGS and not with_prompts):
         return list(sections)
+    calls = f"the calls since {top.since}" if top.since else "these calls"
     section = Section(
         "Worth changing first",
-        "What a replay of these calls saves." if top.saving else "",
+        f"What a replay of {calls} saves." if top.saving else "",
         top.saving,
         text=f"{top.title}{'.' if top.saving else ''} {top.why}",
         command="threescore improve",
@@ -60,11 +67,13 @@ def with_top_finding(
     return [*sections[:at], section, *sections[at:]]
 
 
-def keep_top(store: Store, filters: Filters, findings: Sequence["ImproveFinding"]) -> _Top:
+def keep_top(
+    store: Store, filters: Filters, findings: Sequence["ImproveFinding"], since: date | None = None
+) -> _Top:
     top = _Top(date.today().isoformat(), _calls(store, filters))
     for best in findings[:1]:
         files = {edit.file: _changed_at(edit.file) for edit in best.change.edits}
-        top = _Top(top.day, top.calls, files, best.kind, best.title, str(best.saving or ""), best.why)
+        top = _Top(top.day, top.calls, files, best.kind, best.title, str(best.saving or ""), best.why, since)
     store.db.execute(
         "DELETE FROM meta WHERE name GLOB ? AND NOT instr(value, ?)", (f"{_KEPT} *", f'"{top.day}"')
     )
@@ -76,10 +85,24 @@ def drop_top(store: Store) -> None:
     store.db.execute("DELETE FROM meta WHERE name GLOB ?", (f"{_KEPT} *",))
 
 
-def _best(store: Store, filters: Filters) -> list["ImproveFinding"]:
+def _find_top(store: Store, filters: Filters) -> _Top:
     from threescore.improve.report import best_findings
 
-    return best_findings(store, filters)
+    since = _start_of_replay(store, filters)
+    return keep_top(
+        store, filters, best_findings(store, replace(filters, since=since or filters.since)), since
+    )
+
+
+def _start_of_replay(store: Store, filters: Filters) -> date | None:
+    """None if the whole period can be replayed."""
+    condition, values = filters.where("usage")
+    query = f"SELECT day, total(responses) FROM usage WHERE {condition} GROUP BY day ORDER BY day DESC"
+    days = store.rows(query, values)
+    for (day, _), calls in zip(days[:-1], accumulate(calls for _, calls in days), strict=False):
+        if calls >= _MOST_CALLS:
+            return date.fromisoformat(day)
+    return None
 
 
 def _kept(store: Store, filters: Filters) -> _Top | None:

@@ -133,6 +133,17 @@ def costs_where(
     return {row[8:]: _cost(row[:8]) for row in store.rows(query, values)}
 
 
+def add_costs(one: Cost, other: Cost) -> Cost:
+    counts = [
+        (count or 0) + more if more is not None else count
+        for count, more in zip(one.tokens.counts, other.tokens.counts, strict=True)
+    ]
+    complete = one.tokens.complete and other.tokens.complete
+    estimated = one.tokens.estimated or other.tokens.estimated
+    all_priced = None not in (one.cost_usd, other.cost_usd)
+    return _cost((*counts, complete, estimated, one.known_cost_usd + other.known_cost_usd, all_priced))
+
+
 def dearest_first(cost: Cost) -> tuple[float, int]:
     return -cost.known_cost_usd, -(cost.tokens.total or 0)
 

@@ -41,15 +41,16 @@ class Filters:
             conditions.append(("{0}.day >= ?", (self.since.isoformat(),)))
         if self.until:
             conditions.append(("{0}.day <= ?", (self.until.isoformat(),)))
+        if self.branch:
+            conditions.append(("{0}.branch = ?", (well_formed(self.branch),)))
+        if self.agent:
+            conditions.append(("{0}.agent = ?", (self.agent,)))
+        # Last, since it is the slowest to test.
         if repo := well_formed(self.repo or ""):
             # `cost --by repo` tells repositories of one name apart by the end of their paths.
             ends_so = "replace(substr({0}.repo, ?), '\\', '/') = ?"
             is_named = f"({{0}}.repo_name = ? OR {{0}}.repo IN (?, ?) OR {ends_so})"
             conditions.append((is_named, (*_spellings(repo), -len(repo) - 1, f"/{repo}")))
-        if self.branch:
-            conditions.append(("{0}.branch = ?", (well_formed(self.branch),)))
-        if self.agent:
-            conditions.append(("{0}.agent = ?", (self.agent,)))
         condition = " AND ".join(text for text, _ in conditions).format(table)
         return condition, [value for _, values in conditions for value in values]
 

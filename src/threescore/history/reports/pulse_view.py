@@ -6,10 +6,11 @@ from threescore.base.text import counted, one_line
 from threescore.history.reports.budget import budget_sections
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse import local_pulse
+from threescore.history.reports.pulse_costs import PulseCosts, pulse_costs
 from threescore.history.reports.pulse_groups import pulse_groups
 from threescore.history.reports.pulse_groups_view import group_sections
 from threescore.history.reports.pulse_spend_view import spend_section
-from threescore.history.reports.rework import Correction, costliest_corrections, rated_cost, rework_cost
+from threescore.history.reports.rework import Correction, correction_at
 from threescore.history.store.database import Store
 from threescore.scoring.notation import compact, percent
 from threescore.scoring.prompt import band_of
@@ -40,10 +41,11 @@ def pulse_view(
     if by:
         sections = group_sections(by, pulse_groups(store, filters, by))
     else:
-        sections = pulse_sections(local.pulse, _own_history(store, filters, local.pulse, with_prompts))
+        costs = pulse_costs(store, filters)
+        sections = pulse_sections(local.pulse, _own_history(store, filters, local.pulse, costs, with_prompts))
         if sections and with_prompts:  # It covers all repositories, so a page that is passed on goes without.
             sections += budget_sections(store)
-        if sections and (spend := spend_section(store, filters)):
+        if sections and (spend := spend_section(costs)):
             sections.insert(1, spend)
     elsewhere, scripted = local.outside_period, local.scripted_left_out
     return PulseView(
@@ -53,18 +55,21 @@ def pulse_view(
     )
 
 
-def _own_history(store: Store, filters: Filters, pulse: Pulse, with_prompts: bool) -> OwnHistory:
+def _own_history(
+    store: Store, filters: Filters, pulse: Pulse, costs: PulseCosts, with_prompts: bool
+) -> OwnHistory:
     habit = habit_to_show(pulse)
+    corrections = [correction_at(store, rank) for rank in costs.corrections] if with_prompts else []
     return OwnHistory(
         _examples(store, filters, habit.id) if habit and with_prompts else [],
-        _rework_facts(store, filters) if pulse.corrections else [],
-        list(map(_correction_quote, _RANKS, costliest_corrections(store, filters))) if with_prompts else [],
+        _rework_facts(costs) if pulse.corrections else [],
+        list(map(_correction_quote, _RANKS, corrections)),
         has_tasks_page=True,
     )
 
 
-def _rework_facts(store: Store, filters: Filters) -> list[Figure]:
-    rework, whole = rework_cost(store, filters), rated_cost(store, filters)
+def _rework_facts(costs: PulseCosts) -> list[Figure]:
+    rework, whole = costs.rework, costs.rated
     facts = [
         Figure("Rework at list price", rework.price),
         Figure("Rework in tokens", compact(rework.tokens.total)),

@@ -1,5 +1,6 @@
 """What corrections cost, in the tasks behind Pulse's rates. `scoring.rework` says which turns count."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from threescore.history.reports.cost import DOLLARS_BY_KIND, Cost, cost_where
@@ -25,6 +26,14 @@ class Correction(NamedTuple):
     cost: Cost
 
 
+class CorrectionRank(NamedTuple):
+    dollars: float
+    tokens: float
+    session: int
+    task: int
+    turn: int
+
+
 def rework_cost(store: Store, filters: Filters, *, in_loops: bool = False) -> Cost:
     condition, values = filters.where("tasks")
     of_calls, more = call_condition(filters, "usage")
@@ -40,27 +49,37 @@ def rated_cost(store: Store, filters: Filters) -> Cost:
 
 
 def costliest_corrections(store: Store, filters: Filters) -> list[Correction]:
-    """By dollars, and by tokens where those are unknown."""
+    return [correction_at(store, rank) for rank in rank_corrections(store, filters)]
+
+
+def rank_corrections(store: Store, filters: Filters) -> list[CorrectionRank]:
+    """The costliest few: by dollars, and by tokens where those are unknown."""
     condition, values = filters.where("tasks")
     usage = _rework_usage(condition)
     fill_prices(store, usage, values)
-    keys = store.rows(
-        f"SELECT session, task, rework_of FROM {usage} {WITH_PRICES} GROUP BY 1, 2, 3 HAVING total(output)"
-        f" ORDER BY {_DOLLARS} DESC, total(input) + total(cache_read) + total(output) DESC, 1, 2, 3 LIMIT ?",
+    rows = store.rows(
+        f"SELECT {_DOLLARS}, total(input) + total(cache_read) + total(output), session, task, rework_of"
+        f" FROM {usage} {WITH_PRICES} GROUP BY 3, 4, 5 HAVING total(output)"
+        " ORDER BY 1 DESC, 2 DESC, 3, 4, 5 LIMIT ?",
         [*values, _COSTLIEST],
     )
-    return [_correction(store, *key) for key in keys]
+    return list(map(CorrectionRank._make, rows))
+
+
+def costliest_of(ranks: Iterable[CorrectionRank]) -> list[CorrectionRank]:
+    return sorted(ranks, key=lambda rank: (-rank.dollars, -rank.tokens, rank))[:_COSTLIEST]
 
 
 def _rework_usage(condition: str) -> str:
     return (
-        "(SELECT prompts.session, task, turn, rework_of FROM prompts"
-        " CROSS JOIN tasks ON tasks.session = prompts.session AND number = task"
+        "(SELECT prompts.session, task, turn, rework_of FROM tasks"
+        " CROSS JOIN prompts ON tasks.session = prompts.session AND number = task"
         f" WHERE rework_of NOT NULL AND {RATED} AND {condition}) CROSS JOIN usage USING (session, task, turn)"
     )
 
 
-def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
+def correction_at(store: Store, rank: CorrectionRank) -> Correction:
+    _, _, session, task, turn = rank
     key: list[object] = [session, task, turn]
     [(session_id, text)] = store.rows(
         "SELECT id, text FROM prompts JOIN sessions ON key = session"
@@ -72,5 +91,5 @@ def _correction(store: Store, session: int, task: int, turn: int) -> Correction:
         " AND text != ? ORDER BY turn DESC LIMIT 1",
         [*key, text],
     )
-    cost = cost_where(store, _rework_usage("prompts.session = ? AND task = ? AND rework_of = ?"), "TRUE", key)
+    cost = cost_where(store, _rework_usage("tasks.session = ? AND number = ? AND rework_of = ?"), "TRUE", key)
     return Correction(session, task, turn, session_id, text, before or "", cost)

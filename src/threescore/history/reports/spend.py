@@ -167,7 +167,7 @@ def _priced(
     store: Store, filters: Filters, key: str, column: str
 ) -> Iterator[tuple[Any, bytes, TokenRates | None, bool]]:
     condition, values = filters.where("usage")
-    fill_prices(store, f"usage WHERE {condition}", values)
+    fill_prices(store, f"spend AS usage WHERE {condition}", values)
     condition, values = filters.where("spend")
     query = f"SELECT {key}, {column}, floor, {RATES} FROM spend {WITH_PRICES} WHERE {condition}"
     for value, blob, floor, *rates in store.db.execute(query, values):

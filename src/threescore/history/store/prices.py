@@ -15,7 +15,7 @@ _UNKNOWN = (*(None for _ in TokenRates._fields), False)
 
 
 def prices_are_current(store: Store) -> bool:
-    return store.meta("priced_with") == _priced_with()
+    return store.meta("priced_with") == priced_with()
 
 
 def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
@@ -32,7 +32,7 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
     with store.transaction():
         if not current:
             store.db.execute("DELETE FROM prices")
-            store.set_meta("priced_with", _priced_with())
+            store.set_meta("priced_with", priced_with())
         rows = [(*key, *((*price.rates, price.floor) if price else _UNKNOWN)) for key, price in found.items()]
         store.insert("prices", f"{PRICE_KEY}, {RATES}, floor", rows)
 
@@ -53,5 +53,6 @@ def prices_where(store: Store, condition: str, values: list[object]) -> dict[Pri
     return {PriceKey(*row[:split]): Price(TokenRates(*row[split:]), bool(floor)) for floor, *row in rows}
 
 
-def _priced_with() -> str:
+def priced_with() -> str:
+    """Changes whenever a price may have."""
     return f"{_PRICING_VERSION} {price_list_edition()} {load_own_prices()}"

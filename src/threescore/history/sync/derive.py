@@ -54,7 +54,7 @@ class _Where(NamedTuple):
 
 WHERE = ", ".join(_Where._fields)
 COLUMNS = {
-    "overviews": f"session, {WHERE}, started, ended, commands, live_commands",
+    "overviews": f"session, {WHERE}, started, ended, commands, live_commands, derived_at",
     "tasks": f"session, number, {WHERE}, started, ended, asks, corrections, score, first_try_win,"
     " rework_loop, open, undated, answered, interrupted, changed_files, unknown_roles, rules_version, title",
     "task_figures": "session, number, day, figures, tally",
@@ -107,7 +107,7 @@ def _add_session(
     kinds = list(map(type, events))
     live_commands = kinds.count(Run)
     commands = kinds.count(Command) + (len(runs_missing_from_log(events)) if live_commands else 0)
-    rows["overviews"].append((key, *where, started, ended, commands, live_commands))
+    rows["overviews"].append((key, *where, started, ended, commands, live_commands, now))
 
 
 def _where(agent: str, at: int, repo: str | None, branch: str | None, scripted: bool) -> _Where:
