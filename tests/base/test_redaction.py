@@ -24,6 +24,7 @@ AWKWARD = ["Xy7(k9pQz2", "hunter2plum", "a;b&c|d)e}f]g,h", "p@ss=w0rd#!", "$2b$1
         "  - REDIS_AUTH={}",
         "aws_secret_access_key = {}",
         "I set DB_PASS: {} and it fails",
+        "user: test pass: {}",
     ],
 )
 def test_the_whole_value_goes_whatever_its_characters(template):
@@ -79,6 +80,8 @@ def test_nothing_of_a_value_is_left(middle):
         "DB_PASSWORD= make",
         '"credentials": {',
         "the first pass: 3 files",
+        "- Integration tests pass: `make check-all`",
+        'these must pass: "test_login2" and test_cart.py',
     ],
 )
 def test_ordinary_names_and_values_stay(text):

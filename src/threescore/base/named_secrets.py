@@ -39,6 +39,8 @@ _CODE = re.compile(
     r"(?:await |new |[&*!(])?[A-Za-z_][A-Za-z_.:?]*(?:\d*[(\[<{](?:.*[)\]>}])?|\.\w+)(?:[\s,;:)}].*)?"
     r"|&?(?i:str|string|bytes|int|number|bool|boolean|any|lambda)\b.*|[{\[(](?:[\s\"'].*)?"
 )
+# The words that make the `pass` after them a verb, as in "the tests still pass: ...".
+_BEFORE_VERB = re.compile(r"(?i)\b(?:tests|checks|specs|suites|they|all|both|must|should|still|now) $")
 _NEARBY = 2_000
 
 
@@ -49,6 +51,8 @@ def secret_after(text: str, start: int, end: int) -> tuple[int, int] | None:
         return None
     at, is_tight = joined.end(), joined["joint"] == "=" or joined["joint"].isspace()
     before = text[max(0, start - _NEARBY) : start].rpartition("\n")[2]
+    if name.lower() == "pass" and joined["joint"] == ": " and _BEFORE_VERB.search(before):
+        return None
     if quoted := _quoted(text, at, before, is_name_quoted=bool(joined["quote"])):
         return quoted if not _NO_VALUE.fullmatch(text[slice(*quoted)].strip("\\\"'")) else None
     indent = before[: len(before) - len(before.lstrip())]
