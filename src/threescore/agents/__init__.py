@@ -24,6 +24,8 @@ AGENTS = {
     "copilot-cli": ("Copilot CLI", ("logs", "hooks", "headless")),
     "kilo": ("Kilo", ("logs",)),
     "pi": ("pi", ("logs",)),
+    "qwen-code": ("Qwen Code", ("logs",)),
+    "cline": ("Cline", ("logs",)),
     "cursor": ("Cursor", ("logs",)),
     "aider": ("Aider", ("logs",)),
     "mini-swe-agent": ("mini-swe-agent", ("headless",)),

@@ -4,19 +4,21 @@ import msgspec
 import pytest
 
 from tests.support.logs.claude_code import ClaudeLog
+from tests.support.logs.cline import ClineLog
 from tests.support.logs.codex import CodexLog
 from tests.support.logs.copilot_cli import CopilotLog
 from tests.support.logs.gemini_cli import GeminiLog
 from tests.support.logs.kilo import KiloLog
 from tests.support.logs.opencode import OpenCodeLog
 from tests.support.logs.pi import PiLog
+from tests.support.logs.qwen_code import QwenLog
 from tests.support.logs.reading import entered, stored_calls, stored_events, tokens_of
 from tests.support.stored import synced
 from threescore.agents.reading.events import ContextReset, Response
 from threescore.history.store.chunks import all_events, encode_events, load_family, replace_chunks
 from threescore.history.store.database import open_store
 
-WRITERS = [ClaudeLog, CodexLog, GeminiLog, OpenCodeLog, CopilotLog, KiloLog, PiLog]
+WRITERS = [ClaudeLog, CodexLog, GeminiLog, OpenCodeLog, CopilotLog, KiloLog, PiLog, QwenLog, ClineLog]
 FIRST_FIELDS = Response.__struct_fields__[: Response.__struct_fields__.index("summed") + 1]
 
 

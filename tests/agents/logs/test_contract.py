@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.logs.aider import AiderLog
 from tests.support.logs.claude_code import ClaudeLog
+from tests.support.logs.cline import ClineLog
 from tests.support.logs.codex import CodexLog
 from tests.support.logs.copilot_cli import CopilotLog
 from tests.support.logs.cursor import CursorEditorLog, CursorTranscript
@@ -16,6 +17,7 @@ from tests.support.logs.gemini_cli import GeminiLog
 from tests.support.logs.kilo import KiloLog
 from tests.support.logs.opencode import OpenCodeLog
 from tests.support.logs.pi import PiLog
+from tests.support.logs.qwen_code import QwenLog
 from tests.support.stored import commands, exported, only_session, stored_tasks, synced, texts, tokens
 from threescore.agents import agents_with
 from threescore.agents.reading.reader import Source, reader_for
@@ -29,6 +31,8 @@ WRITERS = [
     CopilotLog,
     KiloLog,
     PiLog,
+    QwenLog,
+    ClineLog,
     CursorTranscript,
     CursorEditorLog,
     AiderLog,

@@ -10,7 +10,12 @@ from tests.support.logs.reading import entered, stored_calls, stored_events
 from tests.support.stored import commands, only_session, synced, texts
 from threescore.agents.reading.events import ContextReset
 
-AGENTS = ["kilo", "pi"]
+AGENTS = list(recording.ARGUMENTS)
+
+
+def logged(agent, bills):
+    """Cline keeps no record of the call that writes a summary."""
+    return [bill for bill in bills if bill[0] or agent != "cline"]
 
 
 def check_session(agent, bills):
@@ -26,15 +31,17 @@ def check_session(agent, bills):
         (recording.FILLING, 0),
         (recording.LAST, 0),
     ]
-    assert [[not call.side, call.input, call.cache_read, call.output] for call in calls] == bills
-    assert [call.side for call in calls if call.side] == ["compaction"]
+    assert [[not call.side, call.input, call.cache_read, call.output] for call in calls] == logged(
+        agent, bills
+    )
+    assert [call.side for call in calls if call.side] == ["compaction"] * (agent != "cline")
     assert [bool(call.context and call.entered) for call in calls if call.subagent] == [True] * 2 * delegates
     assert [reset.kind for reset in stored_events(ContextReset)] == ["compaction"]
 
     turns = [call for call in calls if not call.side and not call.subagent]
     [after] = [call for call in turns if call.reset]
     assert after is turns[-2] and ("replies", "summary", "") in entered(after)
-    assert ("prompts", "prompt", "") in entered(turns[0])
+    assert [call for call in turns if ("prompts", "prompt", "") in entered(call)] == turns[:1]
     [read] = [piece for piece in turns[1].entered if piece.cause == "files"]
     assert read.path.endswith("/shop/cart.py") and 220 < read.tokens < 330
     assert [cause for cause, _, _ in entered(turns[2])] == ["replies", "commands"]
@@ -47,7 +54,7 @@ def test_a_recorded_session_is_read_exactly(agent, home):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_cost_by_cause_adds_up_to_the_bills(agent, home, threescore):
-    bills = recording.unpack_sample(agent, home)
+    bills = logged(agent, recording.unpack_sample(agent, home))
     rows = json.loads(threescore("cost", "--by", "cause", "--json", "--since", "all").out)["rows"]
     kinds = ("input", "cacheRead", "cacheWrite", "output")
     total = sum(row["tokens"][kind] or 0 for row in rows for kind in kinds)
