@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 from sqlalchemy import select
 
@@ -43,7 +44,7 @@ def varied_body(chance, started_at, *, with_spend=False):
         for asks in chance.choices([1, 1, 1, 2, 3, 6], k=chance.randint(1, 6))
     ]
     if with_spend:
-        day = datetime.fromtimestamp(started_at, UTC).date()
+        day, chance = datetime.fromtimestamp(started_at, UTC).date(), random.Random(raw)
         document["spend"] = [
             spent(str(day - timedelta(day.weekday())), model, **{cause: chance.random() for cause in CAUSES})
             for model in chance.sample(["opus", "sonnet", "haiku", "gpt"], 2)
@@ -125,19 +126,21 @@ def audit(database, acknowledged):
             select(sessions.c.person_id, sessions.c.session_id, sessions.c.tallies, sessions.c.spend)
         ).all()
         kept = {
-            (table, owner, day): Counter(counts)
+            (table, owner, day): counts
             for table in (tallies, weekly_spend)
             for owner, day, counts in connection.execute(select(table))
         }
     parts = {}
     for person_id, _, days, weeks in stored:
-        for table, owner, sums in (
-            (tallies, person_id, days),
-            (tallies, TEAM, days),
-            (weekly_spend, person_id, weeks),
-        ):
-            for day, tally in (sums or {}).items():
-                parts.setdefault((table, owner, int(day)), []).append(tally)
+        for table, sums in ((tallies, days), (weekly_spend, weeks or {})):
+            for (day, tally), owner in product(sums.items(), (person_id, TEAM)):
+                parts.setdefault((table, owner, int(day)), []).append((person_id, tally))
+    due = {}
+    for key, added in parts.items():
+        total = add_up(tally for _, tally in added)
+        if total and key[:2] == (weekly_spend, TEAM):
+            spenders = {name: sorted({who for who, tally in added if name in tally}) for name in total}
+            total = {"amounts": total, "spenders": spenders}
+        due[key] = total or None
     lost = set(acknowledged) - {row.session_id for row in stored}
-    off = sum(kept.get(key) != (add_up(parts.get(key, [])) or None) for key in kept.keys() | parts.keys())
-    return len(lost), off
+    return len(lost), sum(kept.get(key) != due.get(key) for key in kept.keys() | due.keys())

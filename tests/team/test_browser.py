@@ -5,7 +5,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, assert_accessible, chromium, open_page
+from tests.support.browser import DESKTOP, assert_accessible, chromium, open_page
 from tests.support.submissions import submission
 from tests.support.team_load import varied_body
 from tests.support.team_server import TeamServer
@@ -14,6 +14,8 @@ from threescore.team.store.tokens import add_token
 
 pytestmark = pytest.mark.e2e
 expect.set_options(timeout=30_000)
+
+NARROW = {"width": 320, "height": 640}
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +29,17 @@ def team():
     """A public server on which ada has the best session, and one with limited data that scores more."""
     chance, now = random.Random(0), time.time()
     with open_database(None) as database, TeamServer("--public") as server, httpx.Client() as http:
-        server.tokens = {name: add_token(database, name) for name in ("ada", "bo")}
+        server.tokens = {name: add_token(database, name) for name in ("ada", "bo", "cy")}
 
         def submit(name, **body):
             headers = {"Authorization": f"Bearer {server.tokens[name]}"}
             http.post(f"{server.url}/api/v1/sessions", headers=headers, **body).raise_for_status()
 
         for day in range(1, 21):
-            body = varied_body(chance, now - day * 86_400).replace(b"SESSION-ID", b"day-%d" % day)
-            submit("ada" if day % 2 else "bo", content=body)
+            body = varied_body(chance, now - day * 86_400, with_spend=True).replace(
+                b"SESSION-ID", b"day-%d" % day
+            )
+            submit(("ada", "bo", "cy")[day % 3], content=body)
         best = submission("best", now, hits=9, lookups=10)
         submit("ada", json={**best, "repo": "shop", "branch": "<script>alert(1)</script>"})
         submit("ada", json=submission("limited", now, commands=2, hits=2, lookups=2))
@@ -43,7 +47,7 @@ def team():
 
 
 @pytest.mark.parametrize(
-    ("viewport", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"]
+    ("viewport", "scheme"), [(DESKTOP, "light"), (NARROW, "dark")], ids=["desktop", "phone"]
 )
 def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewport, scheme):
     with open_page(browser, viewport, scheme) as page:
@@ -56,6 +60,10 @@ def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewpo
         expect(breakdown).to_be_hidden()
         rows.first.locator("summary").first.press("Enter")
         expect(breakdown).to_be_visible()
+        card = rows.first.bounding_box()
+        for table in rows.first.locator("table").all():
+            box = table.bounding_box()
+            assert box["x"] + box["width"] <= card["x"] + card["width"]
         assert_accessible(page)
 
         page.get_by_role("link", name="Sign in").click()
@@ -64,6 +72,7 @@ def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewpo
             page.get_by_label("Token").fill(token)
             page.get_by_role("button", name="Sign in").click()
         expect(page.get_by_role("heading", level=1)).to_have_text("Team Pulse")
+        expect(page.get_by_role("heading", name="Spend by week")).to_be_visible()
         assert_accessible(page)
 
         page.get_by_role("link", name="Leaderboard").click()
@@ -74,6 +83,9 @@ def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewpo
         page.get_by_role("link", name="My data").click()
         expect(rows.filter(has_text="Limited data")).to_have_count(1)
         assert_accessible(page)
+        page.get_by_label("Type your name").fill("ida")
+        page.get_by_role("button", name="Delete my data").click()
+        expect(page.get_by_text("Nothing was deleted")).to_be_in_viewport()
         page.get_by_label("Type your name").fill("ada")
         page.get_by_role("button", name="Delete my data").click()
         expect(page.get_by_text("No sessions here")).to_be_visible()
@@ -81,3 +93,6 @@ def test_from_the_public_leaderboard_to_deleting_ones_data(browser, team, viewpo
         page.get_by_role("button", name="Sign out").click()
         page.wait_for_url("**/sign-in")
         assert page.goto(f"{team.url}/me").status == 401
+        page.get_by_label("Token").fill(team.tokens["bo"])
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("My Pulse")

@@ -146,3 +146,9 @@ def test_a_wrong_name_stays_on_the_form(ada):
     ada.submit(example())
     shown = ada.request("POST", "/me/delete", data={"name": "<ida>"}).text
     assert "Nothing was deleted" in shown and 'name="name" value="&lt;ida&gt;"' in shown
+
+
+def test_each_page_opens_on_a_period_in_which_it_has_something_to_show(ada):
+    ada.submit({**submission("old"), "tasks": [task()]})
+    ada.submit(submission("no tasks, not ranked", time.time(), commands=1))
+    assert "First-try wins" in ada.get("/").text and "team-rank" in ada.get("/leaderboard").text

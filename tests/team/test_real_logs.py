@@ -45,7 +45,7 @@ def test_the_teams_pulse_is_the_sum_of_their_own(homes, url, database, submit, m
         assert submit().out.startswith("Sent 0 sessions; ")
         with open_store() as store:
             days += _tallies(store, Filters())
-            bill += total_cost(store, EVERY_CALL).known_cost_usd
+            total = total_cost(store, EVERY_CALL)
             own = {
                 by: {
                     row.name: row.known_cost_usd
@@ -54,7 +54,9 @@ def test_the_teams_pulse_is_the_sum_of_their_own(homes, url, database, submit, m
                 }
                 for by in bills
             }
+        bill += total.known_cost_usd
         spans = spend_of(database, EVER, number).spans
+        assert any(span.floor for span in spans) == total.is_floor
         assert own["cause"] == in_dollars(add_splits([span.causes for span in spans]).named)
         assert own["model"] == in_dollars(add_splits([span.models for span in spans]).named)
         assert own["week"] == in_dollars({str(span.first): span.microdollars for span in spans})

@@ -1,6 +1,7 @@
 """The team sees its spend and its findings, and nobody can work out another person's."""
 
 import re
+from collections import Counter
 from datetime import date, timedelta
 
 import pytest
@@ -10,8 +11,7 @@ from hypothesis import strategies as st
 from tests.support.submissions import from_logs, spent
 from tests.support.team_load import audit
 from threescore.improve.kinds import KINDS
-from threescore.scoring.pulse import add_up_by
-from threescore.team.spend import PersonWeek, spans_of, spend_tally
+from threescore.team.spend import SpendWeek, spans_of, spend_tally
 from threescore.team.spend_view import FINDING_TITLES
 from threescore.team.store.reports import Period, spend_of
 from threescore.team.wire import SpendEntry
@@ -52,7 +52,7 @@ def test_a_week_or_a_model_of_one_person_is_pooled_whatever_the_period(ada, bo, 
         member.submit_log(from_logs(spent(output=100), spent(model="haiku", output=1)))
     cy.submit_log(from_logs(spent("2026-03-02", "gpt", output=7), session_id="alone"))
     assert dollars_on(ada) == {"310.00", "300.00", "10.00"}
-    assert "Pooled: gpt, haiku" in ada.get("/?since=all").text
+    assert "3%: gpt, haiku" in ada.get("/?since=all").text
     day = date(2026, 3, 4)
     assert spend_of(database, Period.of("1d", day)) == spend_of(database, Period.of("all", day))
     assert spend_of(database, Period.of("1d", day + timedelta(5))).spans == []
@@ -69,22 +69,24 @@ _cells = st.lists(
 @given(_cells, st.integers(0, 45))
 def test_every_figure_holds_three_people_and_the_figures_add_up(cells, days):
     """Each person spends in a base-100 digit of their own, so a sum shows who is in it."""
-    weeks = [
-        PersonWeek(
-            MONDAY + timedelta(weeks=week), who, spend_tally(SpendEntry(MONDAY, model, {cause: 100**who}))
-        )
-        for week, who, model, cause in cells
-    ]
-    merged = add_up_by(((week.monday, week.person), week.tally) for week in weeks)
-    weeks = [PersonWeek(*key, tally) for key, tally in merged.items()]
+    by_monday = {}
+    for number, who, model, cause in cells:
+        monday = MONDAY + timedelta(weeks=number)
+        week = by_monday.setdefault(monday, SpendWeek(monday, Counter(), {}))
+        for name, amount in spend_tally(SpendEntry(monday, model, {cause: 100**who})).items():
+            week.amounts[name] += amount
+            week.spenders.setdefault(name, set()).add(who)
+    weeks = by_monday.values()
     spans = spans_of(weeks, 3, date.min)
     for span in spans:
         for split in (span.causes, span.models):
             figures = [*split.named.values(), *filter(None, [split.pooled])]
             assert sum(figures) == span.microdollars
             assert all(sum(figure // 100**who % 100 > 0 for who in range(5)) >= 3 for figure in figures)
-    is_enough = len({week.person for week in weeks}) >= 3
-    assert sum(span.microdollars for span in spans) == is_enough * sum(week.tally["total"] for week in weeks)
+    is_enough = len({cell[1] for cell in cells}) >= 3
+    assert sum(span.microdollars for span in spans) == is_enough * sum(
+        week.amounts["total"] for week in weeks
+    )
     recent = spans_of(weeks, 3, MONDAY + timedelta(days))
     assert recent == spans[len(spans) - len(recent) :]
 

@@ -92,6 +92,12 @@ def test_from_logs_is_remembered_never_ranked_and_can_be_taken_back(submitted, s
     assert submit("--from-logs").out == "Sent 3 sessions.\n"
 
 
+def test_a_cost_that_is_a_floor_here_is_one_on_the_server(home, url, ada, submit):
+    ClaudeLog(home).ask("add a cart").compact().wait(seconds=5).reply().save()
+    submit("--server", url, "--token", ada.token, "--from-logs")
+    assert "The total is a floor" in ada.get("/me").text
+
+
 @pytest.mark.parametrize("path", ["/api/v1/me", "/api/v1/sessions?sessionId={}"])
 def test_a_deleted_session_returns_only_with_resend(submitted, submit, ada, logs, path):
     ada.request("DELETE", path.format(logs[0].session))
@@ -99,7 +105,7 @@ def test_a_deleted_session_returns_only_with_resend(submitted, submit, ada, logs
     logs[0].prompt("and the cart too").reply().save()
     assert (submit().out, held(ada)) == (DELETED, 0)
     for page in ("/", "/me", "/me/sessions"):
-        assert "return only with <code>threescore submit --resend" in ada.get(page).text
+        assert "threescore submit --resend" in ada.get(page).text
     assert submit("--resend").out == "Sent 1 session.\n"
     assert submit().out == "Sent 0 sessions; 1 unchanged.\n"
 

@@ -4,27 +4,29 @@ Each figure is a sum over at least three people, so taking away your own leaves 
 depend on the period that is asked for, so two periods differ only by whole spans.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
+from operator import attrgetter
 from typing import NamedTuple
 
-from threescore.scoring.pulse import Tally, add_up, add_up_by
+from threescore.scoring.pulse import add_up
 from threescore.team.wire import SpendEntry
 
 FEWEST_PEOPLE = 3
 
 
-class PersonWeek(NamedTuple):
+class SpendWeek(NamedTuple):
+    """`spenders` has the people who are part of each of the `amounts`."""
+
     monday: date
-    person: int
-    tally: Mapping[str, int]
+    amounts: Mapping[str, int]
+    spenders: Mapping[str, Collection[int]]
 
 
 class SpendSplit(NamedTuple):
     """Microdollars by name. `pooled` is the rest, which belongs to the `pooled_names` together."""
 
-    named: Tally
+    named: Mapping[str, int]
     pooled: int
     pooled_names: frozenset[str]
 
@@ -48,18 +50,17 @@ def spend_tally(entry: SpendEntry) -> dict[str, int]:
     return {name: count for name, count in tally.items() if count}
 
 
-def spans_of(weeks: Iterable[PersonWeek], fewest: int, since: date) -> list[SpendSpan]:
+def spans_of(weeks: Iterable[SpendWeek], fewest: int, since: date) -> list[SpendSpan]:
     """The spans that reach `since`. Weeks of too few people join the next, or else the last span."""
-    by_monday: dict[date, list[PersonWeek]] = {}
-    for week in weeks:
-        by_monday.setdefault(week.monday, []).append(week)
-    groups: list[list[PersonWeek]] = []
-    waiting: list[PersonWeek] = []
-    for monday in sorted(by_monday):
-        waiting += by_monday[monday]
-        if len({week.person for week in waiting if week.tally.get("total")}) >= fewest:
+    groups: list[list[SpendWeek]] = []
+    waiting: list[SpendWeek] = []
+    people: set[int] = set()
+    for week in sorted(weeks, key=attrgetter("monday")):
+        waiting.append(week)
+        people.update(week.spenders.get("total", ()))
+        if len(people) >= fewest:
             groups.append(waiting)
-            waiting = []
+            waiting, people = [], set()
     if groups:
         groups[-1] += waiting
     return [_span(group, fewest) for group in groups if (since - group[-1].monday).days < 7]
@@ -73,23 +74,23 @@ def add_splits(splits: Sequence[SpendSplit]) -> SpendSplit:
     )
 
 
-def _span(weeks: Sequence[PersonWeek], fewest: int) -> SpendSpan:
+def _span(weeks: Sequence[SpendWeek], fewest: int) -> SpendSpan:
     first, last = weeks[0].monday, weeks[-1].monday
-    people = [week.tally for week in weeks]
-    if first != last:
-        people = list(add_up_by((week.person, week.tally) for week in weeks).values())
-    total, spenders = add_up(people), Counter(key for tally in people for key in tally)
+    total = weeks[0].amounts if first == last else add_up(week.amounts for week in weeks)
+
+    def are_few(keys: Collection[str]) -> bool:
+        return len({one for week in weeks for key in keys for one in week.spenders.get(key, ())}) < fewest
 
     def split(prefix: str) -> SpendSplit:
         keys = {key for key in total if key.startswith(prefix)}
-        pooled = {key for key in keys if spenders[key] < fewest}
-        if pooled and sum(not pooled.isdisjoint(tally) for tally in people) < fewest:
+        pooled = {key for key in keys if len(weeks[0].spenders.get(key, ())) < fewest and are_few([key])}
+        if pooled and are_few(pooled):
             # The total less the named rows would give the pool away, so the smallest of them joins it.
             pooled.add(min(keys - pooled, key=lambda key: (total[key], key)))
         return SpendSplit(
-            Tally({key.removeprefix(prefix): total[key] for key in keys - pooled}),
+            {key.removeprefix(prefix): total[key] for key in keys - pooled},
             sum(total[key] for key in pooled),
             frozenset(key.removeprefix(prefix) for key in pooled),
         )
 
-    return SpendSpan(first, last, total["total"], total["floor"] > 0, split("cause."), split("model."))
+    return SpendSpan(first, last, total["total"], "floor" in total, split("cause."), split("model."))

@@ -28,10 +28,10 @@ _OPT_IN = "threescore submit --from-logs"
 def spend_sections(spans: Sequence[SpendSpan], senders: int, *, is_own: bool) -> list[Section]:
     """`senders` is how many people have sent a cost, in any period."""
     if not spans:
-        return [Section("Spend", text=_why_no_spend(senders, is_own))]
+        return [Section("Spend", text=_why_no_spend(senders, is_own), wide=True)]
     total, floor = sum(span.microdollars for span in spans), any(span.floor for span in spans)
     causes, models = add_splits([one.causes for one in spans]), add_splits([one.models for one in spans])
-    text = f"In the whole weeks of {_days(spans)}."
+    text = f"From {_days(spans)}, in whole weeks."
     if not is_own:
         text += f" {counted(senders, 'person', 'people')} send their cost."
     closing = "Dollars are list prices. On a subscription, read them as shares of an allowance."
@@ -57,7 +57,9 @@ def spend_sections(spans: Sequence[SpendSpan], senders: int, *, is_own: bool) ->
 
 def finding_sections(kinds_of_each: Sequence[Sequence[str]]) -> list[Section]:
     people = len(kinds_of_each)
-    section = Section("Commonest findings", "What threescore improve suggested at each person's last submit.")
+    section = Section(
+        "Commonest findings", "What threescore improve suggested at each person's last submit.", wide=True
+    )
     if people < FEWEST_PEOPLE:
         text = f"They appear once {FEWEST_PEOPLE} people send theirs. So far: {people}."
         return [section._replace(text=text)] if people else []
@@ -69,7 +71,7 @@ def finding_sections(kinds_of_each: Sequence[Sequence[str]]) -> list[Section]:
     if not bars:
         return [section._replace(text=f"None, for any of {people:,} people.")]
     text = "Run threescore improve to see your own, with the change to make."
-    return [section._replace(text=text, bars=bars, wide=True)]
+    return [section._replace(text=text, bars=bars)]
 
 
 def _why_no_spend(senders: int, is_own: bool) -> str:
@@ -92,7 +94,8 @@ def _split_bars(split: SpendSplit, total: int, words: Mapping[str, str]) -> list
     if rest := rows[_MOST_ROWS:]:
         bars[_MOST_ROWS:] = [bar(f"{len(rest):,} more", sum(amount for _, amount in rest))]
     if split.pooled:
-        bars.append(bar(f"Pooled: {listed(sorted(split.pooled_names), 4)}", split.pooled, tone="neutral"))
+        pooled = bar("Pooled", split.pooled, tone="neutral")
+        bars.append(pooled._replace(aside=f"{pooled.aside}: {listed(sorted(split.pooled_names), 4)}"))
     return bars
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from threescore.history.reports.cost import costs_where
 from threescore.history.reports.cost_groups import PERIODS
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.sessions import list_sessions, summaries
@@ -85,11 +86,11 @@ def _tasks(store: Store, session: int) -> list[TaskFigures]:
 def _spend(store: Store, filters: Filters) -> dict[int, list[WeekOfModel]]:
     """Filters choose whole sessions, so that what is sent of one does not depend on them."""
     every_call = Filters(agent=filters.agent, scripted=True)
+    causes = cause_rows(store, every_call, per=_SESSION_WEEK_MODEL)
+    costs = costs_where(store, "usage", *every_call.where("usage"), by=_SESSION_WEEK_MODEL.format("usage"))
     weeks = defaultdict(list)
-    for key, causes in sorted(cause_rows(store, every_call, per=_SESSION_WEEK_MODEL).items()):
+    for (key,), cost in sorted(costs.items()):
         session, monday, model = msgspec.json.decode(key, type=tuple[int, date, str])
-        dollars = {row.name or "": row.known_cost_usd for row in causes}
-        weeks[session].append(
-            WeekOfModel(monday, model, dollars, any(row.cost_usd is None for row in causes))
-        )
+        dollars = {row.name or "": row.known_cost_usd for row in causes.get(key, ())}
+        weeks[session].append(WeekOfModel(monday, model, dollars, cost.is_floor))
     return weeks

@@ -11,7 +11,7 @@ from threescore.scoring.pulse import Pulse, add_up, build_pulse
 from threescore.scoring.rounding import round_half_up
 from threescore.scoring.session import Family, SessionScore, Totals, score_session
 from threescore.team.intake import DAY_SECONDS, EPOCH
-from threescore.team.spend import FEWEST_PEOPLE, PersonWeek, SpendSpan, spans_of
+from threescore.team.spend import FEWEST_PEOPLE, SpendSpan, SpendWeek, spans_of
 from threescore.team.store.database import Database
 from threescore.team.store.tables import TEAM, deleted_sessions, people, sessions, tallies, weekly_spend
 
@@ -78,9 +78,10 @@ def today() -> date:
     return datetime.now(UTC).date()
 
 
-def default_since(database: Database, owner: int, today: date) -> Since:
-    """The last 30 days, unless they are empty."""
-    return "30d" if _days(database, Period.of("30d", today), owner) else "all"
+def default_since(database: Database, owner: int, today: date, shown: str) -> Since:
+    """The last 30 days, unless they have none of the count that is `shown`."""
+    days = _days(database, Period.of("30d", today), owner).values()
+    return "30d" if any(shown in tally for tally in days) else "all"
 
 
 def pulse_of(database: Database, period: Period, owner: int = TEAM) -> Pulse:
@@ -91,12 +92,17 @@ def pulse_of(database: Database, period: Period, owner: int = TEAM) -> Pulse:
 
 def spend_of(database: Database, period: Period, owner: int = TEAM) -> SpendReport:
     """The spans that the period touches. This is the only way from `weekly_spend` to a page."""
-    query = select(weekly_spend).where(weekly_spend.c.day < period.end)
+    query = select(weekly_spend.c.day, weekly_spend.c.counts).where(
+        weekly_spend.c.owner == owner, weekly_spend.c.day < period.end
+    )
     with database.reading() as connection:
-        rows = connection.execute(query if owner == TEAM else query.where(weekly_spend.c.owner == owner))
-        weeks = [PersonWeek(EPOCH + timedelta(day), person, counts) for person, day, counts in rows]
+        rows = [(EPOCH + timedelta(day), counts) for day, counts in connection.execute(query)]
+    if owner == TEAM:
+        weeks = [SpendWeek(monday, **counts) for monday, counts in rows]
+    else:
+        weeks = [SpendWeek(monday, counts, dict.fromkeys(counts, (owner,))) for monday, counts in rows]
     spans = spans_of(weeks, FEWEST_PEOPLE if owner == TEAM else 1, since=EPOCH + timedelta(period.first))
-    return SpendReport(spans, len({week.person for week in weeks if week.tally.get("total")}))
+    return SpendReport(spans, len(set[int]().union(*(week.spenders.get("total", ()) for week in weeks))))
 
 
 def finding_kinds_of_each(database: Database) -> list[list[str]]:

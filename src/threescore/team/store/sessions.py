@@ -140,7 +140,10 @@ def _delete_all(connection: Connection, person_id: int) -> Sequence[str]:
 
 
 def _delete_spend_and_findings(connection: Connection, person_id: int) -> None:
-    connection.execute(delete(weekly_spend).where(weekly_spend.c.owner == person_id))
+    own = connection.execute(select(weekly_spend).where(weekly_spend.c.owner == person_id))
+    changes = SumChanges()
+    changes.remove(person_id, {}, {row.day: row.counts for row in own})
+    changes.write(connection)
     _set_finding_kinds(connection, person_id, None)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, Row, Table, bindparam, delete, select
 
-from threescore.scoring.pulse import Tally
+from threescore.scoring.pulse import Tally, add_up
 from threescore.team.store.database import upsert
 from threescore.team.store.tables import TEAM, tallies, weekly_spend
 
@@ -15,7 +15,8 @@ _KEYS_PER_QUERY = 500
 
 # Days that come back from JSON are strings.
 _Days = Mapping[Any, Mapping[str, int]]
-_Changes = defaultdict[tuple[int, int], Tally]
+_Key = tuple[int, int]
+_Changes = defaultdict[_Key, Tally]
 
 
 class SumChanges:
@@ -40,8 +41,27 @@ class SumChanges:
             self._spend[person_id, int(monday)].subtract(tally)
 
     def write(self, connection: Connection) -> None:
-        _write(connection, tallies, self._tallies)
-        _write(connection, weekly_spend, self._spend)
+        _save(connection, tallies, _added_to_stored(connection, tallies, self._tallies))
+        own = _added_to_stored(connection, weekly_spend, self._spend)
+        _save(connection, weekly_spend, {**own, **self._weeks_of_team(connection, own)})
+
+    def _weeks_of_team(self, connection: Connection, own: Mapping[_Key, Tally]) -> dict[_Key, object]:
+        stored = fetch(connection, _rows_of(weekly_spend), {(TEAM, monday) for _, monday in own})
+        amounts: _Changes = defaultdict(
+            Tally, {key: Tally(row.counts["amounts"]) for key, row in stored.items()}
+        )
+        spenders = {key: row.counts["spenders"] for key, row in stored.items()}
+        for (person_id, monday), change in self._spend.items():
+            amounts[TEAM, monday].update(change)
+            of_week = spenders.setdefault((TEAM, monday), {})
+            for name in change:
+                others = set(of_week.pop(name, ())) - {person_id}
+                if people := others | {person_id} if name in own[person_id, monday] else others:
+                    of_week[name] = sorted(people)
+        return {
+            key: spenders[key] and {"amounts": +sums, "spenders": spenders[key]}
+            for key, sums in amounts.items()
+        }
 
 
 def fetch(
@@ -60,10 +80,16 @@ def fetch(
     return found
 
 
-def _write(connection: Connection, table: Table, changes: _Changes) -> None:
-    for key, stored in fetch(connection, _rows_of(table), changes).items():
-        changes[key].update(stored.counts)
-    rows = [{"owner": owner, "day": day, "counts": +tally} for (owner, day), tally in changes.items()]
+def _added_to_stored(connection: Connection, table: Table, changes: _Changes) -> dict[_Key, Tally]:
+    stored = fetch(connection, _rows_of(table), changes)
+    return {
+        key: +add_up([change, stored[key].counts] if key in stored else [change])
+        for key, change in changes.items()
+    }
+
+
+def _save(connection: Connection, table: Table, sums: Mapping[_Key, object]) -> None:
+    rows = [{"owner": owner, "day": day, "counts": counts} for (owner, day), counts in sums.items()]
     if filled := [row for row in rows if row["counts"]]:
         connection.execute(upsert(connection.dialect.name, table), filled)
     if emptied := [row for row in rows if not row["counts"]]:

@@ -76,7 +76,8 @@ tallies = Table(
     Column("counts", JSON, nullable=False),
 )
 
-# The same for each week, by its Monday. There is no row for the team: who spent decides what may be shown.
+# The same for each week, by its Monday. The team's `counts` hold the `amounts`, and the `spenders` of each,
+# since who spent decides what may be shown.
 weekly_spend = Table(
     "weekly_spend",
     metadata,

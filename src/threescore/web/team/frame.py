@@ -33,8 +33,9 @@ AnyRequest = Request[Any, Any, Any]
 
 def page(request: AnyRequest, template: str, status_code: int = 200, **values: object) -> Response[str]:
     person, here = request.scope.get("user"), request.scope["path"]
+    tab = "/me/sessions" if template == "sessions" else here
     places = _FOR_MEMBERS if person else _FOR_THE_PUBLIC if service_of(request).public else {}
-    navigation = [Link(label, path, path == here) for path, label in places.items()]
+    navigation = [Link(label, path, path == tab) for path, label in places.items()]
     frame = Frame("threescore team", "/", STYLESHEET, navigation)
     content = render(
         f"team/{template}.html", frame, person=person, here=here, address=address_of(request), **values

@@ -17,6 +17,7 @@ from threescore.web.team import forms
 from threescore.web.team.frame import STYLESHEET, error_page, page, see_other
 from threescore.web.team.own_data import own_data_page
 
+_LEADING = 2  # Wins and corrections come before spend, and the details of prompts after it.
 _PERIODS: dict[Since, str] = {
     "1d": "Today",
     "7d": "7 days",
@@ -41,7 +42,7 @@ def my_pulse(request: BoundedRequest, since: FromQuery[Since | None] = None) -> 
 @get("/leaderboard", opt=OPEN_IF_PUBLIC, sync_to_thread=True)
 def leaderboard(request: BoundedRequest, since: FromQuery[Since | None] = None) -> Response[str]:
     database = service_of(request).database
-    since = since or reports.default_since(database, TEAM, today())
+    since = since or reports.default_since(database, TEAM, today(), "sessions.ranked")
     board = reports.leaderboard_of(database, Period.of(since, today()))
     return page(request, "leaderboard", board=board, periods=_periods(since))
 
@@ -58,13 +59,13 @@ async def styles() -> Response[str]:
 
 def _pulse(request: BoundedRequest, since: Since | None, owner: int) -> Response[str]:
     database = service_of(request).database
-    since = since or reports.default_since(database, owner, today())
+    since = since or reports.default_since(database, owner, today(), "tasks")
     period, is_own = Period.of(since, today()), owner != TEAM
     sections = pulse_sections(reports.pulse_of(database, period, owner), OwnHistory())
     spend = reports.spend_of(database, period, owner)
     if sections or spend.spans:
-        sections += spend_sections(*spend, is_own=is_own)
-        sections += [] if is_own else finding_sections(reports.finding_kinds_of_each(database))
+        findings = [] if is_own else finding_sections(reports.finding_kinds_of_each(database))
+        sections[_LEADING:_LEADING] = [*findings, *spend_sections(*spend, is_own=is_own)]
     return page(
         request,
         "pulse",
