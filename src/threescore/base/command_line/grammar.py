@@ -31,8 +31,20 @@ class CommandLine:
         self.words: list[str] = []  # of all commands, inside `bash -c` too
 
 
-def read_line(text: str, depth: int = 0) -> CommandLine:
-    """Never raises. `depth` is for the script of a `bash -c`."""
+# A command's family, summary and record each ask about the same line in turn.
+_latest = ("", CommandLine())
+
+
+def read_line(text: str) -> CommandLine:
+    """Never raises. The result is shared between callers, and must not be changed."""
+    global _latest
+    latest = _latest
+    if latest[0] != text:
+        latest = _latest = text, _parse(text, 0)
+    return latest[1]
+
+
+def _parse(text: str, depth: int) -> CommandLine:
     parser = _Parser(text, depth)
     try:
         parser.read_list(())
@@ -193,7 +205,7 @@ class _Parser(WordScanner):
         step = step_of(texts)
         script = script_of(step)
         if script and not has_substitution:
-            inner = read_line(script, self.depth + 4)
+            inner = _parse(script, self.depth + 4)
             for each in inner.steps:
                 each.wrappers = (*step.wrappers[-8:], step.program, *each.wrappers)
             self.steps += inner.steps
