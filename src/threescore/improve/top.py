@@ -54,9 +54,10 @@ def with_top_finding(
     if not (top and top.kind) or (top.kind in _NAMES_THINGS and not with_prompts):
         return list(sections)
     calls = f"the calls since {top.since}" if top.since else "these calls"
+    unpriced_note = f"In the prompts since {top.since}." if top.since else ""
     section = Section(
         "Worth changing first",
-        f"What a replay of {calls} saves." if top.saving else "",
+        f"What a replay of {calls} saves." if top.saving else unpriced_note,
         top.saving,
         text=f"{top.title}{'.' if top.saving else ''} {top.why}",
         command="threescore improve",
