@@ -83,4 +83,4 @@ def read_task_file(folder: Path) -> TaskFile:
     try:
         return convert(read_toml(str(path)), TaskFile)
     except ValidationError as error:
-        raise ThreescoreError(f"{path}: {error}.", fix="docs/benchmarks.md lists the keys.") from error
+        raise ThreescoreError(f"{path}: {error}.", fix="docs/suites.md lists the keys.") from error
