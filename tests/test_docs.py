@@ -50,6 +50,16 @@ def test_the_source_names_no_missing_page():
     assert named and [name for name in named if not (ROOT / name).exists()] == []
 
 
+def test_the_architecture_page_gives_current_versions():
+    page, source = (ROOT / "docs/architecture.md").read_text("utf-8"), ROOT / "src/threescore"
+    rows = re.findall(r"\| (\d+) \| (?:Raise )?`(\w+)` in `(.+?)`", page)
+    stale = [row for row in rows if f"\n{row[1]} = {row[0]}\n" not in (source / row[2]).read_text("utf-8")]
+    assert rows and stale == []
+    local = max(source.glob("history/store/migrations/*.sql")).name[:3]
+    server = max(source.glob("team/store/migrations/versions/0*.py")).name[:4]
+    assert f"| Local store | {int(local)} |" in page and f"| Server database | {server} |" in page
+
+
 def command_lines_in(text):
     """The words after `threescore`, in each line of a shell block and each span of code."""
     prose = re.sub(r"```.*?```", "", text, flags=re.DOTALL)
@@ -78,7 +88,9 @@ def test_every_command_line_parses(page):
         parse(words)
 
 
-@pytest.mark.parametrize("line", ["costs", "cost --bye day", "--sinse 7d", "verdict rank extra", "bench walk"])
+@pytest.mark.parametrize(
+    "line", ["costs", "cost --bye day", "--sinse 7d", "verdict rank extra", "bench walk"]
+)
 def test_a_wrong_command_line_is_noticed(line):
     (words,) = command_lines_in(f"```sh\nthreescore {line}  # a comment\n```")
     with pytest.raises(click.UsageError):

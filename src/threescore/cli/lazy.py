@@ -42,5 +42,7 @@ class LazyGroup(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self._places))
         for title, commands in self._sections.items():
-            with formatter.section(title):
+            formatter.write_paragraph()
+            formatter.write_text(title)  # A section's own heading would put a colon after a question.
+            with formatter.indentation():
                 formatter.write_dl([(name.ljust(width), summary) for name, (_, summary) in commands.items()])

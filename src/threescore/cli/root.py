@@ -12,39 +12,44 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import printable
 from threescore.cli.lazy import LazyGroup
 
+# In the order of the manual.
 SECTIONS = {
-    "Prompts": {
-        "pulse": ("pulse", "First-try wins, and the habit worth changing (the default)."),
-        "web": ("web", "Pulse in the browser."),
-        "demo": ("demo", "Pulse on sample history."),
-        "prompt": ("prompt", "Score and explain one prompt."),
-        "tasks": ("tasks", "List tasks."),
+    "Why is my bill so high?": {
+        "cost": ("cost", "Where the money goes, and why a session cost what it did."),
     },
-    "Sessions": {
+    "Why did this task go badly?": {
+        "pulse": ("pulse", "First-try wins, corrections and their cost (the default)."),
+        "tasks": ("tasks", "List tasks."),
+        "web": ("web", "Every report, task and session in the browser."),
+        "demo": ("demo", "Pulse on sample history."),
+    },
+    "What should I change?": {
+        "improve": ("improve", "The changes worth most to you: price, apply and undo them."),
         "install": ("install", "Add threescore's hooks to your agents."),
         "uninstall": ("install", "Take the hooks out again."),
-        "doctor": ("doctor", "Check logs, hooks and settings, and name each fix."),
-        "run": ("run", "Run a command and print a faithful summary."),
-        "summarize": ("run", "Summarise output that is on stdin."),
-        "show": ("run", "Print the raw output behind a summary."),
-        "score": ("score", "A session's score, with its breakdown."),
-        "savings": ("savings", "What summaries saved, or would have saved."),
-        "cost": ("cost", "Tokens and list-price cost."),
-        "improve": ("improve", "The changes worth most to you: price, apply and undo them."),
         "hook": ("install", "What the installed hooks call."),
+        "run": ("run", "Run a command and print a faithful summary."),
+        "show": ("run", "Print the raw output behind a summary."),
+        "summarize": ("run", "Summarise output that is on stdin."),
+        "savings": ("savings", "What summaries saved, or would have saved."),
+    },
+    "Which set-up is better?": {
+        "bench": ("bench", "Run agents on suites, compare them, and make suites."),
+    },
+    "How does my team see it?": {
+        "submit": ("submit", "Send your figures to a team server."),
+        "server": ("server", "Run the team server and manage its tokens."),
+    },
+    "The three scores": {
+        "prompt": ("prompt", "Score and explain one prompt."),
+        "score": ("score", "A session's score, with its breakdown."),
+        "verdict": ("verdict", "Keep and publish a catalogue of Verdict Scores."),
     },
     "Your data": {
         "sync": ("data", "Read what is new in the agents' logs."),
         "export": ("data", "Everything stored, as JSON Lines."),
         "forget": ("data", "Delete stored data for good."),
-    },
-    "Teams": {
-        "submit": ("submit", "Send your figures to a team server."),
-        "server": ("server", "Run the team server and manage its tokens."),
-    },
-    "Agents": {
-        "bench": ("bench", "Run agents on suites, compare them, and make suites."),
-        "verdict": ("verdict", "Keep and publish a catalogue of Verdict Scores."),
+        "doctor": ("doctor", "Check logs, hooks and settings, and name each fix."),
     },
 }
 _INTERRUPTED = 130
@@ -63,13 +68,13 @@ class _PulseByDefault(LazyGroup):
 @click.group(cls=_PulseByDefault, sections=SECTIONS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, message="threescore %(version)s")
 def threescore() -> None:
-    """Score your prompts, your coding agent's sessions and the agent itself.
+    """Find out what your coding agent costs, where its work goes wrong, and what to change.
 
     \b
     Examples:
+      threescore cost --by cause
       threescore --since 7d
-      threescore prompt "fix the rate limiter"
-      threescore run -- pytest
+      threescore improve
     """
 
 
