@@ -66,11 +66,13 @@ def command_lines_in(text):
     blocks = "".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
     lines = re.findall(r"^(?:\$ )?threescore( .*|)$", blocks, re.MULTILINE)
     for line in lines + re.findall(r"`threescore( [^`]*)`", prose):
-        yield list(takewhile(lambda word: word not in ("|", "<", ">"), shlex.split(line, comments=True)))
+        yield list(
+            takewhile(lambda word: word not in ("|", "<", ">", "2>&1"), shlex.split(line, comments=True))
+        )
 
 
 def parse(words, command=root_command):
-    """Raises on an unknown command or option. Values are not checked, since many stand for the reader's own."""
+    """Raises on an unknown command or option. Values are not checked, since many are placeholders."""
     context = click.Context(command, help_option_names=["--help"])
     if command is root_command and words[:1] != ["--help"] and "".join(words).startswith("-"):
         words = ["pulse", *words]
