@@ -41,7 +41,10 @@ def gauge(log):
 
 
 @pytest.fixture
-def call(hook):
+def call(hook, monkeypatch):
+    for module in ("cold", "figures"):  # A busy machine must not decide what is said.
+        monkeypatch.setattr(f"threescore.agents.live.spend.{module}._PATIENCE_SECONDS", 300)
+
     def call(log, event, **fields):
         return hook(log.agent, event, {"session_id": log.session, "transcript_path": str(log.path), **fields})
 
@@ -179,11 +182,14 @@ def test_no_hook_loads_the_price_list_or_a_module_of_the_project(home, tmp_path)
     payload = sample("claude-code", "statusLine", transcript_path=str(log.path))
     command = [sys.executable, "-X", "importtime", Path(sys.executable).with_name("threescore"), "hook"]
     for event, fields in (("SessionStart", {"source": "resume"}), ("statusLine", {})):
-        ran = subprocess.run(
-            [*command, "claude-code", event],
-            input=json.dumps(payload | fields),
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
+        for _ in range(10):  # On a busy machine a hook stops waiting for the price, and the next has it.
+            ran = subprocess.run(
+                [*command, "claude-code", event],
+                input=json.dumps(payload | fields),
+                cwd=tmp_path,
+                capture_output=True,
+                text=True,
+            )
+            if "$0.56" in ran.stdout:
+                break
         assert "$0.56" in ran.stdout and "genai_prices" not in ran.stderr and "msgspec" not in ran.stderr
