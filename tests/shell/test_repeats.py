@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,6 +33,48 @@ def test_lines_that_a_reference_stood_for_come_whole_when_asked_for_again():
     assert shortened(lines(1, 60), first, second) is None
     assert shortened(lines(10, 50), first, second, command="sed -n 10,50p new") is None
     assert shortened(lines(1, 60), first, second, ("cat new", lines(1, 60)))
+
+
+def test_a_line_that_is_in_every_file_is_no_sign_of_asking_again():
+    one, other = (lines(n, n + 14) + "if err != nil {\n" + lines(n + 15, n + 29) for n in (1, 101))
+    recent = [("cat one", one), ("cat other", other)]
+    recent.append(("head -40 one", shortened(one, *recent)))
+    assert "[29 lines left out" in shortened(other, *recent)
+    assert shortened(one, *recent) is None
+
+
+@given(st.lists(st.tuples(st.integers(1, 60), st.integers(20, 60)), min_size=3, max_size=6))
+def test_no_line_is_left_out_twice_running(reads):
+    recent, missing = [], set()
+    for number, (first, size) in enumerate(reads):
+        text = lines(first, first + size)
+        answer = shortened(text, *recent, command=f"read {number}") or text
+        asked, given_now = set(text.splitlines()), set(answer.splitlines())
+        assert asked & missing <= given_now
+        missing = (missing | asked) - given_now
+        recent.append((f"read {number}", answer))
+
+
+@pytest.mark.parametrize(
+    ("command", "is_receipt"),
+    [
+        ("gh api repos/a/b/pulls/1/comments/3/replies -f body='Done; thanks'", True),
+        (
+            'cd b && gh api -X PATCH repos/a/b/pulls/comments/3 -F body="$(cat reply.md)" 2>&1 | head -90',
+            True,
+        ),
+        ("gh api --method=post repos/a/b/pulls/1/comments --input reply.json", True),
+        ("gh api repos/a/b/pulls/comments/3", False),
+        ("gh api repos/a/b/pulls/1/comments -f per_page=9 -X GET", False),
+        ("gh api graphql -f query='{viewer{login}}'", False),
+        ("gh api repos/a/b/issues -f title=Slow; cat old", False),
+    ],
+)
+def test_sending_something_is_not_asking_again(command, is_receipt):
+    first = ("gh api repos/a/b/pulls/1/comments", lines(1, 60))
+    second = ("gh api repos/a/b/pulls/1/comments/2/replies -f body=Done", shortened(lines(1, 60), first))
+    assert bool(shortened(lines(1, 60), first, second, command=command)) == is_receipt
+    assert shortened(lines(1, 60), first, second, command=second[0]) is None
 
 
 @given(

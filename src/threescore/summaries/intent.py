@@ -18,6 +18,8 @@ _PRINTING_FLAGS = {
 }
 # These run a command that is somewhere among their arguments.
 _RUNNERS = ("find", "fd", "parallel", "docker", "podman", "kubectl", "ssh", "su", "flock", "chroot", "fish")
+_ASIDES = ("", "cd", "echo", "sleep")
+_GH_BODY_OPTIONS = ("-f", "-F", "--field", "--raw-field", "--input")  # Any of them makes the method POST.
 _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
 
@@ -48,6 +50,26 @@ def picks_lines(steps: list[LineStep]) -> bool:
     return any(
         step.piped and step.program in ("grep", "egrep", "rg") and not _has_flag(step, "v") for step in steps
     )
+
+
+def only_sends(steps: list[LineStep]) -> bool:
+    """Whether the line only writes to GitHub, so that what it prints is a receipt and was not asked for."""
+    sources = [step for step in steps if not (step.piped or step.captured or step.program in _ASIDES)]
+    return bool(sources) and all(map(_writes_to_github, sources))
+
+
+def _writes_to_github(step: LineStep) -> bool:
+    if (
+        step.program != "gh"
+        or step.operands[:1] != ["api"]
+        or any(w.endswith("graphql") for w in step.operands)
+    ):
+        return False
+    for word, following in zip(step.arguments, [*step.arguments[1:], ""], strict=True):
+        if word.startswith(("-X", "--method")):
+            method = word.removeprefix("-X").removeprefix("--method").removeprefix("=") or following
+            return method.upper() in ("POST", "PATCH", "PUT")
+    return any(word.startswith(_GH_BODY_OPTIONS) for word in step.arguments)
 
 
 def _prints_document(step: LineStep) -> bool:

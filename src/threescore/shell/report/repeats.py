@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from threescore.base.command_line import read_line
 from threescore.base.text import one_line
+from threescore.summaries.intent import only_sends
 
 FEWEST_LINES = 20
 _FEWEST_CHARACTERS = 400  # Of a run. A reference itself takes about 150.
@@ -35,7 +37,8 @@ def with_references(
     """
     if any(shown.has_reference for shown in [one for one in recent if one.command == command][-1:]):
         return None  # It is asking again.
-    lines, sources = text.split("\n"), _sources(recent)
+    lines = text.split("\n")
+    sources = _sources(recent, may_be_asking=not only_sends(read_line(command).steps))
     starts = _index(sources)
     kept: list[str] = []
     at = 0
@@ -52,27 +55,36 @@ def with_references(
     return "\n".join(kept) if len(kept) < len(lines) else None
 
 
-def _sources(recent: list[ShownOutput]) -> list[list[str | None]]:
-    """Each output's lines, less those that a later reference stood for: the agent is asking again."""
+def _sources(recent: list[ShownOutput], *, may_be_asking: bool) -> list[list[str | None]]:
+    """Each output's lines, less those that a later reference stood for, if the agent may be asking again."""
     sources: list[list[str | None]] = []
-    referred: set[str] = set()
+    referred: set[_PlacedLine] = set()
     for at in reversed(range(len(recent))):
         shown = recent[at]
-        sources.append([None if line in referred or _OPENING in line else line for line in shown.lines])
-        for line in shown.lines if shown.has_reference else ():
+        placed = _placed(shown.lines)
+        sources.append([None if one in referred or _OPENING in one[1] else one[1] for one in placed])
+        for line in shown.lines if shown.has_reference and may_be_asking else ():
             referred.update(_referred_to(line, recent[:at]))
     return sources[::-1]
 
 
-def _referred_to(reference: str, earlier: list[ShownOutput]) -> list[str]:
+_PlacedLine = tuple[str, str, str]
+
+
+def _placed(lines: list[str]) -> list[_PlacedLine]:
+    """Each line between its neighbours, since a line such as `if err != nil {` is in every file."""
+    return list(zip(["", *lines], lines, [*lines[1:], ""], strict=False))
+
+
+def _referred_to(reference: str, earlier: list[ShownOutput]) -> list[_PlacedLine]:
     numbers, _, label = reference.partition(_OPENING)[2].partition(_CLOSING)[0].partition(_OF)
     first, _, last = numbers.partition("-")
     if not (first.isdecimal() and last.isdecimal() and len(numbers) < 20):
         return []
-    lines = (
-        line for shown in earlier if shown.label == label for line in shown.lines[int(first) - 1 : int(last)]
+    stretches = (
+        _placed(shown.lines)[int(first) - 1 : int(last)] for shown in earlier if shown.label == label
     )
-    return list(filter(_is_telling, lines))
+    return [one for stretch in stretches for one in stretch if _is_telling(one[1])]
 
 
 _Starts = dict[tuple[str | None, str | None], dict[int, int]]
