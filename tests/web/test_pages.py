@@ -189,6 +189,15 @@ def test_new_activity_and_a_failure_to_read_it_both_show(pages, home):
     assert len({*editions, pages.get("/edition").text}) == 3
 
 
+@pytest.mark.parametrize("settings", ["[broken", "[prices.models.m1]\ninput = 1"])
+def test_broken_settings_leave_every_page_open_and_say_so(pages, settings):
+    Path(settings_file()).parent.mkdir(parents=True)
+    Path(settings_file()).write_text(settings)
+    for path in ("/", "/cost", "/improve", "/tasks", "/tasks/1/1", "/sessions", "/sessions/1"):
+        text = pages.text(path)
+        assert "Your own prices and budgets are left out." in text and settings_file() in text, path
+
+
 def test_markup_stays_text_on_every_page(home):
     write_hostile_history(home)
     with synced_pages() as pages:

@@ -26,11 +26,12 @@ class BudgetSpend(NamedTuple):
 
 def budget_spends(store: Store) -> list[BudgetSpend]:
     """None for sample history, which is not what the user has spent."""
+    if store.ignores_settings or store.folder != Path(data_folder()):
+        return []
     today = date.today()
-    periods = budget_periods(load_settings(), today) if store.folder == Path(data_folder()) else []
     return [
         BudgetSpend(period, total_cost(store, Filters(period.first_day, today, scripted=True)))
-        for period in periods
+        for period in budget_periods(load_settings(), today)
     ]
 
 

@@ -62,7 +62,7 @@ def _added_up(store: Store, filters: Filters) -> PulseCosts:
 def _kept(store: Store, filters: Filters, before: date) -> PulseCosts:
     """It holds until a price changes, or a session that began `before` that day."""
     [sessions] = store.rows("SELECT count(*), sum(derived_at) FROM overviews WHERE day < ?", (str(before),))
-    edition = f"{_KEPT} {before} {sessions} {priced_with()} "
+    edition = f"{_KEPT} {before} {sessions} {priced_with(store)} "
     # The condition has the repository that a relative path stands for.
     name = f"{edition}{filters.where('usage')!a}"
     with suppress(msgspec.DecodeError):

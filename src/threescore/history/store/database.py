@@ -31,10 +31,14 @@ class StoreMendedError(ThreescoreError):
 
 
 class Store:
-    """A store that `is_copy` is this process's own, and is thrown away when it is closed."""
+    """A store that `is_copy` is this process's own, and is thrown away when it is closed.
+
+    One that `ignores_settings` gives list prices and no budgets. Whoever sets that must say so.
+    """
 
     def __init__(self, db: sqlite3.Connection, folder: Path, *, is_copy: bool = False) -> None:
         self.db, self.folder, self.is_copy = db, folder, is_copy
+        self.ignores_settings = False
 
     def rows(self, query: str, values: Sequence[object] = ()) -> list[Any]:
         return self.db.execute(query, values).fetchall()

@@ -1,7 +1,7 @@
 """The prices of the stored calls, kept in a table because the price list is slow to load."""
 
 from threescore.history.store.database import Store
-from threescore.history.store.own_prices import load_own_prices, price_of
+from threescore.history.store.own_prices import OwnPrices, load_own_prices, price_of
 from threescore.history.store.price_list import Price, PriceKey, price_list_edition
 from threescore.scoring.spend.calls import TokenRates
 
@@ -15,7 +15,7 @@ _UNKNOWN = (*(None for _ in TokenRates._fields), False)
 
 
 def prices_are_current(store: Store) -> bool:
-    return store.meta("priced_with") == priced_with()
+    return store.meta("priced_with") == priced_with(store)
 
 
 def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
@@ -25,14 +25,14 @@ def fill_prices(store: Store, usage_rows: str, values: list[object]) -> None:
     keys = map(
         PriceKey._make, store.rows(f"SELECT DISTINCT {_KEY_OF_USAGE} FROM {usage_rows}{priced}", values)
     )
-    own = load_own_prices()
+    own = _own_prices(store)
     found = {key: price_of(key, own) for key in keys if key.model}
     if current and not found:
         return
     with store.transaction():
         if not current:
             store.db.execute("DELETE FROM prices")
-            store.set_meta("priced_with", priced_with())
+            store.set_meta("priced_with", priced_with(store))
         rows = [(*key, *((*price.rates, price.floor) if price else _UNKNOWN)) for key, price in found.items()]
         store.insert("prices", f"{PRICE_KEY}, {RATES}, floor", rows)
 
@@ -53,6 +53,10 @@ def prices_where(store: Store, condition: str, values: list[object]) -> dict[Pri
     return {PriceKey(*row[:split]): Price(TokenRates(*row[split:]), bool(floor)) for floor, *row in rows}
 
 
-def priced_with() -> str:
+def priced_with(store: Store) -> str:
     """Changes whenever a price may have."""
-    return f"{_PRICING_VERSION} {price_list_edition()} {load_own_prices()}"
+    return f"{_PRICING_VERSION} {price_list_edition()} {_own_prices(store)}"
+
+
+def _own_prices(store: Store) -> OwnPrices:
+    return {} if store.ignores_settings else load_own_prices()

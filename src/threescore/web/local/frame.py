@@ -12,6 +12,7 @@ from litestar.exceptions import HTTPException
 from threescore.base.errors import ThreescoreError, UsageError
 from threescore.history.reports.filters import Filters
 from threescore.history.store.database import Store, open_store
+from threescore.history.store.own_prices import load_own_prices
 from threescore.web.local import words
 from threescore.web.local.address import Address, query_of
 from threescore.web.local.guard import Keys
@@ -76,13 +77,15 @@ class Visit:
     address: Address
     store: Store
     edition: str
+    settings_problem: str
 
     def page(self, template: str, **values: object) -> Response[str]:
         address = self.address
         section = "/" + address.path.split("/")[1]
         navigation = [Link(label, address.to(path), path == section) for path, label in _NAVIGATION.items()]
         frame = Frame("threescore", address.to("/"), _STYLESHEET, navigation, "/static/pages.js")
-        return _response(template, frame, 200, site=self.site, here=address, edition=self.edition, **values)
+        values |= {"edition": self.edition, "settings_problem": self.settings_problem}
+        return _response(template, frame, 200, site=self.site, here=address, **values)
 
 
 @contextmanager
@@ -93,7 +96,17 @@ def visit_of(request: AnyRequest) -> Iterator[Visit]:
     with open_store(site.folder) as store:
         # A new connection has an empty cache; a mapping shares the system's.
         store.db.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-        yield Visit(site, address_of(request), store, site.refresher.edition)
+        problem = _settings_problem()
+        store.ignores_settings = bool(problem)
+        yield Visit(site, address_of(request), store, site.refresher.edition, problem)
+
+
+def _settings_problem() -> str:
+    try:
+        load_own_prices()
+    except ThreescoreError as error:
+        return f"{error.cause} {error.fix}"
+    return ""
 
 
 def error_page(request: AnyRequest, error: Exception) -> Response[str]:
