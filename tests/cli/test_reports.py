@@ -47,6 +47,19 @@ def test_pulse_leads_with_wins_and_quotes_the_user(history, threescore):
     assert max(map(len, lines)) <= 60
 
 
+@pytest.mark.parametrize("report", ["pulse", "tasks", "cost", "improve", "savings"])
+def test_without_logs_every_report_says_where_it_looked(threescore, report):
+    said = threescore(report, "--since", "all").err
+    assert "No agent logs found" in said and "settings.toml" in said and "--since all" not in said
+
+
+def test_a_long_table_of_days_says_at_its_top_that_the_earliest_are_left_out(home, threescore):
+    for days in range(42):
+        ClaudeLog(home, start=days_ago(days + 1)).ask("fix it").save()
+    lines = threescore("cost", "--since", "all").out.splitlines()
+    assert lines[3] == "2 earlier days in --csv"
+
+
 def test_tasks_are_listed_oldest_first(history, threescore):
     tasks = threescore("tasks", "--json").json
     assert [(task["asks"], task["firstTryWin"], task["reworkLoop"]) for task in tasks] == [

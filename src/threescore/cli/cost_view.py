@@ -62,6 +62,9 @@ def cost_table(report: CostReport, width: int) -> Table:
     if by == "cause":
         rows = [row for row in rows if row.tokens.total or row.is_floor]
     shown = rows[-_MOST_ROWS:] if by in PERIODS else rows[:_MOST_ROWS]
+    hidden = len(rows) - len(shown)
+    if hidden and by in PERIODS:
+        made.add_row(f"{counted(hidden, f'earlier {by}')} in --csv", style="dim")
     for row, label in zip(shown, _labels(by, shown, rows), strict=True):
         if by == "cause":
             about = (
@@ -70,8 +73,8 @@ def cost_table(report: CostReport, width: int) -> Table:
             made.add_row(Text.assemble(f"{label:<{_CAUSE}}", (about, "dim")), *figures(row))
         else:
             made.add_row(shortened(label, width - taken, keep_end=by in ("file", "repo")), *figures(row))
-    if len(rows) > _MOST_ROWS:
-        made.add_row(f"{counted(len(rows) - _MOST_ROWS, 'more row')} in --csv", style="dim")
+    if hidden and by not in PERIODS:
+        made.add_row(f"{counted(hidden, 'more row')} in --csv", style="dim")
     made.add_row("Total", *figures(report.total), style="bold")
     return made
 

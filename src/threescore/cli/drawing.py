@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from threescore.base.text import one_line, printable
+from threescore.history.reports.filters import Filters
 from threescore.scoring.prompt import band_of
 from threescore.scoring.view import BAND_TONES, Badge, Figure, Quote, Section
 
@@ -26,6 +27,12 @@ def bar(value: float | None, width: int, style: str = "cyan") -> Text:
     """`value` out of 100."""
     filled = round((value or 0) * width / 100)
     return Text.assemble(("━" * filled, style), ("·" * (width - filled), "dim"))
+
+
+def heading(title: str, filters: Filters) -> Text:
+    """A report's first line, which says what it covers."""
+    scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
+    return Text.assemble((title, "bold cyan"), (f"  {one_line(' · '.join(scope), 120)}", "dim"))
 
 
 def section(title: str | Text, aside: str, *parts: RenderableType) -> Iterator[RenderableType]:

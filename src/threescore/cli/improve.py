@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 import click
-from rich.text import Text
 
 from threescore.agents.live.setup.changes import backups_folder
 from threescore.agents.live.setup.diagnosis import problems_of_agent
 from threescore.base.errors import ThreescoreError
-from threescore.base.text import listed, one_line, printable
+from threescore.base.text import listed, printable
 from threescore.cli.diffs import colour, diff_lines, print_changed_lines
-from threescore.cli.drawing import draw_sections
+from threescore.cli.drawing import draw_sections, heading
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
-from threescore.cli.output import confirm, console, json_option, print_json, print_view
+from threescore.cli.output import confirm, console, json_option, print_json, print_view, warn
+from threescore.cli.wording import without_history
 from threescore.history.reports.filters import Filters
 from threescore.history.store.database import open_store
 from threescore.improve import applying
@@ -48,12 +48,15 @@ def improve(filters: Filters, as_json: bool, no_sync: bool) -> None:
         store = opened.store
         found, outcomes = review(store, filters)
         has_other_calls = not found.bill and filters.since and store.value("SELECT 1 FROM usage")
+        no_history = without_history(opened)
     if as_json:
         print_json(improve_json(found, outcomes))
         return
+    if no_history and not outcomes:
+        warn(no_history)
+        return
     terminal = console()
-    scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
-    terminal.print(Text.assemble(("Improve  ", "bold cyan"), (one_line(" · ".join(scope), 120), "dim")))
+    terminal.print(heading("Improve", filters))
     print_view(lambda width: draw_sections(improve_sections(found, outcomes), width))
     if has_other_calls:
         terminal.print("\nYou have calls at other times. Try --since all.")

@@ -7,10 +7,9 @@ import click
 
 from threescore.base.errors import UsageError
 from threescore.base.files import PRIVATE_FILE
-from threescore.base.text import one_line
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, print_view, warn
-from threescore.cli.wording import where_we_looked
+from threescore.cli.wording import without_history
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.pulse_groups import GROUPINGS
 from threescore.history.reports.pulse_json import groups_json, pulse_json
@@ -55,14 +54,13 @@ def pulse(
     if as_json and html_file is not None:
         raise UsageError("--json and --html cannot be combined.", fix="Choose one.")
     with synced_store(no_sync) as opened:
-        store, synced = opened.store, opened.synced
-        nothing_anywhere = synced and not synced.found and not store.value("SELECT 1 FROM sessions")
-        if synced and nothing_anywhere:
-            warn(where_we_looked(synced.folders) + "\n")
+        store, no_history = opened.store, without_history(opened)
+        if no_history:
+            warn(no_history + "\n")
         if html_file is not None:
             _write_page(store, filters, by, html_file, with_prompts=with_prompts)
             return
-        if as_json or not nothing_anywhere:
+        if as_json or not no_history:
             show_pulse(store, filters, by, as_json=as_json)
             return
     from threescore.history.demo import demo_store
@@ -78,18 +76,15 @@ def show_pulse(
         document = groups_json(store, filters, by) if by else pulse_json(store, filters)
         print_json(document | {"sample": is_sample})
         return
-    from threescore.cli.drawing import draw_sections
+    from threescore.cli.drawing import draw_sections, heading
     from threescore.cli.session_view import draw_recent
     from threescore.history.reports.cost import session_costs
     from threescore.history.reports.sessions import list_sessions, summaries
 
     view, terminal = pulse_view(store, filters, by), console()
     sections = view.sections if by or is_sample else with_top_finding(view.sections, store, filters)
-    scope = filter(None, (filters.describe_period(), filters.repo, filters.branch, filters.agent))
-    terminal.print(
-        "Pulse on sample history (not your data)" if is_sample else "Pulse", style="bold cyan", end="  "
-    )
-    terminal.print(one_line(" · ".join(scope), 120), style="dim")
+    title = "Pulse on sample history (not your data)" if is_sample else "Pulse"
+    terminal.print(heading(title, filters))
     print_view(lambda width: draw_sections(sections, width))
     if not view.sections:
         terminal.print("\nNo tasks match.", view.elsewhere and f"{view.elsewhere} Try --since all.")

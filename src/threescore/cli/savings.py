@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import click
 import msgspec
 from rich.console import RenderableType
-from rich.text import Text
 
+from threescore.cli.drawing import heading
 from threescore.cli.filters import TerminalProgress, filter_options, no_sync_option, synced_store
 from threescore.cli.output import csv_option, json_option, one_format, print_csv, print_json, print_view, warn
 from threescore.cli.savings_view import draw_savings
 from threescore.cli.session_view import draw_recent
+from threescore.cli.wording import without_history
 from threescore.history.reports.cost import session_costs
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.savings import add_up_savings
@@ -37,7 +38,7 @@ def savings(filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> Non
     """
     one_format(as_json, as_csv)
     with synced_store(no_sync) as opened:
-        store = opened.store
+        store, no_history = opened.store, without_history(opened)
         sessions = list_sessions(store, filters)
         scored = summaries(store, sessions, TerminalProgress())
         found = {session.key: summary for session, summary in zip(sessions, scored, strict=True)}
@@ -47,7 +48,7 @@ def savings(filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> Non
         costs = session_costs(store, (session.key for session in latest))
 
     def view(width: int) -> Iterator[RenderableType]:
-        yield Text.assemble(("Savings", "bold cyan"), (f"  {filters.describe_period()}", "dim"))
+        yield heading("Savings", filters)
         for totals in (live, projected):
             if totals.sessions:
                 yield from draw_savings(totals, projected=totals is projected)
@@ -76,4 +77,5 @@ def savings(filters: Filters, as_json: bool, as_csv: bool, no_sync: bool) -> Non
     elif sessions:
         print_view(view)
     else:
-        warn(f"No session ran a command in this period ({filters.describe_period()}). Try --since all.")
+        advice = "Try --since all." if filters.since else "Try fewer filters."
+        warn(no_history or f"No session ran a command in this period ({filters.describe_period()}). {advice}")

@@ -10,6 +10,7 @@ from threescore.base.text import counted, one_line
 from threescore.cli.drawing import banded
 from threescore.cli.filters import filter_options, no_sync_option, synced_store
 from threescore.cli.output import console, json_option, print_json, table, warn
+from threescore.cli.wording import without_history
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.tasks import PricedTask, count_tasks, list_tasks
 from threescore.scoring.notation import dollars
@@ -38,10 +39,14 @@ def tasks(filters: Filters, limit: int | None, as_json: bool, no_sync: bool) -> 
     with synced_store(no_sync) as opened:
         shown = list_tasks(opened.store, filters, latest=limit or (None if as_json else 40))
         total = count_tasks(opened.store, filters)
+        no_history = without_history(opened)
     if as_json:
         print_json(shown)
     elif not shown:
-        warn("No tasks match. Try fewer filters, or `threescore doctor` to see which logs are read.")
+        warn(
+            no_history
+            or "No tasks match. Try fewer filters, or `threescore doctor` to see which logs are read."
+        )
     else:
         terminal = console()
         terminal.print(_table(shown, terminal.width))

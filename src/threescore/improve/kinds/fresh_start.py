@@ -37,7 +37,8 @@ def find(past: Past) -> Iterator[ImproveFinding]:
     priced = price_change(past, habits)
     summary = (
         f"Set {hold} in threescore's settings. A prompt to a large conversation whose cache has gone cold is"
-        " then held once, with its price, so that you can clear first. On another branch, clear unasked."
+        " then held once, with its price, so that you can clear first. A change of branch holds nothing,"
+        " so remember to clear then."
     )
     if hooks:
         summary += f" This installs the hooks in {listed([title_of(edit.agent) for edit in hooks])}."
