@@ -22,7 +22,7 @@ from threescore.scoring.submission import decode
 from threescore.team import store
 from threescore.team.intake import DAY_SECONDS, accept, accept_from_logs
 from threescore.team.store.database import Database, open_database
-from threescore.team.store.reports import Period, leaderboard_of, pulse_of
+from threescore.team.store.reports import Period, leaderboard_of, pulse_of, spend_of
 from threescore.team.store.sessions import (
     Upload,
     delete_names_of,
@@ -94,6 +94,20 @@ def test_the_first_version_migrates_whole(location):
         )
         assert delete_session(database, 1, "s1")
         assert audit(database, ["log"]) == (0, 0)
+
+
+def test_the_second_version_opens_whole(tmp_path):
+    location = str(tmp_path / "team.sqlite3")
+    with closing(sqlite3.connect(location)) as old:
+        old.executescript(FROZEN.with_name("team-0002.sql").read_text())
+    with open_database(location) as database:
+        with database.reading() as connection:
+            assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        (ada,) = holders_of(database, ["tsk_frozen"])
+        held = holdings_of(database, ada).sessions
+        assert {id: session.scored for id, session in held.items()} == {"s1": True, "log": False}
+        assert spend_of(database, Period.of("1d", TODAY), 1).spans
+        assert audit(database, ["s1", "log"]) == (0, 0)
 
 
 @pytest.mark.parametrize(
