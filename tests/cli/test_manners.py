@@ -1,5 +1,6 @@
 """What holds for every command."""
 
+import re
 import subprocess
 
 import click
@@ -78,4 +79,5 @@ def test_no_line_ends_in_padding(threescore):
 def test_a_narrow_terminal_gets_the_figures_without_broken_bars(threescore):
     narrow = threescore("demo", env={"COLUMNS": 40}).out
     assert max(map(len, narrow.splitlines())) <= 40
-    assert "Week of" in narrow and "━" not in narrow
+    assert re.search(r"\n  \d+ \w{3} +\d+%  \d+ of \d+", narrow)
+    assert {len(bar) for bar in re.findall("[━·]{2,}", narrow)} <= {10}

@@ -31,7 +31,8 @@ def test_a_lean_history_gets_nothing(sit, threescore):
 
 
 def test_no_history_is_no_error(threescore):
-    assert "Nothing worth changing" in threescore("improve").out
+    finished = threescore("improve")
+    assert finished.code == 0 and "No agent logs found" in finished.err
 
 
 def test_the_replayed_bill_is_the_real_one_under_any_filter(long_session, sit):
