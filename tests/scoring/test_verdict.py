@@ -192,3 +192,13 @@ def test_being_ahead_agrees_with_the_interval_to_the_last_bit(level, score):
     one = Contender(2, [score] * level + [above] * (2000 - level))
     other = Contender(1, [score] * 2000)
     assert is_ahead(one, other) == (difference(one, other).low > 0) == (level <= 50)
+
+
+@pytest.mark.parametrize("distinct", [1, 3, 10**9])
+def test_an_interval_leaves_out_fifty_redraws_at_each_end_in_any_order(distinct):
+    dice = random.Random(1)
+    drawn = [dice.randrange(distinct) for _ in range(2000)]
+    ordered = sorted(drawn)
+    ends_first = ordered[-50:] + ordered[:-50]
+    for values in (drawn, ordered, ordered[::-1], ends_first):
+        assert interval_of(values) == (ordered[50], ordered[-51])

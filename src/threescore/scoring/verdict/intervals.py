@@ -26,6 +26,7 @@ _LANES = struct.Struct(f"<{RESAMPLES}Q")
 _FLOAT_LANES = struct.Struct(f"<{RESAMPLES}d")
 _TOP_BITS = int.from_bytes(_LANES.pack(*[1 << 63] * RESAMPLES), "little")
 _TAIL = RESAMPLES * (100 - CONFIDENCE_PERCENT) // 200
+_SAMPLE, _SAMPLE_TAIL = 100, 6
 
 
 class Interval(NamedTuple):
@@ -79,7 +80,12 @@ def resample(verdict: Verdict) -> list[float]:
 def interval_of(resampled: Sequence[float]) -> Interval | None:
     if not resampled:
         return None
-    ordered = sorted(resampled)
+    # Sorting is slow, so a sample says what is likely to be the middle, which can be left out.
+    sample = sorted(resampled[:_SAMPLE])
+    low, high = sample[_SAMPLE_TAIL], sample[-1 - _SAMPLE_TAIL]
+    ordered = sorted([value for value in resampled if value <= low or value >= high])
+    if len(ordered) <= _TAIL or ordered[_TAIL] > low or ordered[-1 - _TAIL] < high:
+        ordered = sorted(resampled)
     return Interval(ordered[_TAIL], ordered[-1 - _TAIL])
 
 
