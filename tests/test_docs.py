@@ -67,7 +67,7 @@ def command_lines_in(text):
     lines = re.findall(r"^(?:\$ )?threescore( .*|)$", blocks, re.MULTILINE)
     for line in lines + re.findall(r"`threescore( [^`]*)`", prose):
         yield list(
-            takewhile(lambda word: word not in ("|", "<", ">", "2>&1"), shlex.split(line, comments=True))
+            takewhile(lambda word: word not in ("|", "<", ">"), shlex.split(line, comments=True))
         )
 
 

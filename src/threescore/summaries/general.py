@@ -13,6 +13,7 @@ from threescore.summaries.toolkit.lists import runs_of
 _ENDING = 2
 _SHORTEST_RUN = 3
 _MOST_CONTEXT = 6
+# Failures look alike too, so up to these sizes a suspect template is not folded at all.
 _MOST_WHOLE = 30
 _MOST_WHOLE_IN_A_REPORT = 100
 # Up to these sizes a template is a list of results, and what differs from line to line is all said.

@@ -18,6 +18,7 @@ from threescore.shell.storage.raw import chunks_of
 
 MAX_FILES = 400_000
 MAX_RECENT_BYTES = 200_000_000
+# A file changed more recently than this is also compared by content.
 _COARSEST_TICK_NS = 3_000_000_000
 _INSTALLED = ("node_modules", "site-packages", "dist-packages")
 
