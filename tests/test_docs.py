@@ -66,9 +66,7 @@ def command_lines_in(text):
     blocks = "".join(re.findall(r"```(?:sh|console)\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
     lines = re.findall(r"^(?:\$ )?threescore( .*|)$", blocks, re.MULTILINE)
     for line in lines + re.findall(r"`threescore( [^`]*)`", prose):
-        yield list(
-            takewhile(lambda word: word not in ("|", "<", ">"), shlex.split(line, comments=True))
-        )
+        yield list(takewhile(lambda word: word not in ("|", "<", ">"), shlex.split(line, comments=True)))
 
 
 def parse(words, command=root_command):
