@@ -27,7 +27,7 @@ def caveats(report: CostReport) -> Iterator[str]:
         titles = listed(list(map(title_of, report.gaps.agents)))
         yield f"≥ marks a floor: the logs of {titles} do not count every call in full."
     if models:
-        yield f"No list price is known for {models}. You can give one under [prices] in the settings."
+        yield f'No list price is known for {models}. Give one under [prices.models."NAME"] in the settings.'
     if tiers:
         yield f"The list has no price for the speed of {tiers}, so this is the least it can be."
     if report.total.tokens.estimated:
