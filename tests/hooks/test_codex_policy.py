@@ -165,3 +165,9 @@ def test_a_read_is_wrapped_only_if_it_may_repeat_one_and_does_nothing_else(wrapp
         assert not wrapped(line, then=log, policy="untrusted")
     for line in ("cat b.py", "tail -f a.py", "sed -n '1w p' a.py", "sed -n 1p -i a.py", "sed -n '1e p' a.py"):
         assert not wrapped(line, then=log)
+
+
+def test_the_note_for_run_holds_no_command(wrapped, home):
+    assert wrapped("pytest --db-password hunter2plum")
+    [note] = (home / ".local/share/threescore/hook-notes").iterdir()
+    assert "hunter2plum" not in note.read_text()

@@ -17,6 +17,7 @@ from threescore.agents.live.program import own_program
 from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.base import quick_json
 from threescore.shell.caller import Caller
+from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ def _before_tool(payload: Payload) -> Answer:
         return None
     if argv[1] == "run" and log:
         # This tells `run` that all it prints goes to the model, and which log to go by.
-        write_note(text_at(payload, "tool_use_id"), quick_json.dumps([argv[3:], log]))
+        # The command may hold a secret, so only its digest is kept.
+        write_note(text_at(payload, "tool_use_id"), quick_json.dumps([digest_of(*argv[3:]), log]))
     # Codex ignores a rewrite without this "allow", which lifts no sandbox and skips no approval.
     return hook_output(
         "PreToolUse", permissionDecision="allow", updatedInput={"command": line_of(argv, command)}

@@ -9,6 +9,7 @@ from threescore.agents.live.notes import read_note
 from threescore.agents.live.payload import dig, folder_from, joined_text, read_file, text_at
 from threescore.agents.live.shown import ContextEntry, recent_outputs
 from threescore.base import quick_json
+from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def recent_outputs_of_call(call_id: str, argv: list[str]) -> list[ShownOutput]:
         allowed, log = quick_json.loads(read_note(call_id))
     except (OSError, ValueError):
         return []
-    return recent_outputs(log, context_entries) if allowed == argv else []
+    return recent_outputs(log, context_entries) if allowed == digest_of(*argv) else []
 
 
 def context_entries(rows: Iterable[Row]) -> Iterator[ContextEntry]:
