@@ -63,7 +63,9 @@ def test_the_example_is_valid_and_refuses_what_is_not_verified(verdict):
     assert "Sponsored test" in report
     assert "White Elephant" not in report
     for line in ("rank", "due", "show trojan-pony"):
-        assert max(map(len, verdict(line, env={"COLUMNS": 60}).out.splitlines())) <= 60
+        printed = verdict(line, env={"COLUMNS": 60}).out.splitlines()
+        # A command stays on one line, so that it can be copied.
+        assert [row for row in printed if len(row) > 60 and not row.lstrip().startswith("threescore ")] == []
 
 
 def test_check_fails_on_errors_and_says_where(verdict, shop):
