@@ -27,7 +27,7 @@ RESUME = {
 RESUME_HEADLESS = {
     "claude-code": ["--resume", SESSION, "-p"],
     "codex": [*UNATTENDED["codex"], "resume", "--last"],
-    "gemini-cli": ["--resume", "latest", "-p"],
+    "gemini-cli": ["--resume", "latest", *UNATTENDED["gemini-cli"]],
     "copilot-cli": ["--continue", *UNATTENDED["copilot-cli"]],
 }
 LOGS = (".claude/projects", ".codex/sessions", ".gemini/tmp", ".copilot/session-state")

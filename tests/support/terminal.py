@@ -33,7 +33,8 @@ class AgentTerminal:
 
     @property
     def screen(self):
-        return self._tmux("capture-pane", "-p", "-J")
+        # From one line above the top, where tmux pushes the first when it says that the program has ended.
+        return self._tmux("capture-pane", "-p", "-J", "-S", "-1")
 
     def press(self, *keys):
         self._tmux("send-keys", *keys)
