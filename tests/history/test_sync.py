@@ -143,7 +143,7 @@ def test_syncs_at_once_store_everything_once(large_history, tmp_path):
     running = [subprocess.Popen([*THREESCORE, "sync"], stdout=subprocess.DEVNULL) for _ in range(3)]
     assert [process.wait() for process in running] == [0, 0, 0]
     assert exported() == exported(tmp_path / "clean")
-    assert pulse_in().prompts == 320
+    assert pulse_in().scored.prompts == 320
 
 
 @pytest.mark.parametrize("table", ["chunks", "tasks"])

@@ -18,9 +18,8 @@ def python_test(name, expression):
 
 
 def mine(threescore, history, command, *options, **settings):
-    return threescore(
-        "bench", "mine", history.root, "--test-command", command, "--out", "suite", *options, **settings
-    )
+    out = [] if "--out" in options else ["--out", "suite"]
+    return threescore("bench", "mine", history.root, "--test-command", command, *out, *options, **settings)
 
 
 def checks_of(folder):

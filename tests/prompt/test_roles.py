@@ -38,7 +38,7 @@ def test_the_unseen_prompts_are_not_among_those_fitted_to():
     assert fitted.isdisjoint(turn.text for turn in invented_turns("unseen"))
 
 
-@pytest.mark.parametrize("table", sorted(Path(WEIGHTS_FOLDER).iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize("table", sorted(Path(WEIGHTS_FOLDER).glob("*.tsv")), ids=lambda path: path.stem)
 def test_only_traits_and_the_invented_prompts_words_have_weights(table):
     turns = [*invented_turns("english"), *invented_turns("other_languages")]
     vocabulary = {"^", ">"}.union(*(read(turn.text).tokens.words for turn in turns))

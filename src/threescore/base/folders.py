@@ -29,3 +29,9 @@ def _moved_home() -> str:
 def _base(variable: str, default: str) -> str:
     chosen = os.environ.get(variable, "")
     return chosen if os.path.isabs(chosen) else os.path.join(os.path.expanduser("~"), *default.split("/"))
+
+
+def shown_path(path: str | os.PathLike[str]) -> str:
+    """With `~` for the home folder."""
+    path, home = os.fspath(path), os.path.expanduser("~")
+    return f"~{path.removeprefix(home)}".replace(os.sep, "/") if path.startswith(home + os.sep) else path

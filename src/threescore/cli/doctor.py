@@ -11,6 +11,7 @@ from threescore.agents import title_of
 from threescore.agents.live.setup.agent import Diagnosis
 from threescore.agents.live.setup.diagnosis import NOT_INSTALLED, check_agents, check_ourselves
 from threescore.base.errors import ThreescoreError
+from threescore.base.folders import shown_path
 from threescore.base.text import counted, one_line, printable
 from threescore.cli.filters import synced_store
 from threescore.cli.output import console, json_option, print_json
@@ -67,7 +68,7 @@ def _check_logs() -> Iterator[Diagnosis]:
 
 
 def _describe(health: LogHealth) -> Iterator[Diagnosis]:
-    title, folders = title_of(health.agent), ", ".join(map(str, health.folders))
+    title, folders = title_of(health.agent), ", ".join(map(shown_path, health.folders))
     if not health.logs:
         yield Diagnosis("ok", f"{title}: no logs{f' in {folders}' if folders else ''}")
         return

@@ -1,9 +1,7 @@
 """Phrases and figures that several commands print the same way."""
 
-import os
-
 from threescore.agents import title_of
-from threescore.base.folders import settings_file
+from threescore.base.folders import settings_file, shown_path
 from threescore.cli.filters import Opened
 from threescore.history.sync.log_folders import Folders
 
@@ -18,14 +16,9 @@ def without_history(opened: Opened) -> str:
 def where_we_looked(folders: Folders) -> str:
     width = max(len(title_of(agent)) for agent in folders)
     lines = [
-        f"  {'' if index else title_of(agent):<{width}}  {_short(str(folder))}"
+        f"  {'' if index else title_of(agent):<{width}}  {shown_path(folder)}"
         for agent, places in folders.items()
         for index, folder in enumerate(places)
     ]
-    advice = f"If yours are elsewhere, add the folder under [logs.folders] in {_short(settings_file())}."
+    advice = f"If yours are elsewhere, add the folder under [logs.folders] in {shown_path(settings_file())}."
     return "\n".join(["No agent logs found. Looked in:", *lines, advice])
-
-
-def _short(path: str) -> str:
-    home = os.path.expanduser("~")
-    return f"~{path.removeprefix(home)}" if path.startswith(home + os.sep) else path

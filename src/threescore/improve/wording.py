@@ -1,13 +1,7 @@
 """Phrases that several kinds of finding share."""
 
-from pathlib import Path
-
+from threescore.base.folders import shown_path
 from threescore.improve.edits import SettingEdit
-
-
-def shown_path(path: str | Path) -> str:
-    path = Path(path)
-    return f"~/{path.relative_to(Path.home()).as_posix()}" if path.is_relative_to(Path.home()) else str(path)
 
 
 def set_in_file(edit: SettingEdit) -> str:

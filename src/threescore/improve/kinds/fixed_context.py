@@ -6,6 +6,7 @@ from pathlib import Path
 
 from threescore.agents import title_of
 from threescore.agents.live.setup.tuning import tuning_of
+from threescore.base.folders import shown_path
 from threescore.base.text import counted, listed
 from threescore.history.reports.filters import Filters
 from threescore.history.reports.spend import sum_origins
@@ -13,7 +14,6 @@ from threescore.improve.edits import SettingEdit
 from threescore.improve.finding import HabitRange, ImproveFinding, ProposedChange, short_hash
 from threescore.improve.past import Past, PastSession, tokens_on_disk
 from threescore.improve.pricing import price_change
-from threescore.improve.wording import shown_path
 from threescore.scoring.notation import compact
 from threescore.scoring.spend.replay_terms import ReplayHabits
 

@@ -10,6 +10,7 @@ from threescore.agents.live.setup.changes import MAX_BYTES
 from threescore.agents.live.setup.tuning import InstructionFiles, tuning_of
 from threescore.agents.reading.repositories import repository_name
 from threescore.base.files import read_text
+from threescore.base.folders import shown_path
 from threescore.base.text import counted, listed, one_line
 from threescore.base.times import day_of
 from threescore.history.store.database import Store
@@ -19,7 +20,6 @@ from threescore.improve.past import Past
 from threescore.improve.rules.recurring import recurring_rules
 from threescore.improve.rules.rule import RecurringRule, Saying, sessions_of
 from threescore.improve.rules.typed import SentPrompt
-from threescore.improve.wording import shown_path
 
 _IMPORT = re.compile(r"(?<!\S)@(\S+\.md)\b")
 _SAYINGS_SHOWN = 5
