@@ -131,6 +131,18 @@ def test_a_projection_follows_the_same_rules(home):
     assert 0.25 < summary.saved_against_shown / summary.shown_tokens < 1 / 3
 
 
+@pytest.mark.parametrize(("seconds_apart", "is_referred_to"), [(0, False), (2, True)])
+def test_a_projection_refers_to_a_result_of_the_same_batch_once_it_is_in_the_log(
+    home, seconds_apart, is_referred_to
+):
+    log = ClaudeLog(home).ask("look").call("Bash", {"command": "cat a.py"}, "first")
+    log.call("Bash", {"command": "head -99 a.py"}, "second").wait(seconds=1)
+    for log.last_call in ("first", "second"):
+        log.result(TEXT).wait(seconds=seconds_apart)
+    log.save()
+    assert (projected().saved_against_shown > 0) is is_referred_to
+
+
 @pytest.mark.parametrize(("command", "share"), [("cat a.py", 1), ("cat $FILE", 0)])
 def test_a_projection_says_what_the_hooks_can_deliver(home, command, share):
     CodexLog(home).ask("look").command("cat a.py", output=TEXT).command(command, output=TEXT).save()

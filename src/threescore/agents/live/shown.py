@@ -49,7 +49,7 @@ class RecentContext:
         self._since = since
         self._size = 0
         self._minute: int | None = None
-        self._outputs: list[tuple[int, ShownOutput]] = []
+        self._outputs: list[tuple[int, str, ShownOutput]] = []
 
     def add(self, entry: ContextEntry) -> None:
         minute = _minute_of(entry.time)
@@ -60,12 +60,12 @@ class RecentContext:
         if entry.kind == "reset" or has_paused or (entry.kind == "turn" and self._since is None):
             self._outputs = []
         if entry.text and entry.time >= (self._since or ""):
-            self._outputs.append((self._size, ShownOutput(entry.command, entry.text)))
+            self._outputs.append((self._size, entry.time, ShownOutput(entry.command, entry.text)))
         self._size += entry.size
 
-    def outputs(self) -> list[ShownOutput]:
-        self._outputs = [pair for pair in self._outputs if self._size - pair[0] <= RECENT_CHARACTERS]
-        return [shown for _, shown in self._outputs]
+    def outputs(self, logged_by: str | None = None) -> list[ShownOutput]:
+        self._outputs = [one for one in self._outputs if self._size - one[0] <= RECENT_CHARACTERS]
+        return [shown for _, time, shown in self._outputs if logged_by is None or time <= logged_by]
 
 
 def recent_outputs(log: str, entries_of: EntriesOf, call_id: str | None = None) -> list[ShownOutput]:

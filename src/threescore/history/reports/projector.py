@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 from threescore.agents import agents_with, load_part
 from threescore.agents.live.shown import LOG_ERRORS, ContextEntry, RecentContext, rows_of
 from threescore.agents.reading.events import Command
+from threescore.agents.reading.transcript import milliseconds
 from threescore.shell.caller import Caller
 from threescore.shell.report.projection import project
 from threescore.shell.report.repeats import ShownOutput
 from threescore.shell.storage.records import CommandRecord
+
+_LOG_DELAY = timedelta(seconds=0.3)  # From the end of a command until its result can be read in the log.
 
 
 class Projector:
@@ -32,13 +36,14 @@ class Projector:
     def _play(self, entries: Iterable[ContextEntry]) -> None:
         """One log is one context. A resume that it does not record is missed, unless a pause came first."""
         context = RecentContext(since="")
-        at_call: dict[str, list[ShownOutput]] = {}
+        calls: dict[str, ContextEntry] = {}
         answers: dict[str, str] = {}  # By output, for a script's result, which comes after its commands.
         for entry in entries:
             if entry.kind == "call":
-                at_call[entry.call_id] = context.outputs() if entry.is_printed else []
-            recent = at_call.pop(entry.call_id, []) if entry.kind == "result" else None
-            if recent is not None and (command := self._waiting.pop(entry.call_id, None)):
+                calls[entry.call_id] = entry
+            if entry.kind == "result" and (command := self._waiting.pop(entry.call_id, None)):
+                call = calls.pop(entry.call_id, None)
+                recent = context.outputs(_readable_by(call, entry)) if call and call.is_printed else []
                 answer = self._answer(command, recent, entry.text)
                 if answer and not entry.text:
                     answers[self._outputs[command.id]] = answer
@@ -67,3 +72,9 @@ class Projector:
         """An agent whose hooks miss some commands says which, beside what its log shows."""
         reaches = getattr(self._shown, "hooks_reach", None)
         return bool(reaches(line, recent)) if reaches else self._caller.agent in agents_with("hooks")
+
+
+def _readable_by(call: ContextEntry, result: ContextEntry) -> str:
+    """The time of the last row that a hook would have found. In a batch, earlier results may be there."""
+    ended = datetime.fromtimestamp(milliseconds(result.time) / 1000, UTC)
+    return max(call.time, f"{ended - _LOG_DELAY:%Y-%m-%dT%H:%M:%S.%f}")
