@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.agent_clis import program, run_agent
-from tests.support.live import UNATTENDED, journal
+from tests.support.live import PLUGIN_AGENTS, UNATTENDED, journal
 from tests.support.model_server import Shell
 from threescore.agents.codex.rules import could_match, patterns_in
 
@@ -50,10 +50,10 @@ def set_rules(desk, lenient):
         decisions = {"allowed": "allow", "denied": "deny", "asked": "ask_user"}
         desk.write(".gemini/policies/mine.toml", "".join(GEMINI_RULE.format(*d) for d in decisions.items()))
         return ["--yolo", "-p"] if lenient else ["-p"]
-    if desk.agent == "opencode":
+    if desk.agent in PLUGIN_AGENTS:
         rules = {"make test-allowed": "allow", "make test-denied": "deny", "make test-asked": "ask"}
         bash = {"*": "allow" if lenient else "deny", **rules}
-        desk.merge(".config/opencode/opencode.json", {"permission": {"bash": bash}})
+        desk.merge(f".config/{desk.agent}/{desk.agent}.json", {"permission": {"bash": bash}})
         return ["run"]
     allowed = "--allow-all-tools" if lenient else "--allow-tool=shell(make:*)"
     return [allowed, "--deny-tool=shell(make test-denied)", "-p"]

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.live import DELEGATION, UNATTENDED, fetches, journal
+from tests.support.live import DELEGATION, PLUGIN_AGENTS, UNATTENDED, fetches, journal
 from tests.support.model_server import Shell, Tool
 
 pytestmark = pytest.mark.e2e
@@ -32,8 +32,8 @@ def is_summary(text):
 
 def logged_sessions(desk):
     """The ids that the agent's own logs give to the sessions that the user started."""
-    if desk.agent == "opencode":
-        with closing(sqlite3.connect(desk.home / ".local/share/opencode/opencode.db")) as database:
+    if desk.agent in PLUGIN_AGENTS:
+        with closing(sqlite3.connect(desk.home / f".local/share/{desk.agent}/{desk.agent}.db")) as database:
             return {row[0] for row in database.execute("SELECT id FROM session WHERE parent_id IS NULL")}
     if desk.agent == "claude-code":
         return {path.stem for path in desk.home.glob(".claude/projects/*/*.jsonl")}
@@ -109,9 +109,8 @@ def fetch_step(agent):
         if agent in ("claude-code", "codex"):
             return Shell(re.search(r"threescore show \d+", summary)[0])
         path = re.search(r"read (.+) or run threescore show", summary)[1]
-        tool, key = {"gemini-cli": ("read_file", "file_path"), "opencode": ("read", "filePath")}.get(
-            agent, ("view", "path")
-        )
+        readers = {"gemini-cli": ("read_file", "file_path"), "copilot-cli": ("view", "path")}
+        tool, key = readers.get(agent, ("read", "filePath"))
         return Tool(tool, {key: path})
 
     return step
@@ -121,14 +120,15 @@ def fetch_step(agent):
 def test_raw_output_comes_back_when_only_pytest_is_allowed(desk_for, agent):
     desk = desk_for(agent)
     desk.install()
-    if agent == "opencode":
+    if agent in PLUGIN_AGENTS:
         desk.merge(
-            ".config/opencode/opencode.json", {"permission": {"bash": {"*": "ask", "pytest *": "allow"}}}
+            f".config/{agent}/{agent}.json", {"permission": {"bash": {"*": "ask", "pytest *": "allow"}}}
         )
     only_pytest = {
         "claude-code": ["--permission-mode=default", "--allowedTools=Bash(pytest:*)", "-p"],
         "gemini-cli": ["--allowed-tools=run_shell_command(pytest)", "-p"],
         "copilot-cli": ["--allow-tool=shell(pytest:*)", "-p"],
+        "kilo": ["run"],
     }
 
     desk.run([shell(agent, FAILING), fetch_step(agent)], only_pytest.get(agent))

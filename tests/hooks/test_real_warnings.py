@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.support.live import UNATTENDED
+from tests.support.live import PLUGIN_AGENTS, UNATTENDED
 from tests.support.model_protocols import Billed
 from tests.support.model_server import Say, Shell
 from tests.support.terminal import AgentTerminal
@@ -23,6 +23,7 @@ RESUME = {
     "gemini-cli": ["--resume", "latest"],
     "copilot-cli": ["--continue"],
     "opencode": ["--continue"],
+    "kilo": ["--continue"],
 }
 RESUME_HEADLESS = {
     "claude-code": ["--resume", SESSION, "-p"],
@@ -77,7 +78,7 @@ def backdate(home):
 
     for log in (log for folder in LOGS for log in (home / folder).rglob("*.jsonl")):
         log.write_text(re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d", earlier, log.read_text()))
-    for database in home.glob(".local/share/opencode/opencode.db"):
+    for database in (path for name in PLUGIN_AGENTS for path in home.glob(f".local/share/{name}/{name}.db")):
         with closing(sqlite3.connect(database)) as db, db:
             db.create_function("backdated", 1, lambda text: re.sub(r"(?<=:)\d{13}\b", earlier_ms, text))
             for table in ("message", "part"):
@@ -116,7 +117,7 @@ def test_copilot_shows_the_status_line(desk):
         terminal.wait_for(" of $50")
 
 
-@pytest.mark.parametrize("agent", ["codex", "gemini-cli", "copilot-cli", "opencode"])
+@pytest.mark.parametrize("agent", ["codex", "gemini-cli", "copilot-cli", *PLUGIN_AGENTS])
 def test_the_others_give_the_prices_with_the_first_prompt(desk, agent):
     settings(desk, '[prices.models."m1"]\ninput = 2\noutput = 8')
     with AgentTerminal(desk, *RESUME[agent]) as terminal:

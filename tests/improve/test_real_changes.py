@@ -44,6 +44,7 @@ def sent(desk, steps=()):
         ("claude-code", ["AGENTS.md", "CLAUDE.local.md"]),
         ("codex", ["AGENTS.md", "AGENTS.override.md"]),
         ("opencode", ["CLAUDE.md"]),
+        ("kilo", ["CLAUDE.md"]),
     ],
 )
 def test_a_rule_reaches_the_model(desk_for, agent, present):

@@ -30,7 +30,9 @@ UNATTENDED = {
     "gemini-cli": ["--yolo", "-p"],
     "opencode": ["run"],
     "copilot-cli": ["--allow-all-tools", "-p"],
+    "kilo": ["run", "--auto"],
 }
+PLUGIN_AGENTS = ("opencode", "kilo")
 _TASK = {"description": "Run tests", "prompt": SUBTASK}
 DELEGATION = {
     "claude-code": [Tool("Agent", {**_TASK, "subagent_type": "general-purpose", "run_in_background": False})],
@@ -41,7 +43,7 @@ DELEGATION = {
         Tool("wait_agent", {"timeout_ms": 300_000}, "collaboration"),
     ],
     "gemini-cli": [Tool("invoke_agent", {"agent_name": "generalist", "prompt": SUBTASK})],
-    "opencode": [Tool("task", {**_TASK, "subagent_type": "general"})],
+    **{agent: [Tool("task", {**_TASK, "subagent_type": "general"})] for agent in PLUGIN_AGENTS},
     "copilot-cli": [Tool("task", {**_TASK, "name": "tests", "agent_type": "task", "mode": "sync"})],
 }
 

@@ -22,7 +22,7 @@ AGENTS = {
     "gemini-cli": ("Gemini CLI", ("logs", "hooks", "headless")),
     "opencode": ("OpenCode", ("logs", "hooks", "headless")),
     "copilot-cli": ("Copilot CLI", ("logs", "hooks", "headless")),
-    "kilo": ("Kilo", ("logs",)),
+    "kilo": ("Kilo", ("logs", "hooks")),
     "pi": ("pi", ("logs",)),
     "qwen-code": ("Qwen Code", ("logs",)),
     "cline": ("Cline", ("logs",)),

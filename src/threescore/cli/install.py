@@ -42,8 +42,8 @@ _dry_run_option = click.option("--dry-run", is_flag=True, help="Print the exact 
 def install(agents: Sequence[str], project: bool, yes: bool, dry_run: bool, allow_show: bool | None) -> None:
     """Add threescore's hooks to your agents.
 
-    AGENT is claude-code, codex, gemini-cli, opencode or copilot-cli. The default is all that are present.
-    Each file is backed up first, and your own settings in it are kept.
+    AGENT is claude-code, codex, gemini-cli, opencode, copilot-cli or kilo. The default is all that are
+    present. Each file is backed up first, and your own settings in it are kept.
 
     \b
     Examples:

@@ -1,4 +1,4 @@
-"""Reads Kilo's sessions. It is built on OpenCode, and stores them in the same way."""
+"""Reads Kilo's sessions. It stores them as OpenCode does."""
 
 from threescore.agents.opencode.log_places import DataPlaces
 from threescore.agents.opencode.logs import read

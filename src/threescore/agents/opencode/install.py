@@ -6,14 +6,18 @@ from pathlib import Path
 from threescore.agents.live.setup.agent import AgentSetup
 from threescore.agents.live.setup.launcher import InstallRequest
 from threescore.agents.live.setup.targets import OwnFile
-from threescore.agents.opencode.hooks import EVENTS, folder, user_settings
+from threescore.agents.opencode.hooks import HOOKS, PluginHooks
 
 
-def _target(request: InstallRequest) -> OwnFile:
-    path = request.project / ".opencode/plugins/threescore.js" if request.project else Path(user_settings())
-    commands = json.dumps({event: request.command(event) for event in EVENTS}, indent=2)
-    template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
-    return OwnFile(path, template.replace("const COMMANDS = {}", f"const COMMANDS = {commands}"))
+def plugin_setup(hooks: PluginHooks) -> AgentSetup:
+    def target(request: InstallRequest) -> OwnFile:
+        in_project = request.project and request.project / f".{hooks.agent}/plugins/threescore.js"
+        commands = json.dumps({event: request.command(event) for event in hooks.events}, indent=2)
+        template = Path(__file__).with_name("plugin.js").read_text(encoding="utf-8")
+        text = template.replace("const COMMANDS = {}", f"const COMMANDS = {commands}")
+        return OwnFile(in_project or Path(hooks.user_settings()), text)
+
+    return AgentSetup(hooks.agent, hooks.folder, target, _probe)
 
 
 def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:
@@ -23,4 +27,4 @@ def _probe(scratch: Path, output: str) -> tuple[str, dict[str, object]]:
     }
 
 
-SETUP = AgentSetup("opencode", folder, _target, _probe)
+SETUP = plugin_setup(HOOKS)

@@ -3,13 +3,16 @@
 from pathlib import Path
 
 from threescore.agents.live.setup.tuning import AgentTuning, InstructionFiles, first_present
-from threescore.agents.opencode.hooks import folder
+from threescore.agents.opencode.hooks import HOOKS, PluginHooks
 
 
-def _instructions(repo: Path) -> InstructionFiles:
-    own = first_present(Path(folder()), "AGENTS.md") or Path.home() / ".claude" / "CLAUDE.md"
-    target = first_present(repo, "AGENTS.md", "CLAUDE.md", "CONTEXT.md") or repo / "AGENTS.md"
-    return InstructionFiles(target, [own])
+def plugin_tuning(hooks: PluginHooks) -> AgentTuning:
+    def instructions(repo: Path) -> InstructionFiles:
+        own = first_present(Path(hooks.folder()), "AGENTS.md") or Path.home() / ".claude" / "CLAUDE.md"
+        target = first_present(repo, "AGENTS.md", "CLAUDE.md", "CONTEXT.md") or repo / "AGENTS.md"
+        return InstructionFiles(target, [own])
+
+    return AgentTuning(instructions, can_hold_prompts=False)
 
 
-TUNING = AgentTuning(_instructions, can_hold_prompts=False)
+TUNING = plugin_tuning(HOOKS)
