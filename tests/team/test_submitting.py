@@ -15,7 +15,7 @@ from threescore.scoring.task_figures import task_figures
 from threescore.scoring.tasks import Turn, group_tasks
 from threescore.team.client.outgoing import prepare
 from threescore.team.intake import DAY_SECONDS, Rejected, accept
-from threescore.team.store.reports import Period, pulse_of
+from threescore.team.store.reports import Period, pulse_of, spend_of
 from threescore.team.store.sessions import Upload, store_sessions
 from threescore.team.wire import TeamSubmission
 
@@ -43,6 +43,13 @@ def test_what_the_first_release_sends_is_still_accepted(ada):
     sent = json.loads(Path(__file__).with_name("frozen").joinpath("submission-1.json").read_text())
     response = ada.submit(sent)
     assert (response.status_code, response.json()["score"]) == (201, 71)
+
+
+def test_the_first_form_of_a_session_from_logs_is_still_accepted(ada, database):
+    sent = json.loads(Path(__file__).with_name("frozen").joinpath("log-session-1.json").read_text())
+    assert ada.submit_log(sent).status_code == 201
+    pulse, (span,) = pulse_of(database, EVER), spend_of(database, EVER, owner=1).spans
+    assert (pulse.tasks, pulse.wins.count, pulse.corrections, span.microdollars) == (2, 1, 1, 1_769_895)
 
 
 def test_the_first_releases_tasks_are_unknown_rather_than_uncorrected(ada, database):
