@@ -209,6 +209,15 @@ def test_forgetting_leaves_no_copy_of_a_rule(planted_rule, repo, threescore, wha
     assert planted_rule in (repo / "CLAUDE.md").read_text()
 
 
+def test_hooks_that_were_installed_on_purpose_outlive_the_change_that_brought_them(sit, home, threescore):
+    session = sit().ask("add a discount field to the cart", calls=10, tokens=10_000).pause(120)
+    session.ask("add a login page with a form", calls=25, files="login").save()
+    threescore("improve", "apply", "fresh-start", "--yes")
+    threescore("install", "claude-code", "--yes")
+    threescore("improve", "undo", "fresh-start", "--yes")
+    assert not Path(settings_file()).exists() and HooksEdit.if_missing("claude-code") is None
+
+
 def test_hooks_stay_while_another_change_needs_them(home):
     hooks, hold = (
         HooksEdit.if_missing("codex"),

@@ -18,6 +18,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.text import printable
 from threescore.cli.diffs import colour, diff_lines, print_changed_lines
 from threescore.cli.output import warn
+from threescore.improve.applied import keep_hooks
 
 _OFFER = "Also allow the agent to run `threescore show`, which prints the raw output behind a summary?"
 
@@ -65,6 +66,7 @@ def install(agents: Sequence[str], project: bool, yes: bool, dry_run: bool, allo
         if will_offer:
             changes = {request: _offer_rule(request, change) for request, change in changes.items()}
         _apply(changes, "Installed in")
+        keep_hooks({change.target.path for change in changes.values()})
         for problem in dict.fromkeys(found for request in changes for found in problems_of_agent(request)):
             click.echo(printable(f"\n{problem.message}\n{problem.fix}\n"))
         if changes:

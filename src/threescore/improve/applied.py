@@ -1,6 +1,7 @@
 """The record of applied changes. It is a file of its own, so that undo outlives the store."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -11,7 +12,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.files import make_private_folder, write_atomically
 from threescore.base.folders import data_folder
 from threescore.history.forget import Unwanted
-from threescore.improve.edits import Edit, LineEdit
+from threescore.improve.edits import Edit, HooksEdit, LineEdit
 
 RECORD_VERSION = 1
 # Backups of instruction files can hold rules, which are words from prompts.
@@ -69,6 +70,22 @@ def applied_changes() -> list[AppliedChange]:
 def save_applied(changes: list[AppliedChange]) -> None:
     make_private_folder(data_folder())
     write_atomically(record_file(), msgspec.json.encode(_Record(RECORD_VERSION, changes)))
+
+
+def keep_hooks(installed: Collection[Path]) -> None:
+    """Hooks that came along with another change are the person's own once they have run `install`."""
+
+    def disowned(change: AppliedChange) -> AppliedChange:
+        files = [
+            file
+            for file in change.files
+            if not (isinstance(file.edits[0], HooksEdit) and file.path in installed)
+        ]
+        return msgspec.structs.replace(change, files=files or change.files)
+
+    changes = applied_changes()
+    if (kept := list(map(disowned, changes))) != changes:
+        save_applied(kept)
 
 
 def forget_applied(unwanted: Unwanted) -> None:

@@ -28,7 +28,7 @@ def improve_sections(found: Improvements, outcomes: Sequence[ChangeOutcome]) -> 
 
 def _headline(found: Improvements) -> Section:
     priced = sum(finding.saving is not None for finding in found.findings)
-    problems, bill = " ".join(found.problems), f"{dollars(found.bill)} at list price"
+    problems, bill = " ".join(found.problems), f"the {dollars(found.bill)} that was replayed"
     if not priced:
         replayed = (
             f"No change would surely have saved enough of {bill}."
