@@ -22,6 +22,9 @@ _REPLACED = select(
     sessions.c.spend,
     _HAS_NAMES.label("named"),
 ).where(sessions.c.person_id.in_(bindparam("a")), sessions.c.session_id.in_(bindparam("b")))
+_DELETED = select(deleted_sessions).where(
+    deleted_sessions.c.person_id.in_(bindparam("a")), deleted_sessions.c.id_digest.in_(bindparam("b"))
+)
 _NO_LONGER_DELETED = delete(deleted_sessions).where(
     deleted_sessions.c.person_id == bindparam("person"), deleted_sessions.c.id_digest == bindparam("id")
 )
@@ -37,7 +40,7 @@ def store_sessions(database: Database, uploads: Sequence[Upload]) -> list[bool]:
     keys = [(person_id, session.session_id) for person_id, session in uploads]
     latest = dict(zip(keys, uploads, strict=True))
     rows = [_row(upload) for upload in latest.values()]
-    marks = [{"person": person_id, "id": digest_of(name.encode())} for person_id, name in latest]
+    digests = [(person_id, digest_of(name.encode())) for person_id, name in latest]
     changes = SumChanges()
     for person_id, session in latest.values():
         changes.add(person_id, session.tallies, session.spend)
@@ -46,7 +49,9 @@ def store_sessions(database: Database, uploads: Sequence[Upload]) -> list[bool]:
         for old in replaced.values():
             changes.remove(old.person_id, old.tallies, old.spend)
         connection.execute(upsert(connection.dialect.name, sessions), rows)
-        connection.execute(_NO_LONGER_DELETED, marks)
+        # One look-up for all is cheaper than a DELETE for each, and nearly always finds nothing.
+        if resent := fetch(connection, _DELETED, digests):
+            connection.execute(_NO_LONGER_DELETED, [{"person": person, "id": id} for person, id in resent])
         changes.write(connection)
     # The first release takes names back by sending each session again without them.
     renamed = (latest[key].session for key, old in replaced.items() if old.named)
