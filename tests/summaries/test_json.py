@@ -85,3 +85,22 @@ def test_links_stay_if_they_were_chosen_or_are_not_githubs(command):
 def test_run_passes_json_on_whole_since_a_program_may_be_reading(threescore):
     text = json.dumps(RUNS, indent=2)
     assert threescore("run", "--", "printf", "%s", text).out == text
+
+
+def test_objects_inside_the_rows_give_columns_of_their_own():
+    items = [{"n": n, "author": {"login": f"dev{n}", "team": {"id": 7}}, "meta": {}} for n in range(3)]
+    assert compact(items).splitlines()[:2] == [
+        '[3 objects, each with "n","author"."login","author"."team"."id","meta":',
+        '0,"dev0",7,{}',
+    ]
+
+
+def test_an_object_that_is_missing_from_one_row_stays_an_object():
+    items = [{"author": {"login": "a"}}, {"author": None}, {"author": {"login": "b"}}]
+    assert compact(items).splitlines()[1:4] == ['{"login":"a"}', "null", '{"login":"b"}']
+
+
+def test_a_long_value_that_the_row_above_has_too_is_not_repeated():
+    one, other = "a" * 40, "b" * 40
+    rows = compact([{"sha": sha, "ok": True} for sha in (one, one, other, one)]).splitlines()[1:-1]
+    assert rows == [f'"{one}",true', "<as above>,true", f'"{other}",true', f'"{one}",true']

@@ -4,6 +4,8 @@ import json
 
 _FEWEST_ROWS = 3
 _FEWEST_LINES = 4
+_DITTO = "<as above>"
+_SHORTEST_DITTO = 40
 _QUOTES = '"""'
 
 
@@ -44,12 +46,31 @@ def compact(value: object) -> str:
 
 
 def _table(items: list[object]) -> str:
-    rows = [item for item in items if isinstance(item, dict)]
-    if len(rows) < max(len(items), _FEWEST_ROWS) or any(row.keys() != rows[0].keys() for row in rows):
+    columns = _columns(items) if len(items) >= _FEWEST_ROWS else {}
+    if not columns:
         return ""
-    keys = list(rows[0])
-    lines = "\n".join(",".join(compact(row[key]) for key in keys) for row in rows)
-    return f"[{len(rows)} objects, each with {','.join(map(_encode, keys))}:\n{lines}\n]" if keys else ""
+    lines = "\n".join(map(",".join, zip(*map(_with_dittos, columns.values()), strict=True)))
+    return f"[{len(items)} objects, each with {','.join(columns)}:\n{lines}\n]"
+
+
+def _columns(items: list[object]) -> dict[str, list[str]]:
+    """Empty unless all are objects with the same keys. Such objects inside them give `"author"."login"`."""
+    rows = [item for item in items if isinstance(item, dict)]
+    if len(rows) < len(items) or any(row.keys() != rows[0].keys() for row in rows):
+        return {}
+    columns: dict[str, list[str]] = {}
+    for key in rows[0]:
+        values = [row[key] for row in rows]
+        inner = {f"{_encode(key)}.{name}": cells for name, cells in _columns(values).items()}
+        columns |= inner or {_encode(key): list(map(compact, values))}
+    return columns
+
+
+def _with_dittos(cells: list[str]) -> list[str]:
+    return [
+        _DITTO if cell == above and len(cell) >= _SHORTEST_DITTO else cell
+        for above, cell in zip(["", *cells], cells, strict=False)
+    ]
 
 
 def _reads_as_lines(text: str) -> bool:
