@@ -65,3 +65,16 @@ def test_other_tools_keep_their_facts_behind_a_task_runner():
         text = shown(output, "mise run check 2>&1 | head -2000")
         assert len(text) < len(output)
         assert [fact for fact in case.must_keep if fact not in text] == []
+
+
+def test_where_most_packages_ran_none_is_named():
+    output = "".join(f"ok  \texample.com/shop/part{number}\t0.{number}s\n" for number in range(20))
+    assert (
+        shown(output, "go test ./...").splitlines()[0] == "ok  \t20 packages in example.com/shop/ (0 cached)"
+    )
+
+
+def test_a_test_whose_result_was_cut_off_is_named_once():
+    names = [f"TestCheckout_WithCoupon{number}" for number in range(9)]
+    output = "".join(f"=== RUN   {name}\n=== PAUSE {name}\n" for name in names)
+    assert shown(output, "go test -v | head -18").splitlines()[:-1] == [f"=== RUN   {name}" for name in names]

@@ -34,8 +34,9 @@ def _count(page: Page, packages: list[tuple[int, re.Match[str]]], verdict: str, 
 
 
 def _which_ran(passed: list[tuple[int, re.Match[str]]]) -> str:
-    """A package that was not cached is one that the last change touched."""
+    """A few packages that were not cached are those that the last change touched. Many say nothing."""
     folder = shared_folder([package[1] for _, package in passed])
     ran = [package[1].removeprefix(folder) for _, package in passed if not package[0].endswith("(cached)")]
     cached = f"{len(passed) - len(ran):,} cached"
-    return (f"in {folder} " if folder else "") + (f"({cached}; ran {listed(ran)})" if ran else f"({cached})")
+    names = f"; ran {listed(ran)}" if 0 < len(ran) <= _MOST_NAMED else ""
+    return (f"in {folder} " if folder else "") + f"({cached}{names})"

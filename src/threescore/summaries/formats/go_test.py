@@ -19,7 +19,7 @@ def read(page: Page) -> None:
     for index, announcement in page.find(_ANNOUNCEMENT):
         if output := _output_after(page, index, failed=outcomes.get(announcement[1]) == "FAIL"):
             said.setdefault(announcement[1], output)
-        elif announcement[1] in outcomes:
+        elif announcement[1] in outcomes or not announcement[0].startswith("=== RUN"):
             page.drop(index)
     parents = {name.rpartition("/")[0] for name, outcome in outcomes.items() if outcome == "FAIL"}
     for index, result in results:
