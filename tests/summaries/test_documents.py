@@ -80,3 +80,38 @@ def test_a_long_folder_above_all_matches_is_named_once():
     text = shown("".join(f"{root}part{n // 2}.go:{n + 1}:\tOpen({n})\n" for n in range(21)), "rg -n Open")
     assert text.startswith(f"Under {root}\npart0.go:\n1:\tOpen(0)\n2:\tOpen(1)\n")
     assert "\npart10.go:21:\tOpen(20)\n" in text
+
+
+def test_the_padding_goes_where_awk_numbers_the_lines():
+    command = """awk 'NR<=120 {printf "%6d\\t%s\\n", NR, $0}' a.py"""
+    assert shown(NUMBERED, command) == shown(NUMBERED, "cat -n a.py")
+    assert shown(NUMBERED, "awk 'NR<=120' counts.tsv") == NUMBERED
+
+
+@pytest.mark.parametrize("search", ["rg -n retry-limit", "git grep -n 'retry-limit\\b'"])
+def test_the_text_around_a_match_is_around_the_whole_phrase(search):
+    bundle = f"dist/app.js:1:{'retry(limit);' * 900}set('retry-limit',3);{'var b=2;' * 900}\n"
+    assert "set('retry-limit',3);" in shown(bundle + MATCH, search).splitlines()[0]
+
+
+def test_a_file_stays_exact_beside_the_matches_of_a_search():
+    source = "\n".join(SOURCE) + "\nnotes.md:3:this is no match\n"
+    matches = "".join(f"src/retry.ts:{n}:  use(retryLimit, {n})\n" for n in range(10, 90, 10))
+    text = shown(source + matches + BUNDLE + source, "cat a.py && rg -n retryLimit && cat a.py")
+    before, _, after = text.partition("src/retry.ts:\n10:  use(retryLimit, 10)\n20:")
+    assert before == source
+    assert after.endswith(f"…\n{source}[1 line left out: {HINT}]\n")
+    assert "dist/app.js:1: [of 14,413 characters] …" in after
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cat found.txt; rg -n retryLimit",
+        "cat a.py; rg -n retryLimit > found",
+        "cat a.py; rg -n somethingElse",
+        "cat a.py; $TOOL; rg -n retryLimit",
+    ],
+)
+def test_lines_that_may_not_be_the_searchs_stay(command):
+    assert shown(MATCH * 20 + BUNDLE, command) == MATCH * 20 + BUNDLE

@@ -7,6 +7,7 @@ from threescore.base.command_line import LineStep
 from threescore.base.command_line.printing import files_read_by
 
 _PADDING = r"(?m)^(?=[ \d]{6}\t) +(?=\d+\t)"
+_AWK_NUMBERING = r'printf\(? ?"%6d\\t%s\\n", *F?NR,'
 _FILE_HEADER = r"(?m)^(?=diff --git )"
 _HUNK = r"@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
 _GENERATED_ENDINGS = (
@@ -24,7 +25,7 @@ def trimmed(output: str, steps: list[LineStep]) -> tuple[str, int]:
         words = [word for step in steps for word in step.operands]
         parts = [_counted_if_generated(part, words) for part in re.split(_FILE_HEADER, output)]
         return "".join(text for text, _ in parts), sum(missing for _, missing in parts)
-    if printers and all(map(_is_numbered, printers)) and "\n@@ -" not in output:
+    if "\t" in output and printers and all(map(_is_numbered, printers)) and "\n@@ -" not in output:
         return re.sub(_PADDING, "", output), 0
     return output, 0
 
@@ -35,6 +36,8 @@ def _is_numbered(first: LineStep) -> bool:
         options = "".join(word for word in step.arguments if word.startswith("-"))
         if step.program == "nl" or (step.program == "cat" and {"n", "b"} & set(options)):
             return "--show" not in options
+        if step.program in ("awk", "gawk") and re.search(_AWK_NUMBERING, " ".join(step.arguments)):
+            return True
         step = step.reader
     return False
 

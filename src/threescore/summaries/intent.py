@@ -45,6 +45,11 @@ def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
     return False
 
 
+def may_print_saved_output(steps: list[LineStep]) -> bool:
+    """Whether a printed file could hold what some tool once said, going by its name."""
+    return any(_is_log(name) or _is_plain(name) for step in steps for name in files_read_by(step))
+
+
 def picks_lines(steps: list[LineStep]) -> bool:
     """Whether the lines were chosen already, as in `pytest -v | grep PASSED`."""
     return any(

@@ -12,7 +12,9 @@ from threescore.summaries.tokens import estimate_tokens
 
 # A summary must save this share of the tokens, or the reader is better off with the real thing.
 _LEAST_SAVING = 0.1
+_AMPLE_SAVING = 50  # Tokens. In a long output, that is worth having too.
 _LARGEST_PICKED = 8_000
+_ONLY_LAYOUT = (("grep",), ("paths",))
 _FEWEST_TO_FOLD = 10
 _QUOTING_FAMILIES = ("search", "files")
 
@@ -36,23 +38,26 @@ def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped:
     lines = page.render()
     left_out = page.count_left_out() + page.drawn_over + skipped - markers
     text = "\n".join([*lines, _last_line(run.exit_code, left_out, raw_hint), ""])
-    if skipped or _is_worth_it(text, output, run):
+    may_shorten = summary.formats in _ONLY_LAYOUT or not _is_picked(output, run)
+    if skipped or (may_shorten and _is_worth_it(text, output)):
         summary.text, summary.lines_left_out = text, left_out
     return summary
 
 
 def _read_document(output: str, run: CommandContext, rules: Rules, raw_hint: str) -> Summary:
-    if "diff --git " not in output and "\t" not in output:
-        return Summary(None, run.family)
     from threescore.summaries.documents import trimmed
+    from threescore.summaries.matches_among_files import shortened
 
-    text, left_out = trimmed(output, run.steps)
+    text, generated = trimmed(output, run.steps)
+    text, of_matches = shortened(text, run)
+    left_out = generated + of_matches
     if text == output or (left_out and user_rules.loses_kept_line(output, text, rules.keep)):
         return Summary(None, run.family)
     text = text.removesuffix("\n") + f"\n{_last_line(run.exit_code, left_out, raw_hint)}\n"
-    if not _is_worth_it(text, output, run):
+    if (left_out and _is_picked(output, run)) or not _is_worth_it(text, output):
         return Summary(None, run.family)
-    return Summary(text, run.family, formats=("documents",), lines_left_out=left_out)
+    formats = ("generated_files",) if generated else ("documents",)
+    return Summary(text, run.family, formats=formats, lines_left_out=left_out)
 
 
 def _mark_up(page: Page, rules: Rules, *, looks_like_log: bool) -> Summary:
@@ -129,8 +134,12 @@ def _last_line(exit_code: int | None, left_out: int, raw_hint: str) -> str:
     return f"[{exit_note}{counted(left_out, 'line') + ' left out' if left_out else 'tidied'}: {raw_hint}]"
 
 
-def _is_worth_it(text: str, output: str, run: CommandContext) -> bool:
-    if picks_lines(run.steps) and len(output) < _LARGEST_PICKED:
-        return False
+def _is_picked(output: str, run: CommandContext) -> bool:
+    """Lines that were picked, as by `| grep`, are all wanted."""
+    return picks_lines(run.steps) and len(output) < _LARGEST_PICKED
+
+
+def _is_worth_it(text: str, output: str) -> bool:
     is_shorter = len(text) < len(output) and len(as_bytes(text)) < len(as_bytes(output))
-    return is_shorter and estimate_tokens(text) <= (1 - _LEAST_SAVING) * estimate_tokens(output)
+    tokens = estimate_tokens(output) if is_shorter else 0
+    return is_shorter and tokens - estimate_tokens(text) >= min(_LEAST_SAVING * tokens, _AMPLE_SAVING)

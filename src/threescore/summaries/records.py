@@ -75,7 +75,7 @@ class Summary:
     @property
     def is_for_readers_only(self) -> bool:
         """It stands for JSON or a patch, which a program that was waiting for one could not read."""
-        return "json_documents" in self.formats or ("documents" in self.formats and self.lines_left_out > 0)
+        return "json_documents" in self.formats or "generated_files" in self.formats
 
 
 def as_bytes(text: str | bytes) -> bytes:

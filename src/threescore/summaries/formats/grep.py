@@ -7,25 +7,29 @@ from threescore.summaries.page import FIXED, Page
 from threescore.summaries.toolkit.lists import shared_folder
 
 _MATCH = r"([^\s:]*[./][^\s:]*):(?:(\d+):)?.*"
-_FEWEST = 8
+_FEWEST = 4
 _SHORTEST_ROOT = 30
+_MOST_WITH_CONTEXT = 200
 
 
 def read(page: Page) -> None:
     matches = dict(page.find(_MATCH, up_to=FIXED))
     if page.find(r"@@ -\d+.*", up_to=FIXED, clue="@@ -") or is_log(page.lines):
         return
-    # Without line numbers, what looks like a path may be the start of a line from one file.
-    if len(page) < _FEWEST or (len(matches) < len(page) - 1 and not any(m[2] for m in matches.values())):
-        return
     paths = {match[1] for match in matches.values()}
+    is_numbered = any(match[2] for match in matches.values())
+    # Without line numbers, what looks like a path may be the start of a line from one file.
+    if len(page) < _FEWEST or not (is_numbered or _are_all_placed(page, matches, paths)):
+        return
+    # `a.go-old:x` may be a match in a file of that name, so it is no context of `a.go`.
+    context = r"-\d+-" if is_numbered else r"-(?!\S*:)"
     root = shared_folder(list(paths)) if len(paths) > 2 else ""
     root = root if len(root) >= _SHORTEST_ROOT else ""
     heading = f"Under {root}\n" if root else ""
     end = 0
     for index, match in matches.items():
         if index >= end and page.marks[index] < FIXED:
-            lines = _lines_of_file(page, match[1], index, end)
+            lines = _lines_of_file(page, match[1], index, end, context)
             end = lines.stop
             if len(lines) > 1:
                 _name_once(page, match[1], lines, heading + match[1].removeprefix(root))
@@ -34,12 +38,19 @@ def read(page: Page) -> None:
             heading = ""
 
 
-def _lines_of_file(page: Page, path: str, index: int, earliest: int) -> range:
+def _are_all_placed(page: Page, matches: dict[int, re.Match[str]], paths: set[str]) -> bool:
+    """Each line but one, which may be cut, is a match or the context of one."""
+    openings = tuple(f"{path}-" for path in sorted(paths)[:_MOST_WITH_CONTEXT])
+    others = (line for index, line in enumerate(page.lines) if index not in matches)
+    return sum(line != "--" and not line.startswith(openings) for line in others) <= 1
+
+
+def _lines_of_file(page: Page, path: str, index: int, earliest: int, context: str) -> range:
     def belongs(at: int) -> bool:
         if not earliest <= at < len(page) or page.marks[at] >= FIXED:
             return False
         rest = page.lines[at].removeprefix(path)
-        return rest != page.lines[at] and bool(re.match(r":|-\d+-", rest))
+        return rest != page.lines[at] and bool(re.match(f":|{context}", rest))
 
     start, end = index, index + 1
     while belongs(start - 1):
@@ -63,13 +74,13 @@ def _name_once(page: Page, path: str, lines: range, title: str) -> None:
 
 def _joined_by_text(rows: dict[int, str]) -> dict[int, str]:
     """`8,16:text` for two lines that read the same, unless they are part of a stretch of source."""
-    numbers = [int(row.partition(":")[0][:18]) for row in rows.values()]
-    if set(numbers) & {number + 1 for number in numbers}:
-        return rows
-    by_text: dict[str, list[int]] = {}
+    numbers = {index: int(row.partition(":")[0][:18]) for index, row in rows.items()}
+    beside = {number + step for number in numbers.values() for step in (-1, 1)}
+    by_text: dict[tuple[str, int | None], list[int]] = {}
     for index, row in rows.items():
-        by_text.setdefault(row.partition(":")[2], []).append(index)
+        stretch = index if numbers[index] in beside else None
+        by_text.setdefault((row.partition(":")[2], stretch), []).append(index)
     return {
         indexes[0]: ",".join(rows[index].partition(":")[0] for index in indexes) + f":{text}"
-        for text, indexes in by_text.items()
+        for (text, _), indexes in by_text.items()
     }

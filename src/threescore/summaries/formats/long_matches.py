@@ -8,6 +8,7 @@ from threescore.summaries.page import GONE, Page
 
 _SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _PLACE = r"([^\s:]{0,300}[./][^\s:]{0,300}?)(?::\d+:|-\d+-|:)"
+_SYNTAX = r"\\.|\[[^]]{0,80}]|\{[\d,]+}|\(\?\w*:?|[|().*+?^$]"
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".tex")
 _LONGEST_CODE = 1_000
 _LONGEST_PROSE = 4_000
@@ -16,8 +17,9 @@ _MOST_PIECES = 3
 
 
 def read(page: Page) -> None:
-    searches = [step for step in page.run.steps if _is_search(step)]
+    searches = searches_in(page.run.steps)
     words = [word for step in searches for word in step.operands]
+    terms = terms_of(searches)
     for index, line in enumerate(page.shown if searches else ()):
         place = re.match(_PLACE, line) if len(line) > _LONGEST_CODE else None
         if not place or _is_named(place[1], words):
@@ -25,7 +27,18 @@ def read(page: Page) -> None:
         if len(line) > (_LONGEST_PROSE if place[1].endswith(_PROSE) else _LONGEST_CODE):
             text = line[place.end() :]
             page.marks[index] = GONE
-            page.note(index, f"{place[0]} [of {len(text):,} characters] …{'…'.join(_pieces(text, words))}…")
+            page.note(index, f"{place[0]} [of {len(text):,} characters] …{'…'.join(_pieces(text, terms))}…")
+
+
+def searches_in(steps: list[LineStep]) -> list[LineStep]:
+    return [step for step in steps if _is_search(step)]
+
+
+def terms_of(searches: list[LineStep]) -> str:
+    """A pattern for the plain stretches of theirs, whose dialect is not ours to run. It may be empty."""
+    patterns = (word for step in searches for word in step.operands[step.program == "git" :][:1])
+    terms = {term for pattern in patterns for term in re.split(_SYNTAX, pattern) if len(term.strip()) > 2}
+    return "|".join(map(re.escape, sorted(terms, key=lambda term: (-len(term), term))))
 
 
 def _is_search(step: LineStep) -> bool:
@@ -41,12 +54,11 @@ def _is_named(path: str, words: list[str]) -> bool:
     return any(pattern.strip("*") and fnmatchcase(name, pattern) for pattern in patterns)
 
 
-def _pieces(text: str, words: list[str]) -> list[str]:
-    """Around the plain words of the pattern, whose dialect is not ours to run. Or else the opening."""
-    terms = {term for word in words[:1] for term in re.findall(r"\w{3,}", re.sub(r"\\.", " ", word))}
+def _pieces(text: str, terms: str) -> list[str]:
+    """Around what was searched for, or else the opening."""
     pieces: list[str] = []
     end = 0
-    for match in re.finditer("|".join(sorted(terms, key=len, reverse=True)), text, re.I) if terms else ():
+    for match in re.finditer(terms, text, re.I) if terms else ():
         if match.start() >= end:
             start, end = max(end, match.start() - _MARGIN), match.end() + _MARGIN
             pieces.append(text[start:end])

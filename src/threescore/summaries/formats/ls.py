@@ -24,6 +24,8 @@ def read(page: Page) -> None:
 
 def _on_one_line(rows: list[re.Match[str]]) -> str:
     shared = f"{rows[0]['mode']} {' '.join(rows[0]['owner'].split())}"
-    if len({row["date"] for row in rows}) == 1:
-        return f"{shared} {rows[0]['date']}: " + ", ".join(f"{row['name']} {row['size']}" for row in rows)
-    return f"{shared}: " + ", ".join(f"{row['name']} {row['size']} {row['date']}" for row in rows)
+    stretches = (
+        f"{date}: " + ", ".join(f"{row['name']} {row['size']}" for row in alike)
+        for date, alike in groupby(rows, key=lambda row: row["date"])
+    )
+    return f"{shared} {'; '.join(stretches)}"

@@ -5,6 +5,7 @@ from threescore.summaries.toolkit.lists import listed, runs_of, shared_folder
 
 _PATH = r"\t?[^\s:,;'\"=(){}<>|]+"
 _FEWEST = 40
+_FEWEST_UNDER_A_ROOT = 8  # There, most of each line is the same.
 _SHORTEST_ROOT = 16
 _MOST_IN_FULL = 1_000
 _NAMES_IN_A_CROWD = 20
@@ -13,15 +14,13 @@ _NAMES_IN_A_CROWD = 20
 def read(page: Page) -> None:
     for run in runs_of([index for index, _ in page.find(_PATH)]):
         paths = {index: page.lines[index].lstrip("\t") for index in run}
-        if sum("/" in path for path in paths.values()) >= _FEWEST:
-            _join_by_folder(page, paths)
+        root = shared_folder(list(paths.values()))
+        root = root if len(root) >= _SHORTEST_ROOT else ""
+        if sum("/" in path for path in paths.values()) >= (_FEWEST_UNDER_A_ROOT if root else _FEWEST):
+            _join_by_folder(page, paths, root)
 
 
-def _join_by_folder(page: Page, paths: dict[int, str]) -> None:
-    root = shared_folder([path for path in paths.values() if "/" in path])
-    root = (
-        root if len(root) >= _SHORTEST_ROOT and all(path.startswith(root) for path in paths.values()) else ""
-    )
+def _join_by_folder(page: Page, paths: dict[int, str], root: str) -> None:
     by_folder: dict[str, dict[int, str]] = {}
     for index, path in paths.items():
         below = path.removeprefix(root)
