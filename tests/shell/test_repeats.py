@@ -23,8 +23,14 @@ def test_a_reference_says_which_lines_where_they_were_and_how_to_get_them():
     assert shortened(lines(11, 50), ("cat old", lines(1, 40))) == lines(11, 11) + reference + lines(40, 50)
 
 
-def test_fewer_than_twenty_lines_come_again():
-    assert shortened(lines(22, 60), ("cat old", lines(1, 40))) is None
+def test_a_run_that_is_hardly_longer_than_its_reference_comes_again():
+    assert shortened(lines(28, 60), ("cat old", lines(1, 40))) is None
+    assert "[13 lines left out" in shortened(lines(26, 60), ("cat old", lines(1, 40)))
+
+
+def test_fewer_than_ten_lines_come_again_however_long():
+    prose = "".join(f"{'word ' * 40}{number}\n" for number in range(9))
+    assert shortened(prose, ("cat old", prose)) is None
 
 
 def test_lines_that_a_reference_stood_for_come_whole_when_asked_for_again():

@@ -6,7 +6,7 @@ from threescore.base.command_line import read_line
 from threescore.base.text import one_line
 from threescore.summaries.intent import only_sends
 
-FEWEST_LINES = 20
+FEWEST_LINES = 10
 _FEWEST_CHARACTERS = 400  # Of a run. A reference itself takes about 150.
 _LONGEST_LABEL = 80
 _TELLING_CHARACTERS = 8  # Blank lines and lone brackets are everywhere, and point to no place.
