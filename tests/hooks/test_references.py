@@ -87,7 +87,7 @@ def test_whatever_may_have_emptied_the_context_brings_the_whole_text(answer, bet
 
 @pytest.mark.parametrize(
     "case",
-    [{"is_resumed": True}, {"agent_id": "sub"}, {"tool_use_id": "not-yet-logged"}, {"shown": TEXT[:500]}],
+    [{"is_resumed": True}, {"agent_id": "sub"}, {"tool_use_id": "not-yet-logged"}, {"shown": TEXT[:300]}],
     ids=lambda case: next(iter(case)),
 )
 def test_so_does_another_reader_or_one_that_never_saw_it(answer, case):
@@ -129,6 +129,15 @@ def test_a_projection_follows_the_same_rules(home):
     summary = projected()
     assert summary.deliverable_tokens == summary.saved_against_shown
     assert 0.25 < summary.saved_against_shown / summary.shown_tokens < 1 / 3
+
+
+def test_a_projection_follows_the_switch_even_after_it_was_stored(home):
+    ClaudeLog(home).ask("look").command("cat a.py", output=TEXT).command("cat a.py", output=TEXT).save()
+    saved = projected().saved_against_shown
+    write_settings(home, "[run]\nreferences = false")
+    assert projected().saved_against_shown == 0 < saved
+    write_settings(home, "")
+    assert projected().saved_against_shown == saved
 
 
 @pytest.mark.parametrize(("seconds_apart", "is_referred_to"), [(0, False), (2, True)])

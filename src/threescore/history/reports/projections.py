@@ -10,13 +10,15 @@ import msgspec
 from threescore.agents.reading.events import Command, Event, FileUse
 from threescore.agents.reading.reader import Source, reader_for
 from threescore.agents.reading.transcript import Transcript
+from threescore.base.errors import ThreescoreError
+from threescore.base.settings import load_settings
 from threescore.history.store.database import Store
 from threescore.history.store.live_events import Run
 
 # By event id. For a command, a `CommandRecord` as JSON; for a file read, its tokens.
 Projections = dict[str, dict[str, Any] | int]
-# Raise it, with DERIVATION_VERSION, to project again the commands whose logs are still there.
-PROJECTION_VERSION = 2
+# Raise it to project again the commands whose logs are still there.
+PROJECTION_VERSION = 3
 
 
 class Logs(msgspec.Struct):
@@ -33,6 +35,14 @@ class Logs(msgspec.Struct):
                 reader_for(self.agent).read(source, log)
             outputs |= log.outputs
         return outputs
+
+
+def projection_rules() -> dict[str, int]:
+    """What a stored projection must have been made by."""
+    references = True
+    with suppress(ThreescoreError):  # The sync reports a mistake in the settings.
+        references = load_settings().run_references
+    return {"version": PROJECTION_VERSION, "references": references}
 
 
 def logs_of(store: Store, session: int, agent: str) -> Logs:
@@ -56,27 +66,25 @@ def save_projections(store: Store, session: int, projections: Projections) -> No
 def project_missing(session_id: str, events: list[Event], known: Projections, logs: Logs) -> Projections:
     """All of a session or none, since what a command gives depends on what came before it."""
     wanted = list(_worth_projecting(events))
-    if all(_is_current(known.get(event.id)) for event in wanted):
+    rules = projection_rules()
+    if all(_is_current(known.get(event.id), rules) for event in wanted):
         return {}
     from threescore.history.reports.projector import Projector
     from threescore.summaries import estimate_tokens
 
     outputs = logs.outputs()
     found = [event for event in wanted if event.id in outputs]
-    projector = Projector(logs.agent, session_id, [one for one in found if type(one) is Command], outputs)
+    commands = [one for one in found if type(one) is Command]
+    projector = Projector(logs.agent, session_id, commands, outputs, refers=bool(rules["references"]))
     records = projector.project([source.path for source in logs.sources])
     return {
         **{event.id: estimate_tokens(outputs[event.id]) for event in found if type(event) is FileUse},
-        **{record.id: record.to_json() | {"version": PROJECTION_VERSION} for record in records},
+        **{record.id: record.to_json() | rules for record in records},
     }
 
 
-def _is_current(projection: dict[str, Any] | int | None) -> bool:
-    return (
-        projection.get("version") == PROJECTION_VERSION
-        if isinstance(projection, dict)
-        else projection is not None
-    )
+def _is_current(projection: dict[str, Any] | int | None, rules: dict[str, int]) -> bool:
+    return rules.items() <= projection.items() if isinstance(projection, dict) else projection is not None
 
 
 def _worth_projecting(events: list[Event]) -> Iterator[Command | FileUse]:

@@ -17,7 +17,10 @@ _LOG_DELAY = timedelta(seconds=0.3)  # From the end of a command until its resul
 
 
 class Projector:
-    def __init__(self, agent: str, session: str, commands: list[Command], outputs: dict[str, str]) -> None:
+    def __init__(
+        self, agent: str, session: str, commands: list[Command], outputs: dict[str, str], *, refers: bool
+    ) -> None:
+        self._refers = refers
         self._caller = Caller(session, agent)
         self._shown = load_part(agent, "shown") if agent in agents_with("shown") else None
         self._waiting = {command.call_id or command.id: command for command in commands}
@@ -62,7 +65,7 @@ class Projector:
             cwd=command.folder or "",
             time=command.at / 1000,
             shown_bytes=len(shown.encode(errors="replace")) if shown else None,
-            recent=recent,
+            recent=recent if self._refers else (),
         )
         deliverable = not report.answer or self._hooks_reach(command.line, recent)
         self._records[command.id] = report.record.replace(id=command.id, deliverable=deliverable)

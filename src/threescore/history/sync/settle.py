@@ -7,6 +7,7 @@ import msgspec
 
 from threescore.base.times import now_ms, zone_key
 from threescore.history.progress import Progress
+from threescore.history.reports.projections import projection_rules
 from threescore.history.store.chunks import StoredSession, load_family, replace_chunks
 from threescore.history.store.database import Store
 from threescore.history.sync.derive import COLUMNS, WHERE, Derived, derive_families
@@ -54,7 +55,7 @@ def settle(store: Store, progress: Progress) -> None:
 
 
 def _derived_with() -> str:
-    return f"{DERIVATION_VERSION} {RULES_VERSION} {session.RULES_VERSION} {zone_key()}"
+    return f"{DERIVATION_VERSION} {RULES_VERSION} {session.RULES_VERSION} {zone_key()} {projection_rules()}"
 
 
 def _size_of(family: list[StoredSession]) -> int:
