@@ -51,7 +51,7 @@ def _measure_real_sessions(home: Path) -> None:
     for name, part in (
         ("formats alone", commands),
         ("formats alone, designed on", [command for command in commands if not command.is_held_out]),
-        ("formats alone, held out", [command for command in commands if command.is_held_out]),
+        ("formats alone, the rest", [command for command in commands if command.is_held_out]),
     ):
         shown = sum(command.shown for command in part)
         saved = sum(command.saved for command in part) / shown
