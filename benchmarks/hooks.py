@@ -1,4 +1,4 @@
-"""How long each agent waits for our hooks, beside `python -c pass`."""
+"""How long each agent waits for our hooks, beside `python -c pass` and the release."""
 
 import json
 import subprocess
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 
-from benchmarks.support import THREESCORE, report, side_by_side
+from benchmarks.support import THREESCORE, released_program, report_start_up, side_by_side
 from tests.support.hook_payloads import (
     LONG_PASS,
     PROMPT_EVENTS,
@@ -17,11 +17,12 @@ from tests.support.hook_payloads import (
     tool_payload,
 )
 
-ROUNDS = 40
+ROUNDS = 100
 TOOL_LIMIT, PROMPT_LIMIT = 3, 5
 SESSION_COMMANDS = 200
 PROMPT = "The cart total is wrong when a discount applies, can you fix it and keep the tests passing"
 RULES = 'prefix_rule(pattern=["git", "push"], decision="prompt")\n' * 20
+_SESSIONS = count()
 
 # What is timed, the agent, the event, the payload, the most times Python's start, and part of the answer.
 Case = tuple[str, str, str, dict, int | None, str]
@@ -35,14 +36,13 @@ def main(home: Path) -> None:
     (home / ".codex/rules").mkdir(parents=True)
     (home / ".codex/rules/default.rules").write_text(RULES)
 
+    programs = {"now": THREESCORE, "release": released_program(home / "release")}
+
     for what, agent, event, payload, limit, expected in _cases(project):
-        hook = _hook(agent, event, payload, project)
-        assert expected in hook(), f"{agent} {event} did not answer with {expected!r}"
-        seconds = side_by_side({"python": _python, "hook": hook}, ROUNDS)
-        ratio = seconds["hook"] / seconds["python"]
-        figure = f"{seconds['hook'] * 1000:.0f} ms, {ratio:.1f} times python -c pass"
-        target = f"at most {limit} times" if limit else ""
-        report(f"{agent}: {what}", figure, target, limit is None or ratio <= limit)
+        hooks = {name: _hook(agent, event, payload, project, program) for name, program in programs.items()}
+        for hook in hooks.values():
+            assert expected in hook(), f"{agent} {event} did not answer with {expected!r}"
+        report_start_up(f"{agent}: {what}", side_by_side({"python": _python, **hooks}, ROUNDS), limit)
 
 
 def _cases(project: Path) -> Iterator[Case]:
@@ -64,14 +64,16 @@ def _cases(project: Path) -> Iterator[Case]:
     yield f"status line, {SESSION_COMMANDS} commands", "claude-code", "statusLine", status, None, "grade"
 
 
-def _hook(agent: str, event: str, payload: dict, project: Path) -> Callable[[], str]:
+def _hook(
+    agent: str, event: str, payload: dict, project: Path, program: str = THREESCORE
+) -> Callable[[], str]:
     """Each call is in a session of its own, so that none is answered as a repeat of the one before."""
-    text, sessions = json.dumps(payload), count()
+    text = json.dumps(payload)
     session = payload.get("session_id") or payload.get("sessionId") or payload["input"]["sessionID"]
 
     def call() -> str:
-        fresh = text if session == "long" else text.replace(session, f"{session}-{next(sessions)}")
-        command = [THREESCORE, "hook", agent, event]
+        fresh = text if session == "long" else text.replace(session, f"{session}-{next(_SESSIONS)}")
+        command = [program, "hook", agent, event]
         return subprocess.run(command, input=fresh, cwd=project, capture_output=True, text=True).stdout
 
     return call

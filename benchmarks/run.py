@@ -6,12 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
-from benchmarks.support import THREESCORE, report, side_by_side
+from benchmarks.support import THREESCORE, released_program, report, report_start_up, side_by_side
 from threescore.shell.storage.journal import session_records
 
-ROUNDS = 40
+ROUNDS = 100
 WRAPPERS = 20
 RUN = (THREESCORE, "run", "--")
 _LOG_LINE = "2026-03-01 09:00:00 INFO worker handled request 4711 in 12 ms"
@@ -24,35 +25,26 @@ _PEAK_MEMORY = (
 def main(home: Path) -> None:
     project = home / "project"
     (project / ".git").mkdir(parents=True)
-    _start_up(project)
+    _start_up(project, released_program(home / "release"))
     _replay(project)
     _memory(project)
     _contention(project)
 
 
-def _start_up(project: Path) -> None:
+def _start_up(project: Path, release: str) -> None:
     pytest = _stand_in_for_pytest(project)
-    seconds = side_by_side(
-        {
-            "python": lambda: _quietly(project, sys.executable, "-c", "pass"),
-            "true": lambda: _quietly(project, *RUN, "true"),
-            "summary": lambda: _quietly(project, *RUN, pytest),
-        },
-        ROUNDS,
-    )
-    assert b"threescore show" in _quietly(project, *RUN, pytest), "the output was not summarised"
-    report("python -c pass", f"{seconds['python'] * 1000:.1f} ms")
-    for name, what, limit in (
-        ("true", "run -- true", 3),
-        ("summary", "run, summarising a failing pytest", 4),
+    for program in (THREESCORE, release):
+        assert b"threescore show" in _quietly(project, program, "run", "--", pytest), "it was not summarised"
+    for what, command, limit in (
+        ("run -- true", "true", 3),
+        ("run, summarising a failing pytest", pytest, 4),
     ):
-        ratio = seconds[name] / seconds["python"]
-        report(
-            what,
-            f"{seconds[name] * 1000:.1f} ms, {ratio:.2f} times",
-            f"at most {limit} times",
-            ratio <= limit,
-        )
+        actions = {
+            "python": partial(_quietly, project, sys.executable, "-c", "pass"),
+            "now": partial(_quietly, project, *RUN, command),
+            "release": partial(_quietly, project, release, "run", "--", command),
+        }
+        report_start_up(what, side_by_side(actions, ROUNDS), limit)
 
 
 def _stand_in_for_pytest(project: Path) -> str:

@@ -1,8 +1,11 @@
 """What the benchmarks share: a scratch home, side-by-side timing and one way to report."""
 
+import io
 import os
 import statistics
+import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -12,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 THREESCORE = str(Path(sys.executable).with_name("threescore"))
+RELEASE = "e94b527"
 _INHERITED = ("PATH", "PYENV_ROOT", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS")
 
 
@@ -28,6 +32,25 @@ def scratch_home() -> Iterator[Path]:
         finally:
             os.environ.clear()
             os.environ.update(before)
+
+
+def released_program(folder: Path) -> str:
+    """The released `threescore`, started by the same script and interpreter as today's."""
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "src"])
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+    swap = f"sys.path[sys.path.index({str(ROOT / 'src')!r})] = {str(folder / 'src')!r}\n"
+    program = folder / "threescore"
+    program.write_text(Path(THREESCORE).read_text().replace("from threescore", f"{swap}from threescore"))
+    program.chmod(0o755)
+    return str(program)
+
+
+def report_start_up(what: str, seconds: Mapping[str, float], limit: int | None) -> None:
+    """`seconds` has the times of `python -c pass`, of today's code and of the release."""
+    now, released = (seconds[name] / seconds["python"] for name in ("now", "release"))
+    figure = f"{seconds['now'] * 1000:.1f} ms, {now:.2f} times; release {released:.2f}"
+    report(what, figure, f"at most {limit} times" if limit else "", not limit or now <= limit)
 
 
 def side_by_side(actions: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
