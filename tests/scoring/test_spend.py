@@ -1,4 +1,5 @@
 import sys
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -16,7 +17,7 @@ from threescore.scoring.spend.calls import (
     TokenRates,
     add_billed,
 )
-from threescore.scoring.spend.charges import charge, dollars_by_origin
+from threescore.scoring.spend.charges import charge
 from threescore.scoring.spend.context import follow_contexts, held_by_cause
 from threescore.scoring.spend.rebuilds import find_rebuilds
 
@@ -48,6 +49,13 @@ any_calls = st.lists(
 
 def call(read, write, *entered, output=0, minute=0, **more):
     return ModelCall(minute * MINUTE, Billed(0, read, write, 0, output), entered, **more)
+
+
+def dollars_by_origin(calls, rates):
+    sums = Counter()
+    for rate, origins in charge(calls, follow_contexts(calls), rates).items():
+        sums.update({origin: tokens.dollars(rate) for origin, tokens in origins.items()})
+    return dict(sums)
 
 
 def dollars(*calls):

@@ -76,10 +76,6 @@ def total_cost(store: Store, filters: Filters) -> Cost:
     return cost_where(store, "usage", *filters.where("usage"))
 
 
-def session_cost(store: Store, session: int, task: int | None = None) -> Cost:
-    return cost_where(store, "usage", "session = ?1 AND (?2 IS NULL OR task = ?2)", [session, task])
-
-
 def session_costs(store: Store, sessions: Iterable[int]) -> dict[int, Cost]:
     """By key. A session with no call is left out."""
     among = "session IN (SELECT value FROM json_each(?))"

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import TypeVar
 
-from threescore.scoring.spend.calls import OUTPUT, Billed, ModelCall, Origin, TokenRates
-from threescore.scoring.spend.context import ALL_KEPT, HEAD, PARTS, ContextStep, follow_contexts
+from threescore.scoring.spend.calls import OUTPUT, Billed, ModelCall, Origin
+from threescore.scoring.spend.context import ALL_KEPT, HEAD, PARTS, ContextStep
 
 Bill = TypeVar("Bill", bound=Hashable)
 # What one token was billed as, over some calls: uncached, read, written, and written for an hour.
@@ -62,15 +62,6 @@ def charge(
         bill: {origin: Billed(*sums) for origin, sums in origins.items() if any(sums)}
         for bill, origins in charged.items()
     }
-
-
-def dollars_by_origin(calls: Sequence[ModelCall], rates: Sequence[TokenRates]) -> dict[Origin, float]:
-    """The bill for `calls`, each at its own rates."""
-    dollars: defaultdict[Origin, float] = defaultdict(float)
-    for rate, origins in charge(calls, follow_contexts(calls), rates).items():
-        for origin, tokens in origins.items():
-            dollars[origin] += tokens.dollars(rate)
-    return dict(dollars)
 
 
 def _shares(tokens: Billed, step: ContextStep) -> list[_Shares]:
