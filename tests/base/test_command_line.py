@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from threescore.base.command_line import join_words, plain_commands, printed_files, read_line, unsliced
+from threescore.base.command_line import join_words, printed_files, read_line, unsliced
+from threescore.base.command_line.plain import plain_commands
 
 SHELLISH = st.text(" \t\n'\"\\$`|&;<>()*?~#=!{}ab2é", max_size=25)
 

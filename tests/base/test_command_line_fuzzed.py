@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tests.support.bash_grammar import our_commands, their_commands
 from tests.support.shell_lines import generated_line
-from threescore.base.command_line import plain_commands, printed_files, read_line, unsliced
+from threescore.base.command_line import printed_files, read_line, unsliced
+from threescore.base.command_line.plain import plain_commands
 from threescore.summaries.intent import wants_every_line
 
 PIECES = [

@@ -15,7 +15,7 @@ from threescore.history.store.database import open_store
 from threescore.history.sync.update import catch_up, sync
 from threescore.shell.caller import Caller
 from threescore.shell.report.observe import observe
-from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.places import find_raw
 
 SECRET = "DB_PASS=hunter2plum"
 

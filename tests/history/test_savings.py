@@ -8,7 +8,7 @@ from threescore.base.folders import data_folder
 from threescore.history.store.database import open_store
 from threescore.shell.caller import Caller
 from threescore.shell.report.observe import observe
-from threescore.shell.storage.raw import raw_id_in
+from threescore.shell.storage.places import raw_id_in
 from threescore.shell.storage.show import record_fetch
 
 READ, WRITE = 0.3e-6, 3.75e-6

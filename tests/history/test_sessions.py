@@ -13,7 +13,7 @@ from threescore.history.store.database import open_store
 from threescore.history.sync.update import sync
 from threescore.shell.caller import Caller
 from threescore.shell.report.observe import observe
-from threescore.shell.storage.raw import raw_id_in
+from threescore.shell.storage.places import raw_id_in
 from threescore.shell.storage.show import record_fetch
 
 FAILING = printed_by("pytest", "cart.py", "discount")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.support.hook_payloads import sample
 from threescore.agents.codex.rules import patterns_in
-from threescore.base.command_line import plain_commands
+from threescore.base.command_line.plain import plain_commands
 
 READ_ALL = {"path": {"type": "special", "value": {"kind": "root"}}, "access": "read"}
 

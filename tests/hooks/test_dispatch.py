@@ -113,3 +113,5 @@ def test_a_short_command_loads_nothing_slow(tmp_path, agent):
     ).stdout.split()
     assert len(journal()) == 1
     assert not {"re", "json", "typing", "pathlib", "subprocess", "dataclasses", "click"} & set(loaded)
+    needless = {"turns", "intent", "fingerprints", "claims", "tidy"}
+    assert not needless & {name.rpartition(".")[2] for name in loaded}

@@ -9,11 +9,12 @@ from tests.support.shell import commands, fake_pytest, pytest_output, raw_id_of
 from threescore.agents.callers import caller_for
 from threescore.scoring.waste import find_waste
 from threescore.shell.caller import Caller
+from threescore.shell.report.figures import as_run, figures_of
 from threescore.shell.report.observe import observe
-from threescore.shell.report.projection import as_run, figures_of, project
+from threescore.shell.report.projection import project
 from threescore.shell.rules import load_rules
 from threescore.shell.storage.journal import read_journal, session_records
-from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.places import find_raw
 from threescore.shell.storage.show import read_answer, read_raw
 
 CLAUDE = caller_for("claude-code", "s1")

@@ -108,7 +108,7 @@ def test_a_disk_that_fills_up_loses_nothing(home, room):
         "threescore.shell.report.reporting.mask_secrets",
         "threescore.summaries.Digest.feed",
         "threescore.summaries.Digest.summary",
-        "threescore.shell.report.reporting.fingerprint",
+        "threescore.summaries.fingerprints.fingerprint",
         "threescore.shell.storage.raw.RawFile.write",
         "threescore.shell.run.process.Child._listen",
     ],

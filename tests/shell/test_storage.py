@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.support.command import THREESCORE
 from tests.support.shell import commands, fake_pytest, pytest_output, raw_id_of
+from threescore.agents.live.commands import turn_ended
 from threescore.base import quick_json
 from threescore.base.errors import ThreescoreError
 from threescore.base.settings import Settings
@@ -22,8 +23,7 @@ from threescore.shell.report.observe import observe
 from threescore.shell.report.output import Output
 from threescore.shell.storage import journal
 from threescore.shell.storage.journal import prune_journal, read_journal
-from threescore.shell.storage.places import dated_files, spool_name
-from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.places import dated_files, find_raw, spool_name
 from threescore.shell.storage.records import FetchRecord, new_id
 from threescore.shell.storage.show import show
 from threescore.shell.storage.spool import adopt_spool
@@ -136,6 +136,14 @@ def test_raw_output_is_capped_by_age_and_size(data):
         limits.run_keep_megabytes = megabytes
         tidy(limits)
         assert [raw_id for raw_id in ids if find_raw(raw_id)] == ids[:kept]
+
+
+def test_old_raw_output_goes_when_a_turn_ends_though_nothing_new_was_stored(data):
+    raw_id = stored()
+    for path in (data / "raw").iterdir():
+        os.utime(path, (0, time.time() - 8 * 86_400))
+    turn_ended(Caller("s1", "claude-code"))
+    assert not find_raw(raw_id)
 
 
 def test_one_output_over_the_cap_evicts_no_other(data):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from tests.support.output_samples import sample
 from tests.support.places import ROOT
-from threescore.summaries import FAMILIES, estimate_tokens, family_of, fingerprint
+from threescore.summaries import FAMILIES, estimate_tokens, family_of
+from threescore.summaries.fingerprints import fingerprint
 
 COMMANDS = {
     "test": [

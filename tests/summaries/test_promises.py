@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.output_samples import HINT, all_samples, sample, shown
-from threescore.summaries import Rules, as_bytes, fingerprint, summarize
+from threescore.summaries import Rules, as_bytes, summarize
+from threescore.summaries.fingerprints import fingerprint
 
 TEXTS = [case.output.decode("utf-8", "surrogateescape")[:6_000].split("\n") for case in all_samples()]
 TERMINATED = 143  # A run that was stopped from outside prints no failure.

@@ -1,8 +1,7 @@
 """The family of a command, for the session score."""
 
 from threescore.base.command_line import LineStep, read_line
-from threescore.base.command_line.printing import printing_steps
-from threescore.summaries.intent import prints_log
+from threescore.base.command_line.printing import files_read_by, printing_steps
 
 # In a chain, the family that comes first here wins: `git pull && npm ci && npm test` is a test.
 FAMILIES = (
@@ -42,6 +41,7 @@ _TASKS = {
     "install": "install i ci add sync update upgrade restore get download tidy",
     "logs": "logs",
 }
+_LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 
 
 def family_of(command: str) -> str:
@@ -55,8 +55,12 @@ def family_of_steps(steps: list[LineStep]) -> str:
     return min(families, key=FAMILIES.index, default="other")
 
 
+def is_log_file(path: str) -> bool:
+    return path.rstrip("0123456789").removesuffix(".").endswith(_LOG_ENDINGS) or "/var/log/" in path
+
+
 def _family(step: LineStep) -> str:
-    if prints_log(step):
+    if (files := files_read_by(step)) and all(map(is_log_file, files)):
         return "logs"
     if step.program == "git" and step.arguments[:1] == ["grep"]:
         return "search"

@@ -2,6 +2,7 @@
 
 from threescore.base.command_line import LineStep, read_line
 from threescore.base.command_line.printing import PRINTERS, edits_in_place, files_read_by, printing_steps
+from threescore.summaries.families import is_log_file
 
 _DOCUMENT_PRINTERS = ("diff", "colordiff", "difft", "delta", "comm", "man", "pydoc", "base64", "json.tool")
 _GIT_PRINTERS = ("show", "blame", "annotate", "cat-file", "diff", "range-diff", "format-patch")
@@ -20,13 +21,7 @@ _PRINTING_FLAGS = {
 _RUNNERS = ("find", "fd", "parallel", "docker", "podman", "kubectl", "ssh", "su", "flock", "chroot", "fish")
 _ASIDES = ("", "cd", "echo", "sleep")
 _GH_BODY_OPTIONS = ("-f", "-F", "--field", "--raw-field", "--input")  # Any of them makes the method POST.
-_LOG_ENDINGS = (".log", ".out", ".output", ".err", ".log.gz", "_log", "syslog")
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
-
-
-def prints_log(step: LineStep) -> bool:
-    files = files_read_by(step)
-    return bool(files) and all(map(_is_log, files))
 
 
 def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
@@ -39,7 +34,7 @@ def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
             return True
         if _prints_files(step):
             files = files_read_by(step)
-            logs = [f for f in files if _is_log(f) or f in saved or (looks_like_log and _is_plain(f))]
+            logs = [f for f in files if is_log_file(f) or f in saved or (looks_like_log and _is_plain(f))]
             if not files or logs != files:
                 return True
     return False
@@ -47,7 +42,7 @@ def wants_every_line(steps: list[LineStep], *, looks_like_log: bool) -> bool:
 
 def may_print_saved_output(steps: list[LineStep]) -> bool:
     """Whether a printed file could hold what some tool once said, going by its name."""
-    return any(_is_log(name) or _is_plain(name) for step in steps for name in files_read_by(step))
+    return any(is_log_file(name) or _is_plain(name) for step in steps for name in files_read_by(step))
 
 
 def picks_lines(steps: list[LineStep]) -> bool:
@@ -87,9 +82,9 @@ def _prints_document(step: LineStep) -> bool:
         return True
     if step.program in _RUNNERS:
         words = [word for argument in step.arguments for word in read_line(argument).words]
-        return any(word in PRINTERS for word in words) and not any(map(_is_log, words))
+        return any(word in PRINTERS for word in words) and not any(map(is_log_file, words))
     if any(_has_flag(step, letter) for letter in _PRINTING_FLAGS.get(step.program, "")):
-        return not any(map(_is_log, step.arguments)) and not step.piped and not _has_flag(step, "i")
+        return not any(map(is_log_file, step.arguments)) and not step.piped and not _has_flag(step, "i")
     return step.program in ("curl", "wget", "gh") and any(map(_names_remote_file, step.arguments))
 
 
@@ -104,10 +99,6 @@ def _prints_files(step: LineStep) -> bool:
 
 def _has_flag(step: LineStep, letter: str) -> bool:
     return any(word[:1] == "-" and word[:2] != "--" and letter in word for word in step.arguments)
-
-
-def _is_log(path: str) -> bool:
-    return path.rstrip("0123456789").removesuffix(".").endswith(_LOG_ENDINGS) or "/var/log/" in path
 
 
 def _is_plain(path: str) -> bool:

@@ -21,14 +21,12 @@ _STATEMENT = (
 def is_binary(text: str) -> bool:
     """Mostly control codes or bytes that are not UTF-8. Text in an old encoding has only some."""
     sample = text[:2_000]
-    odd = sum(
-        c < "\x07" or "\x0e" <= c < "\x1b" or "\udc80" <= c <= "\udcff" for c in sample if not c.isprintable()
-    )
-    return odd > 0.3 * len(sample)
+    odd = (c for c in set(sample) if c < "\x07" or "\x0e" <= c < "\x1b" or "\udc80" <= c <= "\udcff")
+    return sum(map(sample.count, odd)) > 0.3 * len(sample)
 
 
 def is_timed(line: str) -> bool:
-    return line.count(":") > 1 and bool(re.search(_CLOCK, line[:80]))
+    return line.replace("::", "").count(":") > 1 and bool(re.search(_CLOCK, line[:80]))
 
 
 def is_log(lines: list[str]) -> bool:

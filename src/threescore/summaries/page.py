@@ -1,9 +1,9 @@
 """The output as lines that formats mark up in turn. A line that nobody marks is shown as it is."""
 
 import re
-from collections.abc import Iterable
 from itertools import compress
 
+from threescore.base.fast_imports import Iterable
 from threescore.summaries.records import CommandContext, Failure
 from threescore.summaries.screen import settled_lines, without_escapes
 

@@ -22,6 +22,10 @@ _KINDS = {
     b"3": b"\xe0\xe1" + bytes(range(0xE3, 0xF0)),  # Chinese, Japanese, Korean, Indic.
     b"4": bytes(range(0xF0, 0x100)),  # Emoji.
 }
+_KIND_OF_BYTE = bytes.maketrans(
+    bytes(range(256)) + b"".join(_KINDS.values()),
+    b"." * 256 + b"".join(kind * len(members) for kind, members in _KINDS.items()),
+)
 _WEIGHTS = {
     b"a": 0.09,
     b"0": 0.29,
@@ -55,12 +59,6 @@ def estimate_tokens(text: str | bytes) -> int:
         return 0
     starts = range(0, len(text), max(len(text) // _SLICES, _SLICE))
     slices = [text[start : start + _SLICE] for start in starts]
-    kinds = b"".join(map(as_bytes, slices)).translate(_kind_table())
+    kinds = b"".join(map(as_bytes, slices)).translate(_KIND_OF_BYTE)
     tokens = sum(weight * kinds.count(pattern) for pattern, weight in _WEIGHTS.items())
     return max(1, int(tokens * len(text) / sum(map(len, slices)) + 0.5))
-
-
-def _kind_table() -> bytes:
-    known = b"".join(_KINDS.values())
-    kinds = b"".join(kind * len(members) for kind, members in _KINDS.items())
-    return bytes.maketrans(bytes(range(256)) + known, b"." * 256 + kinds)

@@ -16,8 +16,8 @@ from threescore.base.command_line import read_line
 from threescore.base.text import counted
 from threescore.shell.rules import load_rules
 from threescore.shell.storage.claims import claimable_words, leave_claim, take_claims
-from threescore.shell.storage.places import write_all
-from threescore.shell.storage.raw import RawFile, chunks_of, new_raw_id
+from threescore.shell.storage.places import new_raw_id, write_all
+from threescore.shell.storage.raw import RawFile, chunks_of
 from threescore.summaries import as_bytes
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from threescore.agents.claude_code import OUTPUT_LIMITS
-from threescore.agents.live.commands import command_finished, saved_output
+from threescore.agents.live.commands import command_finished, saved_output, turn_ended
 from threescore.agents.live.payload import (
     dig,
     folder_from,
@@ -20,7 +20,6 @@ from threescore.agents.live.payload import (
     text_at,
     working_folder,
 )
-from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -77,6 +76,7 @@ def _prepare_shell(payload: Payload) -> None:
 
 def _prompt(payload: Payload) -> Answer:
     from threescore.agents.claude_code.own_words import typed_text
+    from threescore.agents.live.turns import LiveSession, prompt_submitted
 
     if text_at(payload, "source") in ("loop_wakeup", "schedule_wakeup", "system"):
         return None  # nobody typed it

@@ -10,11 +10,10 @@ import os
 
 from threescore.agents.codex import OUTPUT_LIMITS
 from threescore.agents.codex.policy import folder, line_of, rewritten
-from threescore.agents.live.commands import command_finished
+from threescore.agents.live.commands import command_finished, turn_ended
 from threescore.agents.live.notes import delete_note, note_session_start, write_note
 from threescore.agents.live.payload import hook_output, prompt_output, text_at, working_folder
 from threescore.agents.live.program import own_program
-from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.base import quick_json
 from threescore.shell.caller import Caller
 from threescore.shell.storage.records import digest_of
@@ -31,6 +30,8 @@ def user_settings() -> str:
 
 
 def _prompt(payload: Payload) -> Answer:
+    from threescore.agents.live.turns import LiveSession, prompt_submitted
+
     if payload.get("agent_id"):  # written by the main agent, for a subagent
         return None
     log = text_at(payload, "transcript_path")

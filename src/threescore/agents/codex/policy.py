@@ -11,7 +11,8 @@ import os
 from threescore.agents.live.commands import is_switched_off_in
 from threescore.agents.live.payload import dig, folder_from, paths_in, read_file
 from threescore.base import quick_json
-from threescore.base.command_line import join_words, plain_commands, printed_files, read_line
+from threescore.base.command_line import join_words, printed_files, read_line
+from threescore.base.command_line.plain import plain_commands
 from threescore.base.folders import lineage
 from threescore.shell.storage.records import CHECK_FAMILIES
 from threescore.summaries.families import family_of

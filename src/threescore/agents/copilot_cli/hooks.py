@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 
 from threescore.agents.copilot_cli import OUTPUT_LIMITS
-from threescore.agents.live.commands import command_finished, file_read, saved_output
+from threescore.agents.live.commands import command_finished, file_read, saved_output, turn_ended
 from threescore.agents.live.payload import folder_from, number_at, text_at, working_folder
-from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
 
 TYPE_CHECKING = False
@@ -34,6 +33,8 @@ def user_settings() -> str:
 
 
 def _prompt(payload: Payload) -> Answer:
+    from threescore.agents.live.turns import LiveSession, prompt_submitted
+
     if payload.get("agentId"):  # written by the main agent, for a subagent
         return None
     caller, cwd = _caller(payload), working_folder(text_at(payload, "cwd"))

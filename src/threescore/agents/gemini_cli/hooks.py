@@ -12,9 +12,8 @@ import time
 from threescore.agents.gemini_cli import OUTPUT_LIMITS
 from threescore.agents.gemini_cli.policy import file_limiting_reads, folder
 from threescore.agents.live import copies
-from threescore.agents.live.commands import command_finished, file_read
+from threescore.agents.live.commands import command_finished, file_read, turn_ended
 from threescore.agents.live.payload import dig, hook_output, paths_in, prompt_output, text_at, working_folder
-from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.shell.caller import Caller
 from threescore.shell.storage.records import digest_of
 
@@ -37,6 +36,8 @@ def user_settings() -> str:
 
 
 def _prompt(payload: Payload) -> Answer:
+    from threescore.agents.live.turns import LiveSession, prompt_submitted
+
     log, cwd = text_at(payload, "transcript_path"), working_folder(text_at(payload, "cwd"))
     session = LiveSession(log=log, program="gemini", headless_words=("-p", "--prompt", "--acp"))
     return prompt_output(prompt_submitted(_caller(payload), text_at(payload, "prompt"), cwd, session))

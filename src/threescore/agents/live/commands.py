@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import time
 
-from threescore.agents.live.task_state import note_activity
+from threescore.agents.live.task_state import LIFETIME_SECONDS, forget_tasks, note_activity
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +58,20 @@ def command_finished(
     )
 
 
+def turn_ended(caller: Caller) -> None:
+    """The agent has stopped, so there is time to clear up after its commands."""
+    from threescore.agents.live.copies import delete_stale_copies
+    from threescore.base.settings import load_settings
+    from threescore.shell.storage.spool import adopt_spool
+    from threescore.shell.storage.tidy import tidy_when_due
+
+    adopt_spool()
+    note_activity(caller)
+    forget_tasks(before=time.time() - LIFETIME_SECONDS)
+    delete_stale_copies()
+    tidy_when_due(load_settings(), 0)
+
+
 def is_switched_off_in(command: str) -> bool:
     """The variable is set for the command alone, so the hook cannot find it in its own environment."""
     return "THREESCORE_OFF=1" in command
@@ -64,16 +79,18 @@ def is_switched_off_in(command: str) -> bool:
 
 def saved_output(path: str) -> Iterable[bytes] | None:
     """The whole output, from the file in which the agent saved it."""
+    if not os.path.isfile(path) or os.path.islink(path):
+        return None
     from threescore.shell.storage.raw import chunks_of
 
-    return chunks_of(path) if os.path.isfile(path) and not os.path.islink(path) else None
+    return chunks_of(path)
 
 
 def file_read(arguments: object, result: str) -> None:
     """What the agent reads of a raw output with its own tools comes off the saving."""
     if "threescore-" not in str(arguments):
         return
-    from threescore.shell.storage.raw import raw_id_in
+    from threescore.shell.storage.places import raw_id_in
     from threescore.shell.storage.show import record_fetch
     from threescore.summaries import estimate_tokens
 

@@ -10,8 +10,8 @@ import time
 
 from threescore.base.files import make_private_folder
 from threescore.base.folders import data_folder
-from threescore.shell.storage.places import open_private, remove
-from threescore.shell.storage.raw import chunks_of, find_raw
+from threescore.shell.storage.places import find_raw, open_private, remove
+from threescore.shell.storage.raw import chunks_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ def _saved_tokens(records: list[CommandRecord | FetchRecord]) -> int:
 def _grade(records: list[CommandRecord | FetchRecord]) -> str:
     from threescore.scoring.session import add_up, score_session
     from threescore.scoring.waste import find_waste
-    from threescore.shell.report.projection import as_run, figures_of
+    from threescore.shell.report.figures import as_run, figures_of
 
     waste = find_waste(as_run(record) for record in records if isinstance(record, CommandRecord))
     scored = score_session(*add_up(figures_of(records, waste)))

@@ -1,9 +1,8 @@
-"""The two ends of a turn: advice when the user submits a prompt, and tidying when the agent stops."""
+"""Advice, and any word on a cold cache, when the user submits a prompt."""
 
 from __future__ import annotations
 
 import os
-import time
 
 from threescore.agents.live import task_state
 from threescore.agents.live.task_state import TaskState
@@ -80,16 +79,6 @@ def _advice_on(caller: Caller, prompt: str, cwd: str) -> str | None:
         task.band = score.band
     task_state.save_task(caller, task)
     return _advice(score) if _should_speak(load_settings().advice_when, score, is_first_ask) else None
-
-
-def turn_ended(caller: Caller) -> None:
-    from threescore.agents.live.copies import delete_stale_copies
-    from threescore.shell.storage.spool import adopt_spool
-
-    adopt_spool()
-    task_state.note_activity(caller)
-    task_state.forget_tasks(before=time.time() - task_state.LIFETIME_SECONDS)
-    delete_stale_copies()
 
 
 def _is_slash_command(prompt: str) -> bool:

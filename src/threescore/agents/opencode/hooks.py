@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from threescore.agents.live.commands import command_finished, file_read, saved_output
+from threescore.agents.live.commands import command_finished, file_read, saved_output, turn_ended
 from threescore.agents.live.payload import dig, folder_from, text_at, working_folder
-from threescore.agents.live.turns import LiveSession, prompt_submitted, turn_ended
 from threescore.agents.opencode import OUTPUT_LIMITS
 from threescore.shell.caller import Caller
 
@@ -41,6 +40,8 @@ class PluginHooks:
         return os.path.join(folder_from("XDG_DATA_HOME", ".local/share"), self.agent, name)
 
     def _prompt(self, payload: Payload) -> Answer:
+        from threescore.agents.live.turns import LiveSession, prompt_submitted
+
         caller = self._caller(payload)
         if caller.session != text_at(payload, "input", "sessionID"):  # the main agent's words to a subagent
             return None

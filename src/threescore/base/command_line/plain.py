@@ -1,17 +1,10 @@
 """Lines that mean the same to every shell, and to an agent's permission rules."""
 
 from threescore.base.command_line.grammar import RESERVED, read_line
-from threescore.base.command_line.words import Word
+from threescore.base.command_line.words import Word, is_plain
 
 _LONGEST = 100_000
 _JOINTS = ("&&", "||", ";", "|")
-
-
-def join_words(argv: list[str]) -> str:
-    """As `shlex.join`, which imports `re`."""
-    return " ".join(
-        word if word and _is_plain(word) else "'" + word.replace("'", "'\\''") + "'" for word in argv
-    )
 
 
 def plain_commands(text: str) -> list[list[str]] | None:
@@ -45,8 +38,4 @@ def _is_literal(word: Word, text: str) -> bool:
     signs = ("$", "`", "!", '\\"', "\\\\")
     may_expand = '"' in word.bare and any(sign in text[word.start : word.end] for sign in signs)
     names_program = word.text.startswith("=") and "=" in word.bare  # zsh expands `=name`.
-    return _is_plain(word.bare.replace("'", "").replace('"', "")) and not (may_expand or names_program)
-
-
-def _is_plain(text: str) -> bool:
-    return all(character.isalnum() or character in "_@%+=:,./-" for character in text)
+    return is_plain(word.bare.replace("'", "").replace('"', "")) and not (may_expand or names_program)

@@ -44,6 +44,8 @@ def printed_files(steps: list[LineStep]) -> list[str]:
 
 def unsliced(text: str) -> str:
     """The line without the filters at its end: `pytest 2>&1 | tail -5` gives `pytest`."""
+    if "|" not in text and "sh" not in text:  # The status line asks this of every command in a session.
+        return text.strip().removesuffix("2>&1").rstrip()
     line = read_line(text)
     if len(line.commands) == 1 and (script := script_of(step_of([word.text for word in line.commands[0]]))):
         text, line = script, read_line(script)

@@ -7,6 +7,17 @@ _BRACKETS = {"(": ")", "{": "}", "[": "]"}
 _DEEPEST = 24
 
 
+def join_words(argv: list[str]) -> str:
+    """As `shlex.join`, which imports `re`."""
+    return " ".join(
+        word if word and is_plain(word) else "'" + word.replace("'", "'\\''") + "'" for word in argv
+    )
+
+
+def is_plain(text: str) -> bool:
+    return all(character.isalnum() or character in "_@%+=:,./-" for character in text)
+
+
 class NotUnderstoodError(Exception):
     """The line is not valid, or is nested too deeply."""
 

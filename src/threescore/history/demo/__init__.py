@@ -13,9 +13,11 @@ from threescore.history.store.database import Store, open_store
 from threescore.history.sync.update import sync
 from threescore.scoring.waste import repeats
 from threescore.shell.caller import Caller
-from threescore.shell.report.projection import as_run, project
+from threescore.shell.report.figures import as_run
+from threescore.shell.report.projection import project
 from threescore.shell.storage import journal
-from threescore.shell.storage.raw import RawFile, new_raw_id
+from threescore.shell.storage.places import new_raw_id
+from threescore.shell.storage.raw import RawFile
 from threescore.shell.storage.records import CommandRecord
 from threescore.summaries import summarize
 

@@ -11,7 +11,7 @@ from threescore.history.reports.projections import logs_of
 from threescore.history.reports.sessions import SessionRow
 from threescore.history.store.chunks import events_of
 from threescore.history.store.database import Store
-from threescore.shell.storage.raw import find_raw
+from threescore.shell.storage.places import find_raw
 from threescore.shell.storage.records import CommandRecord
 from threescore.shell.storage.show import read_answer, read_raw
 from threescore.summaries import as_bytes, summarize

@@ -9,7 +9,7 @@ from threescore.history.reports.projections import Projections
 from threescore.history.store.live_events import Fetch, Run
 from threescore.scoring import waste
 from threescore.scoring.session import CommandFigures, SessionScore, add_up, score_session
-from threescore.shell.report.projection import as_run, figures_of
+from threescore.shell.report.figures import as_run, figures_of
 from threescore.shell.storage.records import CommandRecord
 
 

@@ -11,7 +11,8 @@ from threescore.shell.cache.entries import CacheEntry
 from threescore.shell.cache.inputs import inputs_of, widest_project
 from threescore.shell.cache.snapshot import NotCacheable, Snapshot, content_digest
 from threescore.shell.cache.workspace import environment_state
-from threescore.shell.storage.raw import chunks_of, find_raw
+from threescore.shell.storage.places import find_raw
+from threescore.shell.storage.raw import chunks_of
 from threescore.shell.storage.records import digest_of
 
 MAX_AGE_SECONDS = 12 * 3_600

@@ -12,9 +12,7 @@ from threescore.shell.report.output import Output
 from threescore.shell.report.reporting import FinishedCommand, report_command
 from threescore.shell.report.saving import last_run, may_be_waste, save_report
 from threescore.shell.rules import load_rules
-from threescore.shell.storage.claims import take_claims
-from threescore.shell.storage.raw import raw_id_in
-from threescore.shell.storage.tidy import tidy_when_due
+from threescore.shell.storage.places import files_in, raw_id_in
 from threescore.summaries import as_bytes
 
 TYPE_CHECKING = False
@@ -88,14 +86,20 @@ def observe(
         save_report(finished, report, workspace, workspace)
     finally:
         held.close(keep=answer is not None)
-    tidy_when_due(rules.settings, held.size)
+    if held.file:
+        from threescore.shell.storage.tidy import tidy_when_due
+
+        tidy_when_due(rules.settings, held.size)
     return answer and well_formed(answer)
 
 
 def _is_dealt_with(command: str, caller: Caller, held: Output) -> bool:
     """It went through `run`, or it fetches raw output back, which must not be summarised again."""
-    if take_claims(caller, command, held.whole or bytes(held.head) + held.tail):
-        return True
+    if any(files_in("claims")):
+        from threescore.shell.storage.claims import take_claims
+
+        if take_claims(caller, command, held.whole or bytes(held.head) + held.tail):
+            return True
     words = [word.rpartition("/")[2] for word in read_line(command).words]
     if any(word == "threescore" and words[at] in _OWN_COMMANDS for at, word in enumerate(words[:-1], 1)):
         return True

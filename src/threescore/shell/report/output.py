@@ -1,8 +1,12 @@
 """A command's output as it arrives, in flat memory."""
 
 from threescore.base.fast_imports import Iterator
-from threescore.shell.storage.raw import RawFile, new_raw_id, remove_raw
+from threescore.shell.storage.places import new_raw_id
 from threescore.summaries import Digest, Rules, Summary, estimate_tokens
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from threescore.shell.storage.raw import RawFile
 
 HELD_BYTES = 4_000_000
 TAIL_BYTES = 4_096
@@ -49,6 +53,8 @@ class Output:
     def store(self) -> bool:
         """Put all of it so far on disk, and what follows too. False if that cannot be done."""
         if self.file is None and self._may_store:
+            from threescore.shell.storage.raw import RawFile
+
             try:
                 self.file = RawFile(self.raw_id, self._cwd)
                 self.file.write(bytes(self.head))
@@ -81,9 +87,7 @@ class Output:
 
     def close(self, *, keep: bool) -> None:
         if self.file:
-            self.file.close()
-            if not keep:
-                remove_raw(self.file.path)
+            self.file.close(keep=keep)
 
     def _write(self, chunk: bytes) -> bool:
         try:

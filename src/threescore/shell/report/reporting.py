@@ -5,7 +5,7 @@ from __future__ import annotations
 from threescore.base.redaction import mask_secrets
 from threescore.base.text import well_formed
 from threescore.shell.storage.records import CHECK_FAMILIES, CommandRecord, PlainRecord, digest_of, new_id
-from threescore.summaries import as_bytes, estimate_tokens, family_of, fingerprint
+from threescore.summaries import as_bytes, estimate_tokens, family_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,8 +107,7 @@ def _measured(command: FinishedCommand, summary: Summary | None, family: str) ->
     """The record of the command as it is without us."""
     caller, output, line = command.caller, command.output, command.line
     is_check, tokens = command.is_opted_in or family in CHECK_FAMILIES, output.tokens
-    whole = output.whole
-    output_fingerprint = "" if whole is None else fingerprint(whole) if is_check else digest_of(whole)
+    output_fingerprint = "" if output.whole is None else _fingerprint(output.whole, is_check)
     is_keyed = caller.call_id and command.source != "run"
     return CommandRecord(
         # A hook that hears of one tool call twice gives it one id, so it is counted once.
@@ -131,6 +130,14 @@ def _measured(command: FinishedCommand, summary: Summary | None, family: str) ->
         output_fingerprint=output_fingerprint,
         failure_fingerprint=_failure_fingerprint(summary, command.exit_code, output_fingerprint),
     )
+
+
+def _fingerprint(whole: bytes, is_check: bool) -> str:
+    if not is_check:
+        return digest_of(whole)
+    from threescore.summaries.fingerprints import fingerprint
+
+    return fingerprint(whole)
 
 
 def _failure_fingerprint(summary: Summary | None, exit_code: int | None, of_output: str) -> str:

@@ -8,6 +8,7 @@ from threescore.base.files import PRIVATE_FILE, PRIVATE_FOLDER, make_private_fol
 from threescore.base.folders import data_folder
 from threescore.shell.storage.records import digest_of, new_id
 
+_ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
 _NO_SURPRISES = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
 
@@ -37,6 +38,28 @@ def spooled_folders(name: str) -> list[str]:
         for spool in map(_spool_in, temp_folders)
         if all(map(_is_private, (os.path.dirname(spool), spool, os.path.join(spool, name))))
     ]
+
+
+def new_raw_id() -> str:
+    lowest = 10 ** (_ID_DIGITS - 1)
+    return str(lowest + int.from_bytes(os.urandom(8)) % (9 * lowest))
+
+
+def is_raw_id(text: str) -> bool:
+    return len(text) == _ID_DIGITS and text.isascii() and text.isdigit()
+
+
+def find_raw(raw_id: str) -> str | None:
+    if not is_raw_id(raw_id):
+        return None
+    paths = (os.path.join(folder, raw_id) for folder in existing_folders("raw"))
+    return next((path for path in paths if os.path.isfile(path) and not os.path.islink(path)), None)
+
+
+def raw_id_in(text: str) -> str | None:
+    """The stored output that a path or a command line names, if any."""
+    digits = "".join(character if character.isdigit() else " " for character in text[:2_000])
+    return next((word for word in digits.split() if find_raw(word)), None)
 
 
 def files_in(name: str) -> Iterator[os.DirEntry[str]]:

@@ -6,13 +6,12 @@ import os
 
 from threescore.base import quick_json
 from threescore.base.fast_imports import Iterator
-from threescore.shell.storage.places import existing_folders, open_private, remove, writable_folder, write_all
+from threescore.shell.storage.places import open_private, remove, writable_folder, write_all
 from threescore.shell.storage.records import JsonRecord
 
 MAX_BYTES = 2 * 1024**3
 NOTE_SUFFIX = ".json"
 CHUNK_BYTES = 1 << 20
-_ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
 
 
 class Note(JsonRecord):
@@ -47,30 +46,10 @@ class RawFile:
         with open(self.path + NOTE_SUFFIX, "w", encoding="utf-8", opener=open_private) as file:
             file.write(quick_json.dumps(Note(cwd=self._cwd, answer=answer).to_json()))
 
-    def close(self) -> None:
+    def close(self, *, keep: bool = True) -> None:
         os.close(self._descriptor)
-
-
-def new_raw_id() -> str:
-    lowest = 10 ** (_ID_DIGITS - 1)
-    return str(lowest + int.from_bytes(os.urandom(8)) % (9 * lowest))
-
-
-def is_raw_id(text: str) -> bool:
-    return len(text) == _ID_DIGITS and text.isascii() and text.isdigit()
-
-
-def find_raw(raw_id: str) -> str | None:
-    if not is_raw_id(raw_id):
-        return None
-    paths = (os.path.join(folder, raw_id) for folder in existing_folders("raw"))
-    return next((path for path in paths if os.path.isfile(path) and not os.path.islink(path)), None)
-
-
-def raw_id_in(text: str) -> str | None:
-    """The stored output that a path or a command line names, if any."""
-    digits = "".join(character if character.isdigit() else " " for character in text[:2_000])
-    return next((word for word in digits.split() if find_raw(word)), None)
+        if not keep:
+            remove_raw(self.path)
 
 
 def read_note(raw_path: str) -> Note | None:

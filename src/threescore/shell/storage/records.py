@@ -19,6 +19,7 @@ else:
 CHECK_FAMILIES = ("test", "build", "typescript", "eslint", "lint")
 
 _JSON_TYPES = {type(None): "None", bool: "bool", int: "int", float: "float", str: "str", list: "list"}
+_FIELDS: dict[type, list[tuple[str, str, object, list[str]]]] = {}
 
 
 @dataclass_transform(kw_only_default=True)
@@ -42,18 +43,18 @@ class JsonRecord(PlainRecord):
         return f"{type(self).__name__}({self.to_json()})"
 
     def to_json(self) -> dict[str, Any]:
-        return {_camel_case(name): getattr(self, name) for name in type(self).__annotations__}
+        return {key: getattr(self, name) for name, key, _, _ in _fields_of(type(self))}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         """Raises ValueError if a field is missing or of the wrong type. Unknown fields are ignored."""
         fields = {}
-        for name, annotation in cls.__annotations__.items():
-            value = stored.get(_camel_case(name), getattr(cls, name, None))
-            if type(value) is int and annotation.startswith("float"):
+        for name, key, default, types in _fields_of(cls):
+            value = stored.get(key, default)
+            if type(value) is int and "float" in types:
                 value = float(value)
-            if _JSON_TYPES.get(type(value)) not in annotation.partition("[")[0].split(" | "):
-                raise ValueError(f"{name} is not {annotation}")
+            if _JSON_TYPES.get(type(value)) not in types:
+                raise ValueError(f"{name} is not {' | '.join(types)}")
             fields[name] = value
         return cls(**fields)
 
@@ -108,6 +109,16 @@ def digest_of(*parts: str | bytes) -> str:
         digest.update(part if isinstance(part, bytes) else part.encode("utf-8", "surrogatepass"))
         digest.update(b"\0")
     return digest.hexdigest()
+
+
+def _fields_of(kind: type) -> list[tuple[str, str, object, list[str]]]:
+    """The name of each, its key in JSON, its default and its types."""
+    if kind not in _FIELDS:
+        _FIELDS[kind] = [
+            (name, _camel_case(name), getattr(kind, name, None), annotation.partition("[")[0].split(" | "))
+            for name, annotation in kind.__annotations__.items()
+        ]
+    return _FIELDS[kind]
 
 
 def _camel_case(name: str) -> str:

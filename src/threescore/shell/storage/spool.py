@@ -10,6 +10,7 @@ from threescore.base.errors import ThreescoreError
 from threescore.base.folders import data_folder
 from threescore.shell.storage import journal, raw
 from threescore.shell.storage.places import (
+    is_raw_id,
     open_private,
     plain_files,
     remove,
@@ -36,7 +37,7 @@ def _adopt(path: str) -> None:
     with open(path, "rb", opener=open_private) as file:
         line = file.read(journal.MAX_LINE_BYTES).strip()
     record = journal.parse_line(line, path)
-    if isinstance(record, CommandRecord) and raw.is_raw_id(record.raw_id):
+    if isinstance(record, CommandRecord) and is_raw_id(record.raw_id):
         for folder in spooled_folders("raw"):
             _copy_in(os.path.join(folder, record.raw_id))
             _copy_in(os.path.join(folder, record.raw_id + raw.NOTE_SUFFIX))
