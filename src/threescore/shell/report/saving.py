@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from threescore.base.redaction import mask_secrets
-from threescore.shell.storage import journal
 from threescore.shell.storage.records import digest_of
 
 TYPE_CHECKING = False
@@ -30,6 +29,8 @@ def save_report(
     command: FinishedCommand, report: CommandReport, before: str, after: str
 ) -> CacheEntry | None:
     """`before` and `after` are the states of the workspace. Returns the cache entry of a check that ran."""
+    from threescore.shell.storage import journal
+
     record = report.record
     journal.append(record.replace(workspace_before=before, workspace_after=after))
     if report.answer and command.output.file:

@@ -117,7 +117,9 @@ class RunningCommand:
             return exit_code
         except Exception:
             return hand_over(self._argv)
-        if self._is_check:  # Load the summariser while the command is busy anyway.
+        # What the end needs is loaded while the command is busy anyway.
+        _safely(lambda: __import__("threescore.shell.storage.journal"))
+        if self._is_check:
             _safely(lambda: __import__("threescore.summaries.reading"))
         pump(self._child, self._relay, self._tick)
         return self._child.exit_code or 0

@@ -7,7 +7,7 @@ from threescore.shell.caller import is_off
 from threescore.shell.report.output import Output
 from threescore.shell.rules import load_rules
 from threescore.shell.run.relay import STDOUT, Relay
-from threescore.shell.storage.raw import CHUNK_BYTES
+from threescore.shell.storage.places import CHUNK_BYTES
 from threescore.shell.storage.tidy import tidy_when_due
 from threescore.summaries import as_bytes
 

@@ -8,7 +8,7 @@ import time
 from threescore.base.fast_imports import Callable
 from threescore.shell.run.process import Child
 from threescore.shell.run.relay import STDERR, Relay
-from threescore.shell.storage.raw import CHUNK_BYTES
+from threescore.shell.storage.places import CHUNK_BYTES
 
 TICK_SECONDS = 0.2
 # How long after the command's end a helper such as `tee` may go on writing to its pipe,

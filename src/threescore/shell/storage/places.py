@@ -8,6 +8,7 @@ from threescore.base.files import PRIVATE_FILE, PRIVATE_FOLDER, make_private_fol
 from threescore.base.folders import data_folder
 from threescore.shell.storage.records import digest_of, new_id
 
+CHUNK_BYTES = 1 << 20
 _ID_DIGITS = 9  # Digits alone, as a tokenizer reads three at a time.
 _NO_SURPRISES = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 

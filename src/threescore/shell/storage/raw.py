@@ -6,12 +6,11 @@ import os
 
 from threescore.base import quick_json
 from threescore.base.fast_imports import Iterator
-from threescore.shell.storage.places import open_private, remove, writable_folder, write_all
+from threescore.shell.storage.places import CHUNK_BYTES, open_private, remove, writable_folder, write_all
 from threescore.shell.storage.records import JsonRecord
 
 MAX_BYTES = 2 * 1024**3
 NOTE_SUFFIX = ".json"
-CHUNK_BYTES = 1 << 20
 
 
 class Note(JsonRecord):

@@ -6,8 +6,8 @@ from threescore.base.errors import ThreescoreError, UsageError
 from threescore.base.fast_imports import Callable, Iterator
 from threescore.shell.caller import is_off
 from threescore.shell.storage import journal
-from threescore.shell.storage.places import find_raw
-from threescore.shell.storage.raw import CHUNK_BYTES, chunks_of, read_note
+from threescore.shell.storage.places import CHUNK_BYTES, find_raw
+from threescore.shell.storage.raw import chunks_of, read_note
 from threescore.shell.storage.records import FetchRecord, new_id
 from threescore.summaries import estimate_tokens
 
