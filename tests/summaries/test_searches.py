@@ -39,6 +39,12 @@ def test_a_few_paths_under_one_long_folder_name_it_once(command):
     assert text.splitlines()[:2] == [f"Under {FOLDER}", f"./: {', '.join(names)}"]
 
 
+def test_a_short_list_keeps_its_order():
+    names = [f"{'ab'[number % 2]}/part{number}.go" for number in range(12)]
+    text = shown("".join(f"{FOLDER}{name}\n" for name in names), "ls -t $PWD/*/*.go | head -12")
+    assert text.splitlines()[1:-1] == names
+
+
 def test_a_short_list_of_relative_paths_stays_as_it_is():
     output = "".join(f"src/orders/handler_number_{number}.py\n" for number in range(30))
     assert shown(output, "git ls-files") == output

@@ -21,13 +21,17 @@ def read(page: Page) -> None:
 
 
 def _join_by_folder(page: Page, paths: dict[int, str], root: str) -> None:
-    by_folder: dict[str, dict[int, str]] = {}
+    by_folder: dict[tuple[str, int], dict[int, str]] = {}
+    latest = ("", 0)
     for index, path in paths.items():
         below = path.removeprefix(root)
         folder = below[: below.rstrip("/").rfind("/") + 1]
-        by_folder.setdefault(folder, {})[index] = below.removeprefix(folder)
+        # A short list may be the top of a ranking, as from `ls -t`, so only neighbours share a line.
+        if folder != latest[0]:
+            latest = (folder, index if len(paths) < _FEWEST else 0)
+        by_folder.setdefault(latest, {})[index] = below.removeprefix(folder)
     most = len(paths) if len(paths) <= _MOST_IN_FULL else _NAMES_IN_A_CROWD
-    for folder, names in by_folder.items():
+    for (folder, _), names in by_folder.items():
         first, *others = names
         row = f"{folder or './'}: {listed(list(names.values()), most)}" if others else folder + names[first]
         page.rewrite(first, f"Under {root}\n{row}" if root and first == next(iter(paths)) else row)
