@@ -78,3 +78,10 @@ def test_a_test_whose_result_was_cut_off_is_named_once():
     names = [f"TestCheckout_WithCoupon{number}" for number in range(9)]
     output = "".join(f"=== RUN   {name}\n=== PAUSE {name}\n" for name in names)
     assert shown(output, "go test -v | head -18").splitlines()[:-1] == [f"=== RUN   {name}" for name in names]
+
+
+def test_a_test_that_was_still_running_at_the_end_is_named():
+    passes = "".join(f"--- PASS: TestCheckout_WithCoupon{number} (0.01s)\n" for number in range(19))
+    text = shown(f"{passes}=== CONT  TestRefund\n", "timeout 60 go test -v | tail -20")
+    assert "more like it" in text
+    assert "=== CONT  TestRefund\n" in text

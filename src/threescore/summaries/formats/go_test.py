@@ -19,7 +19,7 @@ def read(page: Page) -> None:
     for index, announcement in page.find(_ANNOUNCEMENT):
         if output := _output_after(page, index, failed=outcomes.get(announcement[1]) == "FAIL"):
             said.setdefault(announcement[1], output)
-        elif announcement[1] in outcomes or not announcement[0].startswith("=== RUN"):
+        elif announcement[1] in outcomes or _is_pause_of_line_above(page, index):
             page.drop(index)
     parents = {name.rpartition("/")[0] for name, outcome in outcomes.items() if outcome == "FAIL"}
     for index, result in results:
@@ -31,6 +31,12 @@ def read(page: Page) -> None:
     passes = [index for index, result in results if result[1] == "PASS"]
     drop_passes(page, passes, tallied=False)  # Go counts no tests.
     _join_alike(page, results)
+
+
+def _is_pause_of_line_above(page: Page, index: int) -> bool:
+    """Any other line on a test with no result may be the only sign of which one hung."""
+    test = page.lines[index].removeprefix("=== PAUSE ")
+    return page.line(index - 1) == f"=== RUN   {test}"
 
 
 def _record(page: Page, test: str, output: range) -> None:
