@@ -157,3 +157,8 @@ def test_it_loads_nothing_slow():
     script = "import sys, threescore.base.command_line; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"re", "typing", "tree_sitter", "dataclasses"}.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize("line", ["eval 'make test'", "bash -c 'make test'", "make test 2>&1"])
+def test_a_line_without_filters_is_unsliced_to_the_same_command(line):
+    assert unsliced(line) == "make test"

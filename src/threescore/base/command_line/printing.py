@@ -44,8 +44,13 @@ def printed_files(steps: list[LineStep]) -> list[str]:
 
 def unsliced(text: str) -> str:
     """The line without the filters at its end: `pytest 2>&1 | tail -5` gives `pytest`."""
-    if "|" not in text and "sh" not in text:  # The status line asks this of every command in a session.
-        return text.strip().removesuffix("2>&1").rstrip()
+    # The status line asks this of every command in a session, so most are not parsed.
+    if any(clue in text for clue in ("|", "sh", "eval")):
+        text = _before_filters(text)
+    return text.strip().removesuffix("2>&1").rstrip()
+
+
+def _before_filters(text: str) -> str:
     line = read_line(text)
     if len(line.commands) == 1 and (script := script_of(step_of([word.text for word in line.commands[0]]))):
         text, line = script, read_line(script)
@@ -56,7 +61,7 @@ def unsliced(text: str) -> str:
         if not is_piped or name.text not in _SLICERS or "\n" in text[name.start : end]:
             break
         end = bar
-    return text[:end].strip().removesuffix("2>&1").rstrip()
+    return text[:end]
 
 
 def printing_steps(steps: list[LineStep]) -> list[LineStep]:

@@ -14,7 +14,7 @@ from threescore.shell.caller import Caller
 from threescore.shell.storage.places import files_in, open_private, remove, writable_folder
 from threescore.shell.storage.records import digest_of, new_id
 
-_LIFETIME_SECONDS = 3_600
+LIFETIME_SECONDS = 3_600
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _ANY = "any"
 
@@ -54,7 +54,7 @@ def claimable_words(command: str) -> list[str]:
 
 def _take(claim: os.DirEntry[str]) -> bool:
     try:
-        is_current = time.time() - claim.stat().st_mtime < _LIFETIME_SECONDS
+        is_current = time.time() - claim.stat().st_mtime < LIFETIME_SECONDS
     except FileNotFoundError:
         return False
     return remove(claim.path) and is_current

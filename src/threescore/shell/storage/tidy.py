@@ -4,6 +4,7 @@ import os
 import time
 
 from threescore.base.settings import Settings
+from threescore.shell.storage.claims import LIFETIME_SECONDS
 from threescore.shell.storage.places import dated_files, open_private, remove, writable_folder
 from threescore.shell.storage.raw import NOTE_SUFFIX, remove_raw
 
@@ -44,7 +45,7 @@ def tidy(settings: Settings) -> None:
         ("parsed", lifetime),
         ("hook-notes", lifetime),
         ("sessions", _DAY),
-        ("claims", _DAY),
+        ("claims", LIFETIME_SECONDS),
     ):
         for written, _, path in dated_files(name):
             if now - written > oldest:
