@@ -25,7 +25,7 @@ def trimmed(output: str, steps: list[LineStep]) -> tuple[str, int]:
         words = [word for step in steps for word in step.operands]
         parts = [_counted_if_generated(part, words) for part in re.split(_FILE_HEADER, output)]
         return "".join(text for text, _ in parts), sum(missing for _, missing in parts)
-    if "\t" in output and printers and all(map(_is_numbered, printers)) and "\n@@ -" not in output:
+    if printers and all(map(_is_numbered, printers)) and "\n@@ -" not in output:
         return re.sub(_PADDING, "", output), 0
     return output, 0
 

@@ -19,6 +19,7 @@ _PRINTING_FLAGS = {
 }
 # These run a command that is somewhere among their arguments.
 _RUNNERS = ("find", "fd", "parallel", "docker", "podman", "kubectl", "ssh", "su", "flock", "chroot", "fish")
+_SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _ASIDES = ("", "cd", "echo", "sleep")
 _GH_BODY_OPTIONS = ("-f", "-F", "--field", "--raw-field", "--input")  # Any of them makes the method POST.
 _PLAIN_ENDINGS = ("", "txt", "jsonl", "ndjson")
@@ -45,6 +46,10 @@ def may_print_saved_output(steps: list[LineStep]) -> bool:
     return any(is_log_file(name) or _is_plain(name) for step in steps for name in files_read_by(step))
 
 
+def searches_in(steps: list[LineStep]) -> list[LineStep]:
+    return [step for step in steps if _is_search(step)]
+
+
 def picks_lines(steps: list[LineStep]) -> bool:
     """Whether the lines were chosen already, as in `pytest -v | grep PASSED`."""
     return any(
@@ -56,6 +61,12 @@ def only_sends(steps: list[LineStep]) -> bool:
     """Whether the line only writes to GitHub, so that what it prints is a receipt and was not asked for."""
     sources = [step for step in steps if not (step.piped or step.captured or step.program in _ASIDES)]
     return bool(sources) and all(map(_writes_to_github, sources))
+
+
+def _is_search(step: LineStep) -> bool:
+    is_git_grep = step.program == "git" and step.operands[:1] == ["grep"]
+    asks_for_parts = {"-o", "--only-matching"} & set(step.arguments)
+    return (step.program in _SEARCHES or is_git_grep) and not step.piped and not asks_for_parts
 
 
 def _writes_to_github(step: LineStep) -> bool:

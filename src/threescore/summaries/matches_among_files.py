@@ -9,7 +9,7 @@ from itertools import groupby
 
 from threescore.base.command_line.printing import printing_steps
 from threescore.summaries.formats import grep, long_matches
-from threescore.summaries.intent import may_print_saved_output
+from threescore.summaries.intent import may_print_saved_output, searches_in
 from threescore.summaries.page import Page
 from threescore.summaries.records import CommandContext
 
@@ -18,7 +18,7 @@ _PLACE = r"[\w./][^\s:]{0,300}:\d+:"
 
 def shortened(output: str, run: CommandContext) -> tuple[str, int]:
     """The text, and how many lines are missing from it."""
-    terms = long_matches.terms_of(long_matches.searches_in(printing_steps(run.steps)))
+    terms = long_matches.terms_of(searches_in(printing_steps(run.steps)))
     if not terms or not run.is_understood or may_print_saved_output(run.steps):
         return output, 0
     is_match = re.compile(rf"{_PLACE}.*?(?:{terms})", re.I).match

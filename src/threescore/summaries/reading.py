@@ -4,7 +4,7 @@ from threescore.base.text import counted
 from threescore.summaries import rules as user_rules
 from threescore.summaries.alarms import reports_failure
 from threescore.summaries.formats import apply_formats, family_by_format
-from threescore.summaries.intent import picks_lines, wants_every_line
+from threescore.summaries.intent import picks_lines, searches_in, wants_every_line
 from threescore.summaries.looks import is_binary, is_log
 from threescore.summaries.page import FIXED, PRINTED, Page, TangledError
 from threescore.summaries.records import CommandContext, Failure, Rules, Summary, as_bytes
@@ -45,11 +45,16 @@ def read(output: str, run: CommandContext, rules: Rules, raw_hint: str, skipped:
 
 
 def _read_document(output: str, run: CommandContext, rules: Rules, raw_hint: str) -> Summary:
-    from threescore.summaries.documents import trimmed
-    from threescore.summaries.matches_among_files import shortened
+    """Most are plain reads of a file, which load neither of these."""
+    text, generated, of_matches = output, 0, 0
+    if "diff --git " in output or "\t" in output:
+        from threescore.summaries.documents import trimmed
 
-    text, generated = trimmed(output, run.steps)
-    text, of_matches = shortened(text, run)
+        text, generated = trimmed(output, run.steps)
+    if searches_in(run.steps):
+        from threescore.summaries.matches_among_files import shortened
+
+        text, of_matches = shortened(text, run)
     left_out = generated + of_matches
     if text == output or (left_out and user_rules.loses_kept_line(output, text, rules.keep)):
         return Summary(None, run.family)

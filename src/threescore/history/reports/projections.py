@@ -63,10 +63,11 @@ def save_projections(store: Store, session: int, projections: Projections) -> No
     store.db.executemany("REPLACE INTO projections (session, event, projection) VALUES (?, ?, ?)", rows)
 
 
-def project_missing(session_id: str, events: list[Event], known: Projections, logs: Logs) -> Projections:
+def project_missing(
+    session_id: str, events: list[Event], known: Projections, logs: Logs, rules: dict[str, int]
+) -> Projections:
     """All of a session or none, since what a command gives depends on what came before it."""
     wanted = list(_worth_projecting(events))
-    rules = projection_rules()
     if all(_is_current(known.get(event.id), rules) for event in wanted):
         return {}
     from threescore.history.reports.projector import Projector

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 
@@ -15,6 +16,7 @@ from threescore.history.reports.projections import (
     Projections,
     logs_of,
     project_missing,
+    projection_rules,
     save_projections,
     stored_projections,
 )
@@ -134,7 +136,7 @@ def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes
     jobs = _jobs(store, sessions)
     batches = in_batches(jobs, lambda job: sum(_work(one) for one, _, _ in job[1]), _COMMANDS_PER_JOB)
     parallel = len(sessions) > 1 and sum(map(_work, sessions)) > _FEWEST_JOBS_TO_SPREAD * _COMMANDS_PER_JOB
-    for batch in run_in_order(_score_batch, batches, parallel=parallel):
+    for batch in run_in_order(partial(_score_batch, rules=projection_rules()), batches, parallel=parallel):
         encoded = {}
         with store.transaction():
             for key, projections, summary in batch:
@@ -145,13 +147,13 @@ def _score(store: Store, sessions: list[SessionRow]) -> Iterator[dict[int, bytes
         yield encoded
 
 
-def _score_batch(jobs: list[_Job]) -> list[tuple[int, Projections, SessionSummary]]:
+def _score_batch(jobs: list[_Job], rules: dict[str, int]) -> list[tuple[int, Projections, SessionSummary]]:
     results = []
     for family, wanted in jobs:
         owned = family_events(family)
         for session, known, logs in wanted:
             events = owned[session.key]
-            new = project_missing(session.id, events, known, logs)
+            new = project_missing(session.id, events, known, logs, rules)
             report = report_on(events, known | new)
             results.append((session.key, new, summary_of(report, carry_savings(events, report))))
     return results

@@ -107,7 +107,8 @@ def _measured(command: FinishedCommand, summary: Summary | None, family: str) ->
     """The record of the command as it is without us."""
     caller, output, line = command.caller, command.output, command.line
     is_check, tokens = command.is_opted_in or family in CHECK_FAMILIES, output.tokens
-    output_fingerprint = "" if output.whole is None else _fingerprint(output.whole, is_check)
+    whole = output.whole
+    output_fingerprint = "" if whole is None else _fingerprint(whole, is_check)
     is_keyed = caller.call_id and command.source != "run"
     return CommandRecord(
         # A hook that hears of one tool call twice gives it one id, so it is counted once.

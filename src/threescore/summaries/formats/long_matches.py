@@ -4,9 +4,9 @@ import re
 from fnmatch import fnmatchcase
 
 from threescore.base.command_line import LineStep
+from threescore.summaries.intent import searches_in
 from threescore.summaries.page import GONE, Page
 
-_SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack")
 _PLACE = r"([^\s:]{0,300}[./][^\s:]{0,300}?)(?::\d+:|-\d+-|:)"
 _SYNTAX = r"\\.|\[[^]]{0,80}]|\{[\d,]+}|\(\?\w*:?|[|().*+?^$]"
 _PROSE = (".md", ".mdx", ".txt", ".rst", ".adoc", ".tex")
@@ -30,21 +30,11 @@ def read(page: Page) -> None:
             page.note(index, f"{place[0]} [of {len(text):,} characters] …{'…'.join(_pieces(text, terms))}…")
 
 
-def searches_in(steps: list[LineStep]) -> list[LineStep]:
-    return [step for step in steps if _is_search(step)]
-
-
 def terms_of(searches: list[LineStep]) -> str:
     """A pattern for the plain stretches of theirs, whose dialect is not ours to run. It may be empty."""
     patterns = (word for step in searches for word in step.operands[step.program == "git" :][:1])
     terms = {term for pattern in patterns for term in re.split(_SYNTAX, pattern) if len(term.strip()) > 2}
     return "|".join(map(re.escape, sorted(terms, key=lambda term: (-len(term), term))))
-
-
-def _is_search(step: LineStep) -> bool:
-    is_git_grep = step.program == "git" and step.operands[:1] == ["grep"]
-    asks_for_parts = {"-o", "--only-matching"} & set(step.arguments)
-    return (step.program in _SEARCHES or is_git_grep) and not step.piped and not asks_for_parts
 
 
 def _is_named(path: str, words: list[str]) -> bool:
